@@ -1,0 +1,41 @@
+/** The libraries by floor, lowest first. A library imports from its own floor and from those below. */
+const floors = [
+  ['foundation', 'runner-protocol', 'tenancy', 'audit'],
+  ['identity', 'billing', 'models', 'workspaces', 'sandbox'],
+  ['bots', 'agents', 'gateway'],
+  ['conversations', 'sessions', 'turn-view'],
+  ['turns'],
+];
+const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+export default {
+  forbidden: [
+    rule('no-cycles', {}, { circular: true }),
+    rule('no-unresolved-imports', {}, { couldNotResolve: true }),
+    rule('every-library-has-a-floor', {}, { path: '^libs/', pathNot: anyOf(floors.flat()) }),
+    ...floors
+      .slice(0, -1)
+      .map((floor, level) =>
+        rule('no-import-from-a-higher-floor', { path: anyOf(floor) }, { path: anyOf(floors.slice(level + 1).flat()) }),
+      ),
+    rule(
+      'libraries-meet-at-their-index',
+      { path: '^((?:apps|libs)/[^/]+)/' },
+      { path: '^libs/', pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'] },
+    ),
+    rule('nothing-imports-an-app', { path: '^((?:apps|libs)/[^/]+)/' }, { path: '^apps/', pathNot: '^$1/' }),
+    rule('the-product-imports-no-test', { path: '^(apps|bin|libs)/', pathNot: '\\.spec\\.ts$' }, { path: '^test/' }),
+    rule(
+      'the-runner-knows-only-its-protocol',
+      { path: '^(apps/runner|libs/runner-protocol)/' },
+      { path: '^libs/', pathNot: '^libs/runner-protocol/' },
+    ),
+    rule('the-launcher-runs-before-any-install', { path: '^bin/' }, { pathNot: '^bin/', dependencyTypesNot: ['core'] }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['source', 'import', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,56 @@
+import { type DynamicModule, Module, StandardSchemaSerializerInterceptor } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
+import { AgentsModule } from '#libs/agents';
+import { BotsModule } from '#libs/bots';
+import { type Config, FoundationModule } from '#libs/foundation';
+import { IdentityModule } from '#libs/identity';
+import { ModelsModule } from '#libs/models';
+import { TenancyModule } from '#libs/tenancy';
+import { TurnsModule } from '#libs/turns';
+import { WorkspacesModule } from '#libs/workspaces';
+import { AccessGuard } from './http/access.js';
+import { BodyReader } from './http/body-reader.js';
+import { ProblemFilter } from './http/problems.js';
+import { PublicUrl } from './http/public-url.js';
+import { BotsController } from './routes/bots.controller.js';
+import { HealthController } from './routes/health.controller.js';
+import { HoldsController } from './routes/holds.controller.js';
+import { InvitationsController } from './routes/invitations.controller.js';
+import { MembersController } from './routes/members.controller.js';
+import { MessagesController } from './routes/messages.controller.js';
+import { OperatorController } from './routes/operator.controller.js';
+import { ProvidersController } from './routes/providers.controller.js';
+import { TokensController } from './routes/tokens.controller.js';
+import { TurnsController } from './routes/turns.controller.js';
+import { UsageController } from './routes/usage.controller.js';
+import { WorkspacesController } from './routes/workspaces.controller.js';
+
+@Module({
+  imports: [TenancyModule, IdentityModule, ModelsModule, WorkspacesModule, AgentsModule, BotsModule, TurnsModule],
+  controllers: [
+    HealthController,
+    OperatorController,
+    InvitationsController,
+    MembersController,
+    TokensController,
+    ProvidersController,
+    BotsController,
+    MessagesController,
+    TurnsController,
+    WorkspacesController,
+    HoldsController,
+    UsageController,
+  ],
+  providers: [
+    PublicUrl,
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_INTERCEPTOR, useClass: BodyReader },
+    { provide: APP_INTERCEPTOR, useClass: StandardSchemaSerializerInterceptor },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+  ],
+})
+export class ApiModule {
+  static with(config: Config): DynamicModule {
+    return { module: ApiModule, imports: [FoundationModule.forApp('api', config)] };
+  }
+}

@@ -1,0 +1,25 @@
+import type { Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { Inject, Injectable } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { CONFIG, type Config } from '#libs/foundation';
+
+/** Links are never made from a request's Host header, which its sender chooses. */
+@Injectable()
+export class PublicUrl {
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly http: HttpAdapterHost,
+  ) {}
+
+  /** As reached from this machine. */
+  get listening(): string {
+    const { address, port } = (this.http.httpAdapter.getHttpServer() as Server).address() as AddressInfo;
+    const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
+    return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  }
+
+  invitation(code: string): string {
+    return `${this.config.publicUrl ?? this.listening}/invite/${code}`;
+  }
+}

@@ -1,0 +1,33 @@
+import { StandardSchemaValidationPipe } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { Logger } from 'nestjs-pino';
+import { CodedError, runApp } from '#libs/foundation';
+import { ApiModule } from './api.module.js';
+import { PublicUrl } from './http/public-url.js';
+import { serveOpenApi } from './http/openapi.js';
+import { invalidInput } from './http/problems.js';
+
+await runApp(async (config) => {
+  const app = await NestFactory.create<NestExpressApplication>(ApiModule.with(config), {
+    logger: false,
+    abortOnError: false,
+    bodyParser: false,
+    // Those who wait for a turn would hold up a shutdown, and can ask again.
+    forceCloseConnections: true,
+  });
+  app.disable('x-powered-by').disable('etag');
+  app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'readyz', 'invite/:code'] });
+  app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: invalidInput }));
+  serveOpenApi(app);
+  await app.init();
+  await app.listen(config.port, config.host).catch((cause: Error) => {
+    throw new CodedError(
+      'cannot_listen',
+      `Could not listen on port ${config.port} of ${config.host} (${cause.message}). Choose another with --port.`,
+      { cause },
+    );
+  });
+  app.useLogger(app.get(Logger));
+  return { app, url: app.get(PublicUrl).listening };
+});

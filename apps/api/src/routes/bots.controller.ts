@@ -1,0 +1,117 @@
+import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { type Runtime, Runtimes, Tier } from '#libs/agents';
+import { type Bot, Bots } from '#libs/bots';
+import { displayName, mapPage, type Page, slug, storableText } from '#libs/foundation';
+import { Actor } from '#libs/identity';
+import { WireApiName } from '#libs/models';
+import { CurrentActor, Needs } from '../http/access.js';
+import { Answers } from '../http/openapi.js';
+import { listOf, NumberedPageQuery, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
+
+const modelName = z
+  .string()
+  .trim()
+  .regex(/^[\w-]+\/[^\s\p{C}]{1,200}$/u, 'must be written PROVIDER/MODEL');
+const memberIds = z.array(z.uuid().toLowerCase()).max(10_000);
+
+const Settings = z.object({
+  name: displayName,
+  role: z
+    .string()
+    .overwrite(storableText)
+    .trim()
+    .max(20_000)
+    .describe('What the bot is for, in words that it is given'),
+  model: modelName,
+  utilityModel: modelName.nullable(),
+  runtime: slug,
+  tier: Tier,
+  workspace: slug.describe("Made from the template if it is new. By default the bot's own slug."),
+});
+
+const Fields = z.strictObject({
+  ...Settings.shape,
+  slug,
+  members: z
+    .union([z.literal('all'), memberIds], 'must be "all" or a list of member ids')
+    .describe('Who may talk to it and read its workspace'),
+  maintainers: memberIds.describe('Members with the role maintainer who may change it'),
+});
+
+const BotChanges = Fields.partial();
+const NewBot = BotChanges.required({ slug: true, name: true, role: true, model: true }).meta({
+  examples: [{ slug: 'analyst', name: 'Ada', role: 'You answer questions about stock.', model: 'main/large' }],
+});
+const BotView = z.object({ id: z.uuid(), revision: z.int(), ...Fields.shape });
+type BotView = z.infer<typeof BotView>;
+const RevisionView = z.object({ revision: z.int(), settings: Settings, createdBy: z.uuid(), createdAt: timestamp });
+
+function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds }: Bot): BotView {
+  return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds };
+}
+
+@Controller()
+export class BotsController {
+  constructor(
+    private readonly bots: Bots,
+    private readonly runtimes: Runtimes,
+  ) {}
+
+  @Post('bots')
+  @Needs('create', 'Bot')
+  @Answers('Create a bot', 201, BotView)
+  async create(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: NewBot }) fields: z.infer<typeof NewBot>,
+  ): Promise<BotView> {
+    return viewOf(await this.bots.create(actor, fields));
+  }
+
+  @Get('bots')
+  @Needs('read', 'Bot')
+  @Answers('List the bots that you may see', 200, listOf(BotView))
+  async list(@CurrentActor() actor: Actor, @Query({ schema: PageQuery }) page: PageQuery): Promise<Page<BotView>> {
+    return mapPage(await this.bots.list(actor, page), viewOf);
+  }
+
+  @Get('bots/:bot')
+  @Needs('read', 'Bot')
+  @Answers('A bot', 200, BotView)
+  async get(@CurrentActor() actor: Actor, @SlugOf('bot') bot: string): Promise<BotView> {
+    return viewOf(await this.bots.get(actor, bot));
+  }
+
+  @Patch('bots/:bot')
+  @Needs('update', 'Bot')
+  @Answers('Change a bot. A change of its settings makes a new revision.', 200, BotView)
+  async update(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: BotChanges }) changes: z.infer<typeof BotChanges>,
+  ): Promise<BotView> {
+    return viewOf(await this.bots.update(actor, bot, changes));
+  }
+
+  @Get('bots/:bot/revisions')
+  @Needs('read', 'Bot')
+  @Answers("List a bot's revisions, oldest first", 200, listOf(RevisionView))
+  revisions(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Query({ schema: NumberedPageQuery }) page: PageQuery,
+  ): ReturnType<Bots['revisions']> {
+    return this.bots.revisions(actor, bot, page);
+  }
+
+  @Get('runtimes')
+  @Needs('read', 'Bot')
+  @Answers(
+    'List the runtimes that are installed',
+    200,
+    listOf(z.object({ name: z.string(), apis: z.array(WireApiName) })),
+  )
+  installedRuntimes(): Page<Runtime> {
+    return { items: this.runtimes.installed, next: null };
+  }
+}

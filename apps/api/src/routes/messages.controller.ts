@@ -1,0 +1,76 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import type { Message } from '#libs/conversations';
+import { displayName, type Page } from '#libs/foundation';
+import { Actor } from '#libs/identity';
+import { Intake } from '#libs/turns';
+import { CurrentActor, Needs } from '../http/access.js';
+import { Answers } from '../http/openapi.js';
+import { listOf, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
+
+const key = z.string().min(1).max(256);
+const Room = {
+  room: key.describe('Your own key for the room').meta({ examples: ['stock'] }),
+  kind: z.enum(['direct', 'group']).default('direct'),
+};
+
+const NewMessage = z
+  .strictObject({
+    ...Room,
+    text: z.string().regex(/\S/, 'must not be empty').describe('At most 100,000 characters'),
+    id: key.optional().describe('Your own key for the message. Sending it again gives the first answer again.'),
+    author: z
+      .strictObject({ id: key, name: displayName })
+      .optional()
+      .describe('For an admin who bridges another chat system'),
+    mentioned: z.boolean().default(false).describe('In a group, only a message that mentions the bot starts a turn'),
+    sentAt: z.iso
+      .datetime({ offset: true, error: 'must be a time with its zone, such as 2026-03-01T09:30:00+08:00' })
+      .transform((time) => new Date(time))
+      .optional(),
+  })
+  .meta({ examples: [{ room: 'stock', text: 'What is running low?' }] });
+
+const Receipt = z.object({
+  messageId: z.uuid(),
+  attention: z.enum(['ignore', 'observe', 'trigger']),
+  turnId: z.uuid().optional(),
+});
+const TranscriptQuery = PageQuery.extend({
+  ...Room,
+  author: key.optional().describe('The id of a bridged author, for their direct chat'),
+});
+const MessageView = z.object({
+  id: z.uuid(),
+  kind: z.enum(['trigger', 'observe', 'reply', 'notice']),
+  authorName: z.string(),
+  text: z.string(),
+  turnId: z.uuid().nullable(),
+  sentAt: timestamp,
+});
+
+@Controller('bots/:bot/messages')
+@Needs('use', 'Bot')
+export class MessagesController {
+  constructor(private readonly intake: Intake) {}
+
+  @Post()
+  @Answers('Say something to a bot', 202, Receipt)
+  send(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: NewMessage }) message: z.infer<typeof NewMessage>,
+  ): Promise<z.infer<typeof Receipt>> {
+    return this.intake.receive(actor, bot, message);
+  }
+
+  @Get()
+  @Answers('What was said in a room, oldest first', 200, listOf(MessageView))
+  list(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Query({ schema: TranscriptQuery }) query: z.infer<typeof TranscriptQuery>,
+  ): Promise<Page<Message>> {
+    return this.intake.transcript(actor, bot, query, query);
+  }
+}

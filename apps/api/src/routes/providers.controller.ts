@@ -1,0 +1,83 @@
+import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { httpUrl, type Page, slug } from '#libs/foundation';
+import { Actor } from '#libs/identity';
+import { Model, type Provider, Providers, WireApiName } from '#libs/models';
+import { CurrentActor, Needs } from '../http/access.js';
+import { Answers } from '../http/openapi.js';
+import { listOf, PageQuery, SlugOf } from '../http/shapes.js';
+
+const Fields = z.strictObject({
+  api: WireApiName,
+  baseUrl: httpUrl
+    .refine(
+      (url) => !/\/(chat\/completions|responses|messages)$/.test(url),
+      'must end with the version, as in …/v1, and not with the path of a call',
+    )
+    .describe('Ends with the version, as in `…/v1`'),
+  apiKey: z
+    .string()
+    .trim()
+    .regex(/^[\x21-\x7e]{1,4000}$/, 'must be the key alone: visible ASCII characters, with no spaces')
+    .describe('Never shown again'),
+  models: z
+    .array(Model)
+    .min(1)
+    .max(500)
+    .refine((models) => new Set(models.map(({ id }) => id)).size === models.length, 'must not hold the same id twice'),
+});
+
+const NewProvider = Fields.extend({ slug }).meta({
+  examples: [
+    {
+      slug: 'main',
+      api: 'openai-chat',
+      baseUrl: 'https://models.example/v1',
+      apiKey: 'sk-example',
+      models: [
+        { id: 'large', contextTokens: 200_000, maxOutputTokens: 8192, price: { input: '2.50', output: '10.00' } },
+      ],
+    },
+  ],
+});
+const ProviderChanges = Fields.partial();
+const ProviderView = z.object({
+  id: z.uuid(),
+  slug: z.string(),
+  api: WireApiName,
+  baseUrl: z.string(),
+  models: z.array(Model),
+});
+
+@Controller('providers')
+export class ProvidersController {
+  constructor(private readonly providers: Providers) {}
+
+  @Post()
+  @Needs('create', 'Provider')
+  @Answers('Add a model provider', 201, ProviderView)
+  create(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: NewProvider }) fields: z.infer<typeof NewProvider>,
+  ): Promise<Provider> {
+    return this.providers.create(actor.tenantId, fields);
+  }
+
+  @Get()
+  @Needs('read', 'Provider')
+  @Answers('List the providers', 200, listOf(ProviderView))
+  list(@CurrentActor() actor: Actor, @Query({ schema: PageQuery }) page: PageQuery): Promise<Page<Provider>> {
+    return this.providers.list(actor.tenantId, page);
+  }
+
+  @Patch(':provider')
+  @Needs('update', 'Provider')
+  @Answers("Change a provider's key, address or models", 200, ProviderView)
+  update(
+    @CurrentActor() actor: Actor,
+    @SlugOf('provider') provider: string,
+    @Body({ schema: ProviderChanges }) changes: z.infer<typeof ProviderChanges>,
+  ): Promise<Provider> {
+    return this.providers.update(actor.tenantId, provider, changes);
+  }
+}

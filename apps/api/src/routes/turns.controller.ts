@@ -1,0 +1,111 @@
+import { Controller, Get, Query, Req, Res } from '@nestjs/common';
+import { ApiProduces } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import type { LoggedEvent } from '#libs/audit';
+import type { Page } from '#libs/foundation';
+import { Actor } from '#libs/identity';
+import { type Turn, TurnReader, TurnStatus } from '#libs/turns';
+import { CurrentActor, Needs } from '../http/access.js';
+import { Answers } from '../http/openapi.js';
+import { IdOf, listOf, NumberedPageQuery, type PageQuery, timestamp } from '../http/shapes.js';
+
+const LONGEST_WAIT_SECONDS = 600;
+
+const WaitQuery = z.object({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .default(0)
+    .describe(
+      `Hold the answer until the turn ends or needs a person, for up to this many seconds (at most ${LONGEST_WAIT_SECONDS})`,
+    ),
+});
+
+const TurnView = z.object({
+  id: z.uuid(),
+  status: TurnStatus,
+  reply: z.string().optional().describe("The agent's answer, followed by the notes"),
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  commit: z.string().optional(),
+  files: z.array(z.string()).optional().describe('What the commit changed; at most 1,000'),
+  notes: z.array(z.string()).optional().describe("Workmate's own words on what became of the files"),
+  sessionId: z.uuid(),
+  revision: z.int(),
+  baseCommit: z.string().optional().describe("The workspace's commit that the turn started from"),
+});
+
+const EventView = z.object({
+  id: z.string(),
+  type: z.string(),
+  source: z.enum(['workmate', 'agent']),
+  at: timestamp,
+  data: z.record(z.string(), z.unknown()),
+  payload: z.unknown().optional(),
+});
+
+function viewOf({ id, status, outcome, sessionId, revision, baseCommit }: Turn): z.infer<typeof TurnView> {
+  return { id, status, ...outcome, sessionId, revision, baseCommit: baseCommit ?? undefined };
+}
+
+function whenClientLeaves(response: Response): AbortController {
+  const left = new AbortController();
+  response.once('close', () => left.abort());
+  return left;
+}
+
+@Controller('turns/:id')
+@Needs('read', 'Conversation')
+export class TurnsController {
+  constructor(private readonly turns: TurnReader) {}
+
+  @Get()
+  @Answers('A turn', 200, TurnView)
+  async get(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Query({ schema: WaitQuery }) { wait }: z.infer<typeof WaitQuery>,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<z.infer<typeof TurnView>> {
+    const patience = whenClientLeaves(response);
+    const timer = setTimeout(() => patience.abort(), Math.min(wait, LONGEST_WAIT_SECONDS) * 1000);
+    if (wait === 0) patience.abort();
+    return viewOf(await this.turns.get(actor, id, patience.signal).finally(() => clearTimeout(timer)));
+  }
+
+  @Get('events')
+  @Answers("A turn's log", 200, listOf(EventView))
+  events(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Query({ schema: NumberedPageQuery }) page: PageQuery,
+  ): Promise<Page<LoggedEvent>> {
+    return this.turns.events(actor, id, page);
+  }
+
+  @Get('stream')
+  @ApiProduces('text/event-stream')
+  @Answers('A turn as it happens: `progress` events, then one `turn` event. Resumes after Last-Event-ID.', 200)
+  async stream(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Req() request: Request,
+    @Res() response: Response,
+  ): Promise<void> {
+    const seen = Number(request.headers['last-event-id']) || 0;
+    for await (const update of this.turns.follow(actor, id, whenClientLeaves(response).signal)) {
+      // Not before the first update, so that a turn that is not found is still a 404.
+      if (!response.headersSent)
+        response.writeHead(200, {
+          'content-type': 'text/event-stream',
+          'cache-control': 'no-store',
+          'x-accel-buffering': 'no',
+        });
+      if (update.kind === 'idle') response.write(':\n\n');
+      else if (update.kind === 'ended') response.write(`event: turn\ndata: ${JSON.stringify(viewOf(update.turn))}\n\n`);
+      else if (Number(update.id) > seen)
+        response.write(`event: progress\nid: ${update.id}\ndata: ${JSON.stringify(update.progress)}\n\n`);
+    }
+    response.end();
+  }
+}

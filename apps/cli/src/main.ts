@@ -1,0 +1,59 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { chat } from './chat/chat.js';
+import { login } from './login.js';
+import { start } from './start/start.js';
+
+function port(value: string): number {
+  if (!/^\d{1,5}$/.test(value.trim()) || Number(value) > 65535)
+    throw new InvalidArgumentError('It must be a number from 0 to 65535.');
+  return Number(value);
+}
+
+const SANDBOXES = ['auto', 'docker', 'bubblewrap', 'none'];
+
+function sandbox(value: string): string {
+  const name = value.trim().toLowerCase() || 'auto';
+  if (!SANDBOXES.includes(name)) throw new InvalidArgumentError(`This version has ${SANDBOXES.join(', ')}.`);
+  return name;
+}
+
+const program = new Command('workmate')
+  .description("AI colleagues for a company's chat")
+  .showHelpAfterError('(--help shows how to use it)');
+
+program
+  .command('start')
+  .description('start the database, the API and a worker')
+  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .addOption(
+    new Option('--port <n>', 'the port of the API, 7420 by default; 0 takes a free one')
+      .env('WORKMATE_PORT')
+      .argParser(port),
+  )
+  .addOption(new Option('--host <address>', 'the address to listen on, 127.0.0.1 by default').env('WORKMATE_HOST'))
+  .addOption(
+    new Option('--sandbox <kind>', `where agents run: ${SANDBOXES.join(', ')}`)
+      .env('WORKMATE_SANDBOX')
+      .default('auto')
+      .argParser(sandbox),
+  )
+  .action(start);
+
+program
+  .command('chat')
+  .description('talk to a bot; with no message, go on until Ctrl-D')
+  .argument('<bot>', "the bot's slug")
+  .argument('[message...]', 'one message; it can also be piped in')
+  .option('--room <key>', 'a conversation of its own under this name', 'terminal')
+  .action(async (bot: string, words: string[], { room }: { room: string }) => {
+    if (!(await chat(bot, room, words.join(' ')))) process.exitCode = 1;
+  });
+
+program
+  .command('login')
+  .description('accept an invitation and remember the sign-in')
+  .argument('<link>', "the invitation's link")
+  .option('--name <name>', 'what bots should call you')
+  .action(async (link: string, { name }: { name?: string }) => void (await login(link, name)));
+
+await program.parseAsync();

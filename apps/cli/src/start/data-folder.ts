@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { stateFolder } from '#launcher/programs.js';
+
+const Secrets = z.object({
+  masterKey: z.string(),
+  operatorToken: z.string(),
+  postgresPassword: z.string(),
+  ownerPassword: z.string(),
+});
+
+export interface DataFolder {
+  path: string;
+  secrets: z.infer<typeof Secrets>;
+  settings: { WORKMATE_DATA: string; WORKMATE_MASTER_KEY: string; WORKMATE_OPERATOR_TOKEN: string };
+  operatorTokenSource: string;
+  /** The descriptor that the apps log to: standard output, unless a person is reading that. */
+  log: number;
+  logFile?: string | undefined;
+}
+
+export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {
+  const wanted = chosen?.trim() || join(stateFolder(), 'data');
+  if (!chosen) mkdirSync(stateFolder(), { recursive: true });
+  mkdirSync(wanted, { recursive: true, mode: 0o700 });
+  const path = realpathSync(wanted);
+  await lock(path);
+  mkdirSync(join(path, 'tenants'), { recursive: true, mode: 0o700 });
+
+  const secretsFile = join(path, 'secrets.json');
+  const secrets = readOrMakeSecrets(secretsFile, existsSync(join(path, 'postgres')));
+  const givenToken = process.env.WORKMATE_OPERATOR_TOKEN?.trim();
+  const logFile = process.stdout.isTTY ? join(path, 'workmate.log') : undefined;
+  return {
+    path,
+    secrets,
+    settings: {
+      WORKMATE_DATA: path,
+      WORKMATE_MASTER_KEY: process.env.WORKMATE_MASTER_KEY?.trim() || secrets.masterKey,
+      WORKMATE_OPERATOR_TOKEN: givenToken || secrets.operatorToken,
+    },
+    operatorTokenSource: givenToken ? 'WORKMATE_OPERATOR_TOKEN' : secretsFile,
+    log: logFile ? openSync(logFile, 'a', 0o600) : process.stdout.fd,
+    logFile,
+  };
+}
+
+/** An abstract socket's name is free again the moment its process ends, however it ends. */
+async function lock(path: string): Promise<void> {
+  const { dev, ino } = statSync(path, { bigint: true });
+  const holder = createServer((socket) => socket.destroy()).unref();
+  await once(holder.listen(`\0workmate-data-${dev}-${ino}`), 'listening').catch((cause: unknown) => {
+    throw new Error(`Workmate is already running on ${path}. Stop it, or choose another folder with --data.`, {
+      cause,
+    });
+  });
+}
+
+function readOrMakeSecrets(file: string, hasDatabase: boolean): z.infer<typeof Secrets> {
+  if (!existsSync(file) && !hasDatabase) {
+    const random = (): string => randomBytes(32).toString('hex');
+    const secrets = {
+      masterKey: randomBytes(32).toString('base64'),
+      operatorToken: `wmo_${random()}`,
+      postgresPassword: random(),
+      ownerPassword: random(),
+    };
+    writeFileSync(file, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
+  }
+  try {
+    return Secrets.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch (cause) {
+    throw new Error(
+      `${file} is missing or damaged. It holds the keys to this folder's data; restore it from a backup.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,40 @@
+// What has to happen once before the apps start: check the settings, migrate, and make the sandbox ready.
+import { BUBBLEWRAP, ensureProgram, RIPGREP } from '#launcher/programs.js';
+import { bundledPrograms } from '#libs/agents';
+import { migrate, readConfig, SandboxKind, servingUrl } from '#libs/foundation';
+import { dockerAnswers, prepareSandboxes } from '#libs/sandbox';
+import { MIGRATIONS } from './migrations.js';
+import type { Prepared } from './run-preparation.js';
+
+const ABOUT: Record<SandboxKind, string> = {
+  docker: 'Docker, with a container for each company',
+  bubblewrap: 'bubblewrap, with a sandbox for each conversation and no limits on memory or processor',
+  none: 'none. WARNING: agents run with all your rights, and can read your files and every secret of Workmate',
+};
+
+async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
+  const maintenanceUrl = env.DATABASE_URL ?? '';
+  if (!/^postgres(ql)?:$/.test(URL.parse(maintenanceUrl)?.protocol ?? ''))
+    throw new Error('DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE.');
+  const isAuto = env.WORKMATE_SANDBOX === 'auto';
+  const kind = isAuto ? ((await dockerAnswers()) ? 'docker' : 'bubblewrap') : SandboxKind.parse(env.WORKMATE_SANDBOX);
+  const ownLogin = env.WORKMATE_APP_DATABASE_URL?.trim();
+  const appUrl = ownLogin || servingUrl(maintenanceUrl, Buffer.from(env.WORKMATE_MASTER_KEY ?? '', 'base64'));
+  const settings = { WORKMATE_SANDBOX: kind, WORKMATE_APP_DATABASE_URL: appUrl };
+  const config = readConfig({ ...env, ...settings });
+
+  console.log(`Sandbox: ${ABOUT[kind]}${isAuto && kind !== 'docker' ? ' (no Docker engine answers)' : ''}.`);
+  if (kind === 'bubblewrap') ensureProgram(BUBBLEWRAP);
+  if (kind !== 'docker') ensureProgram(RIPGREP);
+  const [image] = await Promise.all([
+    prepareSandboxes(config, bundledPrograms(), (line) => console.error(line)),
+    migrate(maintenanceUrl, MIGRATIONS, ownLogin ? undefined : appUrl),
+  ]);
+  return { ...settings, PATH: env.PATH ?? '', ...(image && { WORKMATE_SANDBOX_IMAGE: image }) };
+}
+
+const answer: Prepared = await prepare(process.env).then(
+  (settings) => ({ settings }),
+  (error: Error) => ({ problem: error.message }),
+);
+process.send?.(answer, () => process.exit(0));

@@ -1,0 +1,73 @@
+import { ensureProgram, GIT } from '#launcher/programs.js';
+import { openDataFolder } from './data-folder.js';
+import { greet } from './first-run.js';
+import { startPostgres } from './postgres.js';
+import { runPreparation } from './run-preparation.js';
+import { Service } from './service.js';
+
+export interface StartOptions {
+  data?: string;
+  port?: number;
+  host?: string;
+  sandbox: string;
+}
+
+/** A terminal sends one Ctrl-C to every process in the foreground, and each launcher passes its own on. */
+const ECHO_MS = 1000;
+
+/** Supervises an installation on one machine. It loads none of the libraries itself, and so stays small. */
+export async function start(options: StartOptions): Promise<void> {
+  const stopping = new AbortController();
+  const services: Service[] = [];
+  let firstSignalAt = 0;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      firstSignalAt ||= Date.now();
+      stopping.abort();
+      if (Date.now() - firstSignalAt > ECHO_MS) for (const service of services) service.hurry();
+    });
+  }
+  const stopped = new Promise<void>((resolve) => stopping.signal.addEventListener('abort', () => resolve()));
+
+  try {
+    ensureProgram(GIT);
+    const data = await openDataFolder(options.data);
+    const maintenanceUrl =
+      process.env.DATABASE_URL?.trim() || (await startPostgres(data, (service) => services.push(service)));
+    stopping.signal.throwIfAborted();
+
+    // The apps never hold the login that owns the tables.
+    const { DATABASE_URL: _owner, ...inherited } = process.env;
+    const settings = {
+      ...inherited,
+      ...data.settings,
+      WORKMATE_SANDBOX: options.sandbox,
+      WORKMATE_HOST: options.host,
+      WORKMATE_PORT: options.port?.toString(),
+    };
+    const env = {
+      ...settings,
+      ...(await runPreparation({ ...settings, DATABASE_URL: maintenanceUrl }, stopping.signal)),
+    };
+
+    const [api, worker] = [Service.app('api', env, data.log), Service.app('worker', env, data.log)];
+    services.push(api, worker);
+    const [url = ''] = await Promise.all([api.start(), worker.start()]);
+    // If the API has to be started again, it must come back at the same address.
+    env.WORKMATE_PORT = new URL(url).port;
+    console.log(`Workmate is ready at ${url}`);
+    if (data.logFile) console.log(`Its log is ${data.logFile}`);
+
+    greet({ url, token: data.settings.WORKMATE_OPERATOR_TOKEN }, data.operatorTokenSource).catch((error: Error) => {
+      if (!stopping.signal.aborted) console.error(`workmate: ${error.message}`);
+    });
+    await stopped;
+    console.log('Stopping. Running turns finish first; press Ctrl-C again to cut them off.');
+  } catch (error) {
+    if (!stopping.signal.aborted) throw error;
+  } finally {
+    // The worker goes first, so that those who wait for its last turns still get their answers.
+    for (const service of services.toReversed()) await service.stop();
+  }
+  process.exit(0);
+}

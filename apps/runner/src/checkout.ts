@@ -1,0 +1,89 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Args, Result } from '#libs/runner-protocol';
+import type { Processes } from './processes.js';
+
+// The agent can do anything to this repository. That harms only itself, as git runs with its rights and the host
+// checks what comes out; these settings just keep what it left behind from getting in the way.
+const ENTER = `set -e
+  chmod u+rwx "$DESK/checkout"; cd "$DESK/checkout"
+  export GIT_DIR=.git GIT_WORK_TREE=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1`;
+
+const CONFIG = `[core]
+  repositoryformatversion = 0
+  hooksPath = /dev/null
+  sparseCheckout = true
+  quotePath = false
+  untrackedCache = true
+[gc]
+  auto = 0
+[user]
+  name = Workmate
+  email = noreply@workmate.invalid
+`;
+
+// The files are the workspace's bytes, whatever a committed .gitattributes asks for.
+const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding';
+
+const SYNC = `${ENTER}
+  commit=$1 fresh=$2 keep=$3 config=$4 patterns=$5
+  if $fresh; then
+    chmod -R u+rwX . 2>/dev/null || true
+    if $keep; then rm -rf .git; else find . -mindepth 1 -delete; fi
+    git init -q --template=
+  fi
+  mkdir -p .git/info; rm -f .git/index.lock .git/MERGE_HEAD
+  printf %s "$config" >.git/config; printf %s "$patterns" >.git/info/sparse-checkout; echo '${ATTRIBUTES}' >.git/info/attributes
+  echo 'ref: refs/heads/main' >.git/HEAD
+  git index-pack --stdin >/dev/null
+  if $keep; then git reset -q "$commit"; git sparse-checkout reapply; else git reset -q --hard "$commit"; git clean -ffdq; fi
+  echo "$commit" >.git/workmate-base`;
+
+const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal`;
+
+// A repository made inside the checkout would be stored as a mere pointer, and its files lost.
+const SNAPSHOT = `${ENTER}
+  printf %s "$2" >.git/config; rm -f .git/index.lock
+  chmod -R u+rwX . 2>/dev/null || true
+  find . -mindepth 2 -path ./.git -prune -o -name .git -prune -exec rm -rf {} +
+  git reset -q "$1"; git add --all --sparse
+  tree=$(git write-tree); commit=$(git commit-tree "$tree" -p "$1" -m snapshot)
+  printf '%s\\n^%s\\n' "$commit" "$1" | git pack-objects --revs --stdout --quiet >&3
+  echo "$tree"`;
+
+/** A conversation's working copy of its workspace. It is a cache: the host can always make it anew. */
+export class Checkout {
+  /** The commit that the files are known to equal. */
+  private cleanAt: string | undefined;
+
+  constructor(private readonly processes: Processes) {}
+
+  /** What a turn finds. From here on the files count as changed, until `differsFrom` sees otherwise. */
+  async take(): Promise<Result<'begin'>['checkout']> {
+    const { cleanAt } = this;
+    this.cleanAt = undefined;
+    if (cleanAt) return { commit: cleanAt, clean: true };
+    const noted = (
+      await this.processes.run('head -c 40 "$DESK/checkout/.git/workmate-base"', []).catch(() => '')
+    ).trim();
+    return /^[0-9a-f]{40}$/.test(noted) ? { commit: noted, clean: false } : null;
+  }
+
+  async sync({ commit, hidden, fresh, keepFiles }: Args<'sync'>, pack: Readable): Promise<Result<'sync'>> {
+    this.cleanAt = undefined;
+    const patterns = ['/*', ...hidden.map((path) => `!/${path}`), ''].join('\n');
+    await this.processes.run(SYNC, [commit, String(fresh), String(keepFiles), CONFIG, patterns], { input: pack });
+    return {};
+  }
+
+  /** A repository that git can no longer read counts as changed. */
+  async differsFrom(base: string): Promise<boolean> {
+    const lines = (await this.processes.run(STATUS, []).catch(() => '')).trim().split('\n');
+    const isClean = lines[0] === `# branch.oid ${base}` && lines.every((line) => line.startsWith('# '));
+    this.cleanAt = isClean ? base : undefined;
+    return !isClean;
+  }
+
+  async snapshot(base: string, pack: Writable): Promise<Result<'snapshot'>> {
+    return { tree: (await this.processes.run(SNAPSHOT, [base, CONFIG], { output: pack })).trim() };
+  }
+}

@@ -1,0 +1,147 @@
+import { chmod, chown, mkdir, stat } from 'node:fs/promises';
+import type { Http2Session, ServerHttp2Stream } from 'node:http2';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import {
+  type Args,
+  GatewayPort,
+  type Launch,
+  type Result,
+  RunnerError,
+  type RunnerOptions,
+  unpackApproved,
+} from '#libs/runner-protocol';
+import { AgentProcess } from './agent-process.js';
+import { Checkout } from './checkout.js';
+import { Processes } from './processes.js';
+
+const PREPARE_LAUNCH = `
+  cd "$DESK" && chmod u+rwx home
+  while [ "$1" != -- ]; do chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift; done; shift
+  mkdir -p "$TMPDIR"
+  while [ $# -gt 0 ]; do mkdir -p "./$(dirname "$1")" && printf %s "$2" >"./$1" || exit; shift 2; done`;
+
+/** One conversation's place: its folders, its processes and its port. One turn has it at a time. */
+export class Desk {
+  readonly port = new GatewayPort();
+  readonly checkout: Checkout;
+  fence = 0;
+  /** The link of the turn that has the desk. */
+  holder: Http2Session | undefined;
+  warmAgent: string | null = null;
+  lastUsed = Date.now();
+  private readonly folder: string;
+  private readonly processes: Processes;
+  private agent: AgentProcess | undefined;
+  private runtimePids: ReadonlySet<number> = new Set();
+  private lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly options: RunnerOptions,
+    conversationId: string,
+    private readonly uid: number,
+  ) {
+    this.folder = join(options.root, conversationId);
+    this.processes = new Processes(options.walls, uid, this.folder);
+    this.checkout = new Checkout(this.processes);
+  }
+
+  begin(fence: number, link: Http2Session): Promise<Result<'begin'>> {
+    if (fence <= this.fence) throw new RunnerError('stale_fence', 'A newer turn has had this conversation.');
+    const wasTaken = this.holder !== undefined;
+    [this.fence, this.holder] = [fence, link];
+    return this.inOrder(async () => {
+      const warmAgent = !wasTaken && this.agent?.isRunning ? this.warmAgent : null;
+      this.warmAgent = null;
+      this.port.pause();
+      if (warmAgent) {
+        this.processes.setExpendable(this.runtimePids, false);
+      } else {
+        await this.stopAll();
+        await this.makeFolders();
+      }
+      return {
+        folder: this.folder,
+        gatewayPort: await this.port.open(),
+        checkout: await this.checkout.take(),
+        warmAgent,
+      };
+    });
+  }
+
+  async approve(archive: Readable): Promise<Result<'approve'>> {
+    await unpackApproved(join(this.folder, 'approved'), archive);
+    return {};
+  }
+
+  async attach(launch: Launch | undefined, stream: ServerHttp2Stream): Promise<Result<'agent'>> {
+    const agent = await this.inOrder(async () => (launch ? this.start(launch) : this.agent));
+    if (!agent) throw new RunnerError('command_failed', 'No agent is running.');
+    return agent.attach(stream);
+  }
+
+  markRuntime(): Promise<Result<'ready'>> {
+    this.runtimePids = new Set(this.processes.list());
+    return Promise.resolve({});
+  }
+
+  inspect({ base, stopAgent }: Args<'inspect'>): Promise<Result<'inspect'>> {
+    return this.inOrder(async () => {
+      await (stopAgent ? this.stopAll() : this.processes.killAll(this.runtimePids));
+      return { changed: await this.checkout.differsFrom(base) };
+    });
+  }
+
+  end(warmAgent: string | null): Promise<Result<'end'>> {
+    if (this.holder) this.lastUsed = Date.now();
+    [this.holder, this.warmAgent] = [undefined, warmAgent];
+    return this.inOrder(async () => {
+      this.agent?.detach();
+      if (warmAgent) {
+        this.port.pause();
+        await this.processes.killAll(this.runtimePids);
+        this.processes.setExpendable(this.runtimePids, true);
+      } else {
+        this.port.close();
+        await this.stopAll();
+      }
+      return {};
+    });
+  }
+
+  private async start({ command, args, env, remove, files }: Launch): Promise<AgentProcess> {
+    await this.stopAll();
+    await this.processes.run(PREPARE_LAUNCH, [...remove, '--', ...Object.entries(files).flat()]);
+    this.agent = new AgentProcess(this.processes.startAgent(command, args, env));
+    return this.agent;
+  }
+
+  private async stopAll(): Promise<void> {
+    [this.agent, this.runtimePids] = [undefined, new Set()];
+    await this.processes.killAll(this.runtimePids);
+  }
+
+  /** The agent owns `home` and `checkout`, but not the folder above them, so it can plant nothing in a parent of its own. */
+  private async makeFolders(): Promise<void> {
+    const { uid } = this;
+    const folders = [
+      ['', 0, 0o750],
+      ['approved', 0, 0o750],
+      ['home', uid, 0o700],
+      ['checkout', uid, 0o700],
+    ] as const;
+    for (const [name, owner, mode] of folders) {
+      const path = join(this.folder, name);
+      await mkdir(path, { recursive: true });
+      if (this.options.walls !== 'uid' || (await stat(path)).gid === uid) continue;
+      await chmod(path, mode);
+      await chown(path, owner, uid);
+    }
+  }
+
+  private inOrder<Value>(change: () => Promise<Value>): Promise<Value> {
+    const changed = this.lastChange.then(change);
+    this.lastChange = changed.catch(() => undefined);
+    return changed;
+  }
+}

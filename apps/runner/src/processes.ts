@@ -1,0 +1,118 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { quiet, RunnerError, type RunnerOptions } from '#libs/runner-protocol';
+
+/** Threads count too. It keeps one conversation from taking all of its container's pids. */
+const MAX_TASKS = 256;
+const KILL_ROUNDS = 500;
+const MAX_OUTPUT = 64_000;
+
+export interface ScriptStreams {
+  input?: Readable;
+  /** Gets what the script writes to descriptor 3. */
+  output?: Writable;
+}
+
+/** Starts, finds and kills the processes of one conversation. */
+export class Processes {
+  private lastAdjustment: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly walls: RunnerOptions['walls'],
+    private readonly uid: number,
+    private readonly desk: string,
+  ) {}
+
+  startAgent(command: string, args: string[], env: Record<string, string>): ChildProcessWithoutNullStreams {
+    const line =
+      this.walls === 'uid' ? ['prlimit', `--nproc=${MAX_TASKS}`, '--', command, ...args] : [command, ...args];
+    // Through the shell, as the runner itself may not enter the checkout.
+    return spawn('sh', ['-c', 'cd "$DESK/checkout" && exec "$@"', 'sh', ...line], this.spawnOptions(env));
+  }
+
+  /** Everything that touches the agent's folders is a script that runs with the agent's rights, never with the runner's. */
+  async run(script: string, args: string[], { input, output }: ScriptStreams = {}): Promise<string> {
+    const child = spawn('sh', ['-c', script, 'sh', ...args], {
+      ...this.spawnOptions({}),
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    const said = { out: '', error: '' };
+    child.stdout.on('data', (bytes: Buffer) => (said.out = (said.out + bytes.toString()).slice(0, MAX_OUTPUT)));
+    child.stderr.on('data', (bytes: Buffer) => (said.error = (said.error + bytes.toString()).slice(-MAX_OUTPUT)));
+    quiet(child.stdin);
+    if (input) input.once('close', () => child.stdin.end()).pipe(child.stdin);
+    else child.stdin.end();
+    const extra = quiet(child.stdio[3] as Readable);
+    if (output)
+      extra.pipe(
+        output.once('close', () => extra.destroy()),
+        { end: false },
+      );
+    else extra.resume();
+    await once(child, 'close');
+    if (child.exitCode !== 0) throw new RunnerError('command_failed', said.error.slice(-1000));
+    return said.out;
+  }
+
+  list(): number[] {
+    return readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => pid > 1 && pid !== process.pid && this.isOurs(pid));
+  }
+
+  /** Repeats until none is left, since a process can fork while the others are being killed. */
+  async killAll(spared: ReadonlySet<number>): Promise<void> {
+    await this.lastAdjustment;
+    for (let round = 0; round < KILL_ROUNDS; round++) {
+      const doomed = this.list().filter((pid) => !spared.has(pid));
+      if (doomed.length === 0) return;
+      for (const pid of doomed) ifStillThere(() => process.kill(pid, 'SIGKILL'));
+      await sleep(2);
+    }
+  }
+
+  /** When memory runs out, the kernel takes expendable processes before any that is working. */
+  setExpendable(pids: ReadonlySet<number>, expendable: boolean): void {
+    const script = 'score=$1; shift; for pid; do echo $score >/proc/$pid/oom_score_adj; done';
+    const args = [expendable ? 1000 : 0, ...pids].map(String);
+    this.lastAdjustment = this.lastAdjustment.then(() => this.run(script, args)).catch(() => undefined);
+  }
+
+  private spawnOptions(env: Record<string, string>): {
+    env: NodeJS.ProcessEnv;
+    cwd: string;
+    uid?: number;
+    gid?: number;
+  } {
+    const home = join(this.desk, 'home');
+    return {
+      cwd: '/',
+      env: { PATH: process.env.PATH, LANG: 'C.UTF-8', ...env, HOME: home, TMPDIR: join(home, 'tmp'), DESK: this.desk },
+      ...(this.walls === 'uid' && { uid: this.uid, gid: this.uid }),
+    };
+  }
+
+  private isOurs(pid: number): boolean {
+    const read = (file: string): string => ifStillThere(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
+    if (this.walls === 'none')
+      return read('environ')
+        .split('\0')
+        .includes(Buffer.from(`DESK=${this.desk}`).toString('latin1'));
+    const status = read('status');
+    // A process whose first thread has ended shows as a zombie while its others run on.
+    const isDead = status === '' || (status.includes('\nState:\tZ') && status.includes('\nThreads:\t1\n'));
+    return !isDead && (this.walls === 'namespace' || status.includes(`\nUid:\t${this.uid}\t`));
+  }
+}
+
+function ifStillThere<Value>(act: () => Value): Value | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,42 @@
+import { OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
+import { Inject, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { Job } from 'bullmq';
+import { CONFIG, type Config } from '#libs/foundation';
+import { TURN_QUEUE, TurnRunner, WakeUp } from '#libs/turns';
+
+@Processor(TURN_QUEUE, { autorun: false })
+export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger(TurnProcessor.name);
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly runner: TurnRunner,
+  ) {
+    super();
+  }
+
+  /** Not before now, when every check made at start has passed. */
+  onApplicationBootstrap(): void {
+    this.worker.concurrency = this.config.turns.perWorker;
+    void this.worker.run();
+  }
+
+  process(job: Job<unknown>): Promise<void> {
+    return this.runner.runNext(WakeUp.parse(job.data).tenantId);
+  }
+
+  /** The first phase of shutdown, so running turns finish while the database and the sandboxes are still there. */
+  onModuleDestroy(): Promise<void> {
+    return this.worker.close();
+  }
+
+  @OnWorkerEvent('failed')
+  onFailed(_job: Job | undefined, err: Error): void {
+    this.logger.error({ err }, 'a wake-up failed');
+  }
+
+  @OnWorkerEvent('error')
+  onError(err: Error): void {
+    this.logger.warn({ err }, 'the queue is in trouble');
+  }
+}

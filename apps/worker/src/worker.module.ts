@@ -1,0 +1,14 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { type Config, FoundationModule } from '#libs/foundation';
+import { TenancyModule } from '#libs/tenancy';
+import { TurnRunnerModule, TurnsModule } from '#libs/turns';
+import { SoleWorker } from './sole-worker.js';
+import { Sweeper } from './sweeper.js';
+import { TurnProcessor } from './turn.processor.js';
+
+@Module({ imports: [TenancyModule, TurnsModule, TurnRunnerModule], providers: [SoleWorker, Sweeper, TurnProcessor] })
+export class WorkerModule {
+  static with(config: Config): DynamicModule {
+    return { module: WorkerModule, imports: [FoundationModule.forApp('worker', config)] };
+  }
+}

@@ -1,0 +1,151 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+
+/**
+ * @typedef {object} Program
+ * @property {string} title
+ * @property {string} command the file to look for
+ * @property {string} minimum the oldest version that will do
+ * @property {string} [major] the only major version that will do
+ * @property {string} conda its specification on conda-forge
+ * @property {string} [debian] its Debian package, where Debian's is new enough
+ * @property {string} [versionsIn] where Debian keeps it off the PATH, a folder per version
+ */
+
+/** @type {Program} */
+export const NODE = { title: 'Node.js', command: 'node', minimum: '24.15', conda: 'nodejs=24' };
+/** @type {Program} `merge-tree --write-tree` came with 2.38. */
+export const GIT = { title: 'git', command: 'git', minimum: '2.38', conda: 'git', debian: 'git' };
+/** @type {Program} */
+export const RIPGREP = { title: 'ripgrep', command: 'rg', minimum: '13', conda: 'ripgrep', debian: 'ripgrep' };
+/** @type {Program} `--disable-userns` came with 0.8. */
+export const BUBBLEWRAP = {
+  title: 'bubblewrap',
+  command: 'bwrap',
+  minimum: '0.8',
+  conda: 'bubblewrap',
+  debian: 'bubblewrap',
+};
+
+/**
+ * @param {string} [major] the version that existing data was made by
+ * @returns {Program}
+ */
+export function postgresql(major) {
+  return {
+    title: 'PostgreSQL',
+    command: 'initdb',
+    minimum: major ?? '15',
+    major,
+    conda: `postgresql=${major ?? '18'}`,
+    debian: major ? `postgresql-${major}` : 'postgresql',
+    versionsIn: '/usr/lib/postgresql',
+  };
+}
+
+export const isRoot = process.getuid?.() === 0;
+
+/** Root's home is closed to the unprivileged users that PostgreSQL and the agents run as. */
+export function stateFolder() {
+  if (process.env.WORKMATE_HOME) return process.env.WORKMATE_HOME;
+  return isRoot ? '/var/lib/workmate' : join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'workmate');
+}
+
+/**
+ * Finds a program, fetching it if the machine lacks it, and puts it first on the PATH.
+ * @param {Program} program
+ * @returns {string} the folder that holds it
+ */
+export function ensureProgram(program) {
+  const prefix = join(stateFolder(), 'tools', program.conda.replace('=', '-'));
+  const folder = find(program, prefix) ?? (fetchProgram(program, prefix) ? find(program, prefix) : undefined);
+  if (!folder) {
+    const command = program.debian
+      ? `sudo apt-get install ${program.debian}`
+      : `nvm install ${program.minimum.split('.')[0]}`;
+    throw new Error(
+      `${program.title} ${program.major ?? `${program.minimum} or newer`} is missing and could not be fetched. ` +
+        `Install it with: ${command}\n(Where micromamba, mamba or conda is on the PATH, Workmate fetches it by itself.)`,
+    );
+  }
+  if (foldersWith(program.command, pathFolders())[0] !== folder) putFirstOnPath(folder);
+  return folder;
+}
+
+/** @param {string} folder */
+export function putFirstOnPath(folder) {
+  process.env.PATH = [folder, ...pathFolders().filter((other) => other !== folder)].join(delimiter);
+}
+
+/**
+ * @param {string} version
+ * @param {string} minimum
+ */
+export function isAtLeast(version, minimum) {
+  return version.localeCompare(minimum, 'en', { numeric: true }) >= 0;
+}
+
+function pathFolders() {
+  return (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+}
+
+/**
+ * @param {string} command
+ * @param {string[]} folders
+ */
+function foldersWith(command, folders) {
+  return folders.filter((folder) => existsSync(join(folder, command)));
+}
+
+/**
+ * @param {Program} program
+ * @param {string} prefix
+ */
+function find({ command, minimum, major, versionsIn }, prefix) {
+  const versions =
+    versionsIn && existsSync(versionsIn) ? readdirSync(versionsIn).map((name) => join(versionsIn, name, 'bin')) : [];
+  const folder = foldersWith(command, [...pathFolders(), ...versions.reverse(), join(prefix, 'bin')]).find(
+    (candidate) => {
+      const version = /\d+\.\d+/.exec(
+        spawnSync(join(candidate, command), ['--version'], { encoding: 'utf8' }).stdout ?? '',
+      )?.[0];
+      return version !== undefined && isAtLeast(version, minimum) && (!major || version.startsWith(`${major}.`));
+    },
+  );
+  // A suite of programs lies where its files really are, not beside a link to one of them.
+  return folder && versionsIn ? dirname(realpathSync(join(folder, command))) : folder;
+}
+
+/**
+ * conda-forge comes first because it needs no root and changes nothing outside the state folder.
+ * @param {Program} program
+ * @param {string} prefix
+ */
+function fetchProgram(program, prefix) {
+  const has = (/** @type {string} */ command) => foldersWith(command, pathFolders()).length > 0;
+  const conda = ['micromamba', 'mamba', 'conda'].find(has);
+  if (conda) {
+    console.error(`Fetching ${program.title} from conda-forge into ${prefix}`);
+    mkdirSync(dirname(prefix), { recursive: true });
+    if (succeeds(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', program.conda]))
+      return true;
+  }
+  if (!isRoot || !program.debian || !has('apt-get')) return false;
+  console.error(`Installing ${program.title} with apt-get`);
+  return (
+    succeeds('apt-get', ['update']) && succeeds('apt-get', ['install', '-y', '--no-install-recommends', program.debian])
+  );
+}
+
+/**
+ * Shows the program's progress on standard error, which leaves standard output to the command that was asked for.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {string} [cwd]
+ */
+export function succeeds(command, args, cwd) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] }).status === 0;
+}

@@ -1,0 +1,10 @@
+# The image of every tenant's container. The base needs Node 24 on its PATH, and apt-get unless it has git and ripgrep.
+ARG BASE=node:24-bookworm-slim
+FROM ${BASE}
+RUN (command -v git && command -v rg) || \
+    (apt-get update && apt-get install -y --no-install-recommends git ripgrep && rm -rf /var/lib/apt/lists/*)
+# The agents come first: they are large and change less often than the runner.
+COPY bin/ /opt/workmate/bin/
+COPY runner.mjs bridge.mjs /opt/workmate/
+RUN chmod a+rx /opt/workmate /opt/workmate/bin
+ENV PATH=/opt/workmate/bin:${PATH}

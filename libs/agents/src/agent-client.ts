@@ -1,0 +1,147 @@
+import { Readable, Writable } from 'node:stream';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import * as acp from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import { CodedError, shorten, storableText } from '#libs/foundation';
+import type { Command, Result } from '#libs/runner-protocol';
+
+export interface AgentListener {
+  onUpdate(update: acp.SessionUpdate): void;
+  mayUse(toolCall: acp.ToolCallUpdate): boolean;
+  onExit(exit: Result<'agent'>): void;
+}
+
+const Initialized = z.object({
+  agentInfo: z
+    .object({ version: z.string().regex(/^[\w.+-]{1,50}$/) })
+    .optional()
+    .catch(undefined),
+  agentCapabilities: z
+    .object({
+      loadSession: z.boolean().nullish(),
+      sessionCapabilities: z.object({ resume: z.object({}).nullish() }).nullish(),
+    })
+    .nullish(),
+});
+const NewSession = z.object({ sessionId: z.string().regex(/^[^\p{C}]{1,500}$/u) });
+const Prompted = z.object({ stopReason: z.string() });
+
+/** One turn's ACP connection to an agent. A warm agent needs no handshake: it gets `prompt` at once. */
+export class AgentClient {
+  private readonly agent: acp.ClientConnection['agent'];
+  /** Rejects when the agent is gone, with why. */
+  private readonly gone: Promise<never>;
+  private capabilities: z.infer<typeof Initialized>['agentCapabilities'];
+  /** Loading a session replays its history as updates, which are not this turn's. */
+  private isPrompting = false;
+
+  constructor({ input, output, result }: Command<'agent'>, listener: AgentListener, signal: AbortSignal) {
+    const toAgent = new Writable({ write: (bytes: Buffer, _encoding, done) => void input.write(bytes, () => done()) });
+    this.agent = acp
+      .client({ name: 'workmate' })
+      .onRequest('session/request_permission', ({ params }) => {
+        const wanted = listener.mayUse(params.toolCall) ? 'allow_once' : 'reject_once';
+        const option = params.options.find(({ kind }) => kind === wanted);
+        return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+      })
+      .onNotification('session/update', ({ params }) => {
+        if (this.isPrompting) listener.onUpdate(params.update);
+      })
+      .connect(acp.ndJsonStream(Writable.toWeb(toAgent), Readable.toWeb(output) as ReadableStream<Uint8Array>)).agent;
+
+    this.gone = new Promise((_resolve, reject) => {
+      if (signal.aborted) reject(signal.reason as Error);
+      signal.addEventListener('abort', () => reject(signal.reason as Error));
+      result.then((exit) => {
+        listener.onExit(exit);
+        reject(failureOfExit(exit));
+      }, reject);
+    });
+    this.gone.catch(() => undefined);
+  }
+
+  /** Resolves with the runtime's version, if it tells one. */
+  async initialize(): Promise<string | undefined> {
+    const answer = await this.ask(
+      Initialized,
+      this.agent.request('initialize', { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} }),
+    );
+    this.capabilities = answer.agentCapabilities;
+    return answer.agentInfo?.version;
+  }
+
+  async newSession(cwd: string): Promise<string> {
+    return (await this.ask(NewSession, this.agent.request('session/new', { cwd, mcpServers: [] }))).sessionId;
+  }
+
+  async resume(sessionId: string, cwd: string, modelOption: string | undefined): Promise<void> {
+    const { loadSession, sessionCapabilities } = this.capabilities ?? {};
+    if (!loadSession && !sessionCapabilities?.resume)
+      throw new CodedError('agent_error', 'The agent cannot resume a session.');
+    const session = { sessionId, cwd, mcpServers: [] };
+    await this.ask(
+      z.unknown(),
+      sessionCapabilities?.resume
+        ? this.agent.request('session/resume', session)
+        : this.agent.request('session/load', session),
+    );
+    if (modelOption)
+      await this.ask(
+        z.unknown(),
+        this.agent.request('session/set_config_option', { sessionId, configId: 'model', value: modelOption }),
+      );
+  }
+
+  /** Resolves with the agent's stop reason, which proves nothing: agents also end their turn on a failure. */
+  async prompt(sessionId: string, text: string): Promise<string> {
+    this.isPrompting = true;
+    try {
+      return (
+        await this.ask(Prompted, this.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }))
+      ).stopReason;
+    } finally {
+      // Updates that came in the same read as the answer are still on their way to the listener.
+      await nextTick();
+      this.isPrompting = false;
+    }
+  }
+
+  /** Any answer will do, "no such method" too. Stays pending while the agent is stuck. */
+  isResponsive(): Promise<boolean> {
+    return this.agent.request('_workmate/ping', {}).then(
+      () => true,
+      (error: unknown) => error instanceof acp.RequestError,
+    );
+  }
+
+  private async ask<Answer>(schema: z.ZodType<Answer>, request: Promise<unknown>): Promise<Answer> {
+    const answered = request.catch((error: unknown) => {
+      // Any other error is the connection closing, and the runner is about to say why.
+      if (!(error instanceof acp.RequestError || error instanceof acp.MessageTooLargeError)) return this.gone;
+      throw new CodedError('agent_error', `The agent reported a fault: ${shorten(storableText(error.message), 300)}`, {
+        cause: error,
+      });
+    });
+    const answer = schema.safeParse(await Promise.race([answered, this.gone]));
+    if (!answer.success) throw new CodedError('agent_error', 'The agent gave an answer that is not valid ACP.');
+    return answer.data;
+  }
+}
+
+function failureOfExit({ code, signal }: Result<'agent'>): CodedError {
+  if (signal === 'SIGKILL' || code === 137) {
+    return new CodedError(
+      'agent_killed',
+      'The agent was killed, most likely because it ran out of memory. Try again with a smaller piece of work.',
+    );
+  }
+  if (code === 126 || code === 127)
+    return new CodedError(
+      'agent_missing',
+      "The bot's runtime could not be started. The operator needs to check its command.",
+    );
+  return new CodedError(
+    'agent_crashed',
+    `The agent stopped unexpectedly (${signal ?? `exit status ${code}`}). Try again.`,
+  );
+}

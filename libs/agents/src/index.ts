@@ -1,0 +1,5 @@
+export { AgentClient } from './agent-client.js';
+export { AgentsModule } from './agents.module.js';
+export type { Runtime } from './runtime.js';
+export { bundledPrograms, DEFAULT_RUNTIME, Runtimes } from './runtimes.js';
+export { judge, Tier } from './tiers.js';

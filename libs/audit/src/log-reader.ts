@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { type Page, pageOf, type PageRequest } from '#libs/foundation';
+import type { TenantTx } from '#libs/tenancy';
+import type { EventType, LoggedEvent, LogScope } from './events.js';
+
+const Lists = z.record(z.string(), z.string());
+const Fields = z.record(z.string(), z.unknown());
+
+/** What `Notifications.watch` takes to hear of a turn's new events. */
+export function logTopic(turnId: string): string {
+  return `log ${turnId}`;
+}
+
+/** A model request comes back as it was sent. An event whose payload was erased has none. */
+export async function readLog(
+  tx: TenantTx,
+  { conversationId, turnId }: Omit<LogScope, 'tenantId'>,
+  { after, limit }: PageRequest,
+  types?: EventType[],
+): Promise<Page<LoggedEvent>> {
+  const rows = await tx.rows<Omit<LoggedEvent, 'payload'> & { body: string | null }>(
+    `select e.id, e.type, e.source, e.at, e.data, p.body
+     from event e left join payload p on p.conversation_id = $1 and p.hash = e.payload_hash
+     where e.turn_id = $2 and e.id > $3 and ($5::text[] is null or e.type = any($5))
+     order by e.id limit $4`,
+    [conversationId, turnId, after ?? 0, limit + 1, types ?? null],
+  );
+  const page = pageOf(rows, limit);
+  const items: LoggedEvent[] = [];
+  for (const { body, ...event } of page.items) {
+    let payload: unknown = body === null ? undefined : JSON.parse(body);
+    if (event.type === 'model_request' && payload) {
+      const request = Fields.parse(payload);
+      for (const [field, hash] of Object.entries(Lists.parse(event.data.lists)))
+        request[field] = await readChain(tx, conversationId, hash);
+      payload = request;
+    }
+    items.push({ ...event, payload });
+  }
+  return { items, next: page.next };
+}
+
+async function readChain(tx: TenantTx, conversationId: string, lastHash: string): Promise<unknown[]> {
+  const rows = await tx.rows<{ body: string }>(
+    `with recursive chain as (
+       select previous_hash, body, 0 as depth from payload where conversation_id = $1 and hash = $2
+       union all
+       select p.previous_hash, p.body, depth + 1 from chain join payload p on p.conversation_id = $1 and p.hash = chain.previous_hash
+     )
+     select body from chain order by depth desc`,
+    [conversationId, lastHash],
+  );
+  return rows.map(({ body }): unknown => JSON.parse(body));
+}

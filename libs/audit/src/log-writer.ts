@@ -1,0 +1,120 @@
+import { CHANGES } from '#libs/foundation';
+import type { TenantDb, TenantTx } from '#libs/tenancy';
+import type { EventData, EventType, LogScope, NewEvent } from './events.js';
+import { cappedPayload, chainOf, type Payload, wholePayload } from './payloads.js';
+
+const FLUSH_AFTER_MS = 50;
+const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'agent_exited']);
+const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['prompt', 'model_request', 'model_response']);
+/** The fields of a model request that one call shares with the next. */
+const REPEATED_LISTS = ['messages', 'input', 'system', 'tools'];
+
+interface Pending {
+  type: EventType;
+  data: EventData;
+  at: Date;
+  payload: Payload | undefined;
+  chains: Payload[];
+}
+
+/** Writes one turn's log, in order and in batches. */
+export class LogWriter {
+  private pending: Pending[] = [];
+  private last: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private closed = false;
+
+  /** `guard` opens every transaction, and throws once this writer has lost the right to write. */
+  constructor(
+    private readonly db: TenantDb,
+    private readonly scope: LogScope,
+    private readonly guard: (tx: TenantTx) => Promise<void>,
+  ) {}
+
+  add({ type, data = {}, payload }: NewEvent, chains: Payload[] = []): void {
+    if (this.closed) return;
+    const stored =
+      payload === undefined ? undefined : KEPT_WHOLE.has(type) ? wholePayload(payload) : cappedPayload(payload);
+    this.pending.push({ type, data, at: new Date(), payload: stored, chains });
+    // A batch that fails here stays pending, and the next write that is awaited reports the error.
+    this.timer ??= setTimeout(() => void this.write(() => Promise.resolve()).catch(() => undefined), FLUSH_AFTER_MS);
+  }
+
+  addModelRequest(data: EventData, body: Record<string, unknown>): void {
+    const rest = { ...body };
+    const lists: Record<string, string> = {};
+    const chains = REPEATED_LISTS.flatMap((field) => {
+      const items = body[field];
+      const chain = Array.isArray(items) ? chainOf(items) : [];
+      const end = chain.at(-1);
+      if (end) [lists[field], rest[field]] = [end.hash, null];
+      return chain;
+    });
+    this.add({ type: 'model_request', data: { ...data, lists }, payload: rest }, chains);
+  }
+
+  /** Runs `work` and stores the events added so far, those that `work` adds included, in one guarded transaction. */
+  write<Result>(work: (tx: TenantTx) => Promise<Result>): Promise<Result> {
+    const written = this.last.then(async () => {
+      let count = 0;
+      const result = await this.db.run(this.scope.tenantId, async (tx) => {
+        await this.guard(tx);
+        const value = await work(tx);
+        clearTimeout(this.timer);
+        this.timer = undefined;
+        count = this.pending.length;
+        if (count > 0) await this.store(tx, this.pending.slice(0, count));
+        return value;
+      });
+      this.pending = this.pending.slice(count);
+      return result;
+    });
+    this.last = written.catch(() => undefined);
+    return written;
+  }
+
+  close(): void {
+    this.closed = true;
+    clearTimeout(this.timer);
+  }
+
+  private async store(tx: TenantTx, events: Pending[]): Promise<void> {
+    const payloads = [
+      ...events.flatMap(({ payload }) => payload ?? []),
+      ...(await this.notYetStored(
+        tx,
+        events.flatMap(({ chains }) => chains),
+      )),
+    ];
+    const rows = events.map(({ type, data, at, payload }) => ({
+      type,
+      source: REPORTED_BY_AGENT.has(type) ? 'agent' : 'workmate',
+      data,
+      payloadHash: payload?.hash,
+      at,
+    }));
+    await tx.rows(
+      `with payloads as (
+         insert into payload (conversation_id, hash, previous_hash, body)
+         select $1, hash, "previousHash", body from json_to_recordset($3) as p (hash text, "previousHash" text, body text)
+         on conflict do nothing
+       ), events as (
+         insert into event (turn_id, type, source, data, payload_hash, at)
+         select $2::uuid, type, source, data, "payloadHash", at
+         from json_to_recordset($4) as e (type text, source text, data jsonb, "payloadHash" text, at timestamptz)
+       )
+       select pg_notify('${CHANGES}', 'log ' || $2::uuid)`,
+      [this.scope.conversationId, this.scope.turnId, JSON.stringify(payloads), JSON.stringify(rows)],
+    );
+  }
+
+  private async notYetStored(tx: TenantTx, payloads: Payload[]): Promise<Payload[]> {
+    if (payloads.length === 0) return [];
+    const rows = await tx.rows<{ hash: string }>(
+      'select hash from payload where conversation_id = $1 and hash = any($2)',
+      [this.scope.conversationId, payloads.map(({ hash }) => hash)],
+    );
+    const stored = new Set(rows.map(({ hash }) => hash));
+    return payloads.filter(({ hash }) => !stored.has(hash));
+  }
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+
+const NOT_A_PRICE = 'must be a decimal string such as "2.50": a point, at most 6 places after it, no sign or separator';
+
+const PerMillionTokens = z
+  .string(NOT_A_PRICE)
+  .trim()
+  .regex(/^(\d{1,9}(\.\d{1,6})?|\.\d{1,6})$/, NOT_A_PRICE);
+
+/** Cached tokens cost the same as other input unless they have a price of their own. */
+export const Price = z.strictObject({
+  input: PerMillionTokens,
+  output: PerMillionTokens,
+  cacheRead: PerMillionTokens.optional(),
+  cacheWrite: PerMillionTokens.optional(),
+});
+export type Price = z.infer<typeof Price>;
+
+/** Four classes that do not overlap: `input` is what was neither read from a cache nor written to one. */
+export interface Tokens {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+export const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
+/** In 10⁻¹² of a currency unit, which makes the price of one token a whole number. */
+export type Money = bigint;
+
+function perToken(perMillion: string): Money {
+  const [whole = '', fraction = ''] = perMillion.split('.');
+  return BigInt(whole + fraction.padEnd(6, '0'));
+}
+
+export function costOf(tokens: Tokens, price: Price): Money {
+  return (
+    BigInt(tokens.input) * perToken(price.input) +
+    BigInt(tokens.cacheRead) * perToken(price.cacheRead ?? price.input) +
+    BigInt(tokens.cacheWrite) * perToken(price.cacheWrite ?? price.input) +
+    BigInt(tokens.output) * perToken(price.output)
+  );
+}
+
+/** Exact, with at least two places. */
+export function formatMoney(amount: Money): string {
+  const digits = amount.toString().padStart(13, '0');
+  return `${digits.slice(0, -12)}.${digits.slice(-12).replace(/0{1,10}$/, '')}`;
+}

@@ -1,0 +1,66 @@
+import type { Tier } from '#libs/agents';
+import { notFound } from '#libs/foundation';
+import type { Actor } from '#libs/identity';
+import type { TenantTx } from '#libs/tenancy';
+
+/** What a revision fixes. */
+export interface BotSettings {
+  name: string;
+  role: string;
+  model: string;
+  utilityModel: string | null;
+  runtime: string;
+  tier: Tier;
+  workspace: string;
+}
+
+/** Who may use a bot is no part of a revision: going back to an old one must not let anyone back in. */
+export interface BotAccess {
+  openToAll: boolean;
+  memberIds: string[];
+  maintainerIds: string[];
+}
+
+/** A bot at one of its revisions. */
+export interface Bot extends BotAccess {
+  id: string;
+  slug: string;
+  revision: number;
+  workspaceId: string;
+  settings: BotSettings;
+}
+
+/** `condition` and `revision` are SQL over `b` (the bot) and `r` (its revision). */
+export function selectBots(
+  tx: TenantTx,
+  condition: string,
+  parameters: unknown[],
+  revision = 'b.revision',
+): Promise<Bot[]> {
+  return tx.rows<Bot>(
+    `select b.id, b.slug, r.revision, b.open_to_all as "openToAll", b.member_ids as "memberIds",
+       b.maintainer_ids as "maintainerIds", r.workspace_id as "workspaceId", r.settings
+     from bot b join bot_revision r on r.bot_id = b.id and r.revision = ${revision}
+     where ${condition} order by b.id`,
+    parameters,
+  );
+}
+
+export async function botById(tx: TenantTx, id: string, revision?: number): Promise<Bot> {
+  const [bot] = await selectBots(tx, 'b.id = $1', [id, revision ?? null], 'coalesce($2, b.revision)');
+  if (!bot) throw notFound('bot');
+  return bot;
+}
+
+/** To someone who may not see it, a bot does not exist. */
+export async function findBot(
+  tx: TenantTx,
+  actor: Actor,
+  slug: string,
+  action: 'read' | 'use' | 'update',
+): Promise<Bot> {
+  const [bot] = await selectBots(tx, 'b.slug = $1', [slug]);
+  if (!bot || !actor.can('read', 'Bot', bot)) throw notFound('bot');
+  actor.require(action, 'Bot', bot);
+  return bot;
+}

@@ -1,0 +1,152 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { DEFAULT_RUNTIME, Runtimes } from '#libs/agents';
+import { isUniqueViolation, type Page, pageOf, type PageRequest, Refusal, slugTaken } from '#libs/foundation';
+import { type Actor, requireMembers } from '#libs/identity';
+import { findModel } from '#libs/models';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { Workspace, Workspaces } from '#libs/workspaces';
+import { type Bot, type BotAccess, type BotSettings, findBot, selectBots } from './bot.js';
+
+export interface BotChanges extends Partial<BotSettings> {
+  slug?: string;
+  members?: 'all' | string[];
+  maintainers?: string[];
+}
+
+export type NewBot = BotChanges & Pick<BotSettings, 'name' | 'role' | 'model'> & { slug: string };
+
+export interface Revision {
+  id: string;
+  revision: number;
+  settings: BotSettings;
+  createdBy: string;
+  createdAt: Date;
+}
+
+function changedAccess(access: BotAccess, { members, maintainers }: BotChanges): BotAccess {
+  return {
+    openToAll: members ? members === 'all' : access.openToAll,
+    memberIds: members === 'all' ? [] : [...new Set(members ?? access.memberIds)],
+    maintainerIds: [...new Set(maintainers ?? access.maintainerIds)],
+  };
+}
+
+@Injectable()
+export class Bots {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly runtimes: Runtimes,
+    private readonly workspaces: Workspaces,
+  ) {}
+
+  create(actor: Actor, { slug, members, maintainers, ...given }: NewBot): Promise<Bot> {
+    const settings: BotSettings = {
+      utilityModel: null,
+      runtime: DEFAULT_RUNTIME,
+      tier: 'allowlist',
+      workspace: slug,
+      ...given,
+    };
+    const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [] }, { members, maintainers });
+    return this.db.run(actor.tenantId, async (tx) => {
+      const bot = { ...access, id: newId(), slug, revision: 1, settings };
+      await this.store(tx, bot);
+      // Sharing a workspace opens it to this bot's people, so it never happens by a coincidence of names.
+      if (!given.workspace && (await tx.manager.existsBy(Workspace, { slug }))) {
+        throw new Refusal(
+          'conflict',
+          'slug_taken',
+          `There is already a workspace "${slug}". Name it in "workspace" to share it, or name a new one.`,
+        );
+      }
+      return { ...bot, workspaceId: await this.addRevision(tx, actor, bot) };
+    });
+  }
+
+  update(
+    actor: Actor,
+    currentSlug: string,
+    { slug = currentSlug, members, maintainers, ...given }: BotChanges,
+  ): Promise<Bot> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      await tx.rows('select from bot where slug = $1 for no key update', [currentSlug]);
+      const before = await findBot(tx, actor, currentSlug, 'update');
+      const bot = {
+        ...before,
+        ...changedAccess(before, { members, maintainers }),
+        slug,
+        settings: { ...before.settings, ...given },
+      };
+      if (
+        bot.settings.workspace !== before.settings.workspace ||
+        !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
+      ) {
+        actor.require('administer', 'Bot', before);
+      }
+      if (!isDeepStrictEqual(bot.settings, before.settings)) {
+        bot.revision++;
+        bot.workspaceId = await this.addRevision(tx, actor, bot);
+      }
+      await this.store(tx, bot);
+      return bot;
+    });
+  }
+
+  get(actor: Actor, slug: string): Promise<Bot> {
+    return this.db.run(actor.tenantId, (tx) => findBot(tx, actor, slug, 'read'));
+  }
+
+  async list(actor: Actor, { after, limit }: PageRequest): Promise<Page<Bot>> {
+    const bots = await this.db.run(actor.tenantId, (tx) =>
+      selectBots(tx, '$1::uuid is null or b.id > $1', [after ?? null]),
+    );
+    return pageOf(
+      bots.filter((bot) => actor.can('read', 'Bot', bot)),
+      limit,
+    );
+  }
+
+  revisions(actor: Actor, slug: string, { after, limit }: PageRequest): Promise<Page<Revision>> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      const bot = await findBot(tx, actor, slug, 'read');
+      const rows = await tx.rows<Revision>(
+        `select revision::text as id, revision, settings, created_by as "createdBy", created_at as "createdAt"
+         from bot_revision where bot_id = $1 and revision > $2::bigint order by revision limit $3`,
+        [bot.id, after ?? 0, limit + 1],
+      );
+      return pageOf(rows, limit);
+    });
+  }
+
+  private async store(tx: TenantTx, bot: Omit<Bot, 'workspaceId'>): Promise<void> {
+    await requireMembers(tx, [...bot.memberIds, ...bot.maintainerIds]);
+    await tx
+      .rows(
+        `insert into bot (id, slug, revision, open_to_all, member_ids, maintainer_ids) values ($1, $2, $3, $4, $5, $6)
+         on conflict (tenant_id, id) do update set slug = $2, revision = $3, open_to_all = $4, member_ids = $5, maintainer_ids = $6`,
+        [bot.id, bot.slug, bot.revision, bot.openToAll, bot.memberIds, bot.maintainerIds],
+      )
+      .catch((error: unknown) => {
+        throw isUniqueViolation(error) ? slugTaken('bot', bot.slug) : error;
+      });
+  }
+
+  /** Resolves with the id of the revision's workspace. */
+  private async addRevision(
+    tx: TenantTx,
+    actor: Actor,
+    { id, revision, settings }: Omit<Bot, 'workspaceId'>,
+  ): Promise<string> {
+    const model = await findModel(tx, settings.model);
+    if (settings.utilityModel) await findModel(tx, settings.utilityModel);
+    this.runtimes.find(settings.runtime, model.provider.api);
+    const workspace = await this.workspaces.ensure(tx, settings.workspace);
+    await tx.rows(
+      'insert into bot_revision (bot_id, revision, workspace_id, settings, created_by) values ($1, $2, $3, $4, $5)',
+      [id, revision, workspace.id, JSON.stringify(settings), actor.member.id],
+    );
+    return workspace.id;
+  }
+}

@@ -1,0 +1,91 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { CodedError } from './errors.js';
+import { httpUrl } from './values.js';
+
+const count = (fallback: number): z.ZodType<number> => z.coerce.number().int().positive().default(fallback);
+const seconds = (fallback: number): z.ZodType<number> =>
+  z.coerce
+    .number()
+    .positive()
+    .max(7 * 24 * 3600)
+    .default(fallback)
+    .transform((value) => Math.ceil(value * 1000));
+
+export const SandboxKind = z.enum(['docker', 'bubblewrap', 'none']);
+export type SandboxKind = z.infer<typeof SandboxKind>;
+
+const Environment = z
+  .object({
+    WORKMATE_DATA: z.string(),
+    WORKMATE_APP_DATABASE_URL: z.url(),
+    REDIS_URL: z.url({ protocol: /^rediss?$/ }).optional(),
+    WORKMATE_MASTER_KEY: z.base64().length(44, 'must be 32 bytes in base64, as `openssl rand -base64 32` prints'),
+    WORKMATE_OPERATOR_TOKEN: z.string(),
+    WORKMATE_HOST: z.string().default('127.0.0.1'),
+    WORKMATE_PORT: z.coerce.number().int().min(0).max(65535).default(7420),
+    WORKMATE_PUBLIC_URL: httpUrl.optional(),
+    WORKMATE_PRIVATE_HOSTS: z.string().default(''),
+    WORKMATE_LOG_LEVEL: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(['debug', 'info', 'warn', 'error']))
+      .default('info'),
+    WORKMATE_SANDBOX: SandboxKind,
+    WORKMATE_SANDBOX_IMAGE: z.string().optional(),
+    WORKMATE_SANDBOX_BASE_IMAGE: z.string().default('node:24-bookworm-slim'),
+    WORKMATE_SANDBOX_IDLE_SECONDS: seconds(600),
+    WORKMATE_IDLE_SANDBOXES: count(16),
+    WORKMATE_TURN_MEMORY_MB: count(1024),
+    WORKMATE_SANDBOX_CPUS: z.coerce.number().min(0.1).default(Math.min(2, availableParallelism())),
+    WORKMATE_WORKER_TURNS: count(32),
+    WORKMATE_TENANT_TURNS: count(4),
+    WORKMATE_TURN_SECONDS: seconds(3600),
+    WORKMATE_TURN_STEPS: count(200),
+    WORKMATE_AGENT_SILENCE_SECONDS: seconds(120),
+    WORKMATE_MODEL_SILENCE_SECONDS: seconds(300),
+    WORKMATE_LEASE_SECONDS: seconds(15),
+  })
+  .transform((env) => ({
+    dataFolder: env.WORKMATE_DATA,
+    databaseUrl: env.WORKMATE_APP_DATABASE_URL,
+    redisUrl: env.REDIS_URL,
+    masterKey: Buffer.from(env.WORKMATE_MASTER_KEY, 'base64'),
+    operatorToken: env.WORKMATE_OPERATOR_TOKEN,
+    host: env.WORKMATE_HOST,
+    port: env.WORKMATE_PORT,
+    publicUrl: env.WORKMATE_PUBLIC_URL,
+    privateHosts: env.WORKMATE_PRIVATE_HOSTS.split(/[\s,;]+/).filter(Boolean),
+    logLevel: env.WORKMATE_LOG_LEVEL,
+    sandbox: {
+      kind: env.WORKMATE_SANDBOX,
+      image: env.WORKMATE_SANDBOX_IMAGE,
+      baseImage: env.WORKMATE_SANDBOX_BASE_IMAGE,
+      idleMs: env.WORKMATE_SANDBOX_IDLE_SECONDS,
+      maxIdle: env.WORKMATE_IDLE_SANDBOXES,
+      cpus: env.WORKMATE_SANDBOX_CPUS,
+      turnMemoryMb: env.WORKMATE_TURN_MEMORY_MB,
+    },
+    turns: {
+      perWorker: env.WORKMATE_WORKER_TURNS,
+      perTenant: env.WORKMATE_TENANT_TURNS,
+      timeLimitMs: env.WORKMATE_TURN_SECONDS,
+      stepLimit: env.WORKMATE_TURN_STEPS,
+      agentSilenceMs: env.WORKMATE_AGENT_SILENCE_SECONDS,
+      leaseMs: env.WORKMATE_LEASE_SECONDS,
+    },
+    modelSilenceMs: env.WORKMATE_MODEL_SILENCE_SECONDS,
+  }));
+
+export type Config = z.output<typeof Environment>;
+
+/** The injection token of {@link Config}. */
+export const CONFIG = Symbol('Config');
+
+export function readConfig(env: NodeJS.ProcessEnv): Config {
+  const filled = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : []));
+  const parsed = Environment.safeParse(Object.fromEntries(filled));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  throw new CodedError('invalid_settings', `These settings are wrong:\n  ${problems.join('\n  ')}`);
+}

@@ -1,0 +1,13 @@
+export { CONFIG, type Config, readConfig, SandboxKind } from './config.js';
+export { isUniqueViolation } from './database.js';
+export { CodedError, httpStatusOf, notFound, Refusal, slugTaken } from './errors.js';
+export { FoundationModule } from './foundation.module.js';
+export { deriveKey, isSameSecret, sha256 } from './hashing.js';
+export { migrate, type Migration, servingUrl } from './maintenance.js';
+export { CHANGES, Notifications } from './notifications.js';
+export { Outbound } from './outbound.js';
+export { packageFile } from './package-files.js';
+export { findPage, mapPage, type Page, pageOf, type PageRequest } from './paging.js';
+export { runApp } from './run-app.js';
+export { SqlMigration } from './sql-migration.js';
+export { displayName, email, httpUrl, shorten, slug, storableKey, storableText } from './values.js';

@@ -1,0 +1,45 @@
+import type { Request, Response } from 'express';
+import type { Params } from 'nestjs-pino';
+import { z } from 'zod';
+import type { Config } from './config.js';
+
+const Coded = z.object({ code: z.union([z.string(), z.number()]) });
+const Routed = z.object({ route: z.object({ path: z.string() }) });
+
+/** Messages are left out: those of drivers, parsers and git quote the values that they failed on. */
+export function describeError(error: unknown): object {
+  if (!(error instanceof Error)) return { type: typeof error };
+  return {
+    type: error.constructor.name,
+    code: Coded.safeParse(error).data?.code,
+    stack: (error.stack ?? '')
+      .replace(error.message, '')
+      .split('\n')
+      .filter((line) => line.startsWith('    at '))
+      .map((line) => line.trim()),
+    cause: error.cause === undefined ? undefined : describeError(error.cause),
+  };
+}
+
+/** A request is logged by its route's pattern, as a URL can hold a file name or an invitation code. */
+function describeRequest(request: Request, response: Response, { responseTime }: { responseTime: number }): object {
+  const route = Routed.safeParse(request).data?.route.path;
+  return { method: request.method, route, status: response.statusCode, ms: responseTime };
+}
+
+export function loggingOptions(config: Config, app: string): Params<Request, Response> {
+  return {
+    pinoHttp: {
+      level: config.logLevel,
+      base: { app, pid: process.pid },
+      formatters: { level: (level) => ({ level }) },
+      wrapSerializers: false,
+      serializers: { err: describeError, req: () => undefined },
+      quietReqLogger: true,
+      autoLogging: { ignore: ({ originalUrl }) => originalUrl === '/healthz' || originalUrl === '/readyz' },
+      customSuccessObject: describeRequest,
+      customErrorObject: (request, response, _error, times: { responseTime: number }) =>
+        describeRequest(request, response, times),
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { lookup } from 'node:dns/promises';
+import type { LookupAddress } from 'node:dns';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import ipaddr from 'ipaddr.js';
+import { Agent, buildConnector, type Dispatcher, request } from 'undici';
+import { CONFIG, type Config } from './config.js';
+import { Refusal } from './errors.js';
+
+export interface OutboundRequest {
+  method: Dispatcher.HttpMethod;
+  headers: Record<string, string>;
+  body: string;
+  signal: AbortSignal;
+  /** How long the server may stay silent, before its headers or within its body. */
+  silenceMs: number;
+}
+
+const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
+const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
+
+export function isPublicAddress(address: string): boolean {
+  const parsed = ipaddr.process(address);
+  if (parsed instanceof ipaddr.IPv4) return parsed.range() === 'unicast';
+  if (parsed.match(NAT64)) return isPublicAddress(parsed.toByteArray().slice(12).join('.'));
+  return parsed.match(GLOBAL_IPV6) && parsed.range() === 'unicast';
+}
+
+/** Reads the ways in which people write a host: any letter case, with a port or a scheme, IPv6 with or without brackets. */
+export function isListedHost(hostname: string, port: number, list: readonly string[]): boolean {
+  return list.some((entry) => {
+    const host = ipaddr.IPv6.isValid(entry) ? `[${entry}]` : entry.replace(/^\w+:\/\//, '');
+    // Not http:, whose default port the parser would drop.
+    const listed = URL.parse(`host://${host.toLowerCase()}`);
+    return listed !== null && withoutBrackets(listed.hostname) === hostname && ['', String(port)].includes(listed.port);
+  });
+}
+
+function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
+/** HTTP to an address that a tenant chose. It reaches no private address, and follows no redirect. */
+@Injectable()
+export class Outbound implements OnApplicationShutdown {
+  private readonly agent = new Agent({
+    connect: (options, done) => {
+      this.resolve(options.hostname, options.protocol, options.port).then(
+        // Connecting to the very addresses that were checked leaves DNS no second answer.
+        (addresses) =>
+          buildConnector({ autoSelectFamily: true, lookup: (_host, _options, found) => found(null, addresses) })(
+            options,
+            done,
+          ),
+        (error: Error) => done(error, null),
+      );
+    },
+  });
+
+  constructor(@Inject(CONFIG) private readonly config: Config) {}
+
+  request(url: string, { silenceMs, ...options }: OutboundRequest): Promise<Dispatcher.ResponseData> {
+    return request(url, { ...options, dispatcher: this.agent, headersTimeout: silenceMs, bodyTimeout: silenceMs });
+  }
+
+  /** Tells people early. A name that does not resolve passes here, as every connection is checked again. */
+  async refusePrivate(url: string): Promise<void> {
+    const { hostname, protocol, port } = new URL(url);
+    await this.resolve(hostname, protocol, port).catch((error: unknown) => {
+      if (error instanceof Refusal) throw error;
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.agent.destroy();
+  }
+
+  private async resolve(host: string, protocol: string, port: string): Promise<LookupAddress[]> {
+    const hostname = withoutBrackets(host);
+    const addresses = await lookup(hostname, { all: true });
+    const isListed = isListedHost(
+      hostname,
+      Number(port || (protocol === 'https:' ? 443 : 80)),
+      this.config.privateHosts,
+    );
+    if (isListed || addresses.every(({ address }) => isPublicAddress(address))) return addresses;
+    throw new Refusal(
+      'invalid',
+      'private_address',
+      `${hostname} leads to a private address. The operator can allow it in WORKMATE_PRIVATE_HOSTS.`,
+    );
+  }
+}

@@ -1,0 +1,25 @@
+import { createHmac } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import { CONFIG, type Config, deriveKey } from '#libs/foundation';
+import { type CallContext, ModelCaller } from '#libs/models';
+import { ModelProxy, type ProxyWatcher } from './model-proxy.js';
+import { TurnGateway } from './turn-gateway.js';
+
+@Injectable()
+export class Gateway {
+  private readonly tokenKey: Buffer;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly caller: ModelCaller,
+  ) {
+    this.tokenKey = deriveKey(config.masterKey, 'gateway tokens');
+  }
+
+  open(conversationId: string, context: CallContext, watcher: ProxyWatcher): TurnGateway {
+    // An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
+    // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
+    const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
+    return new TurnGateway(token, new ModelProxy(this.caller, context, this.config.turns.stepLimit, watcher));
+  }
+}

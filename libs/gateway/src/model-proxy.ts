@@ -1,0 +1,119 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import getRawBody from 'raw-body';
+import { z } from 'zod';
+import { CodedError, Refusal } from '#libs/foundation';
+import { type CallContext, type ModelCaller, type ModelFailure, parseJson, WIRE_APIS } from '#libs/models';
+
+const MAX_REQUEST_MB = 32;
+/** Agents retry by themselves, some without end. */
+const FAILURES_IN_A_ROW = 3;
+
+const Body = z.looseObject({ model: z.string() });
+
+export interface ProxyWatcher {
+  /** Awaited before the agent can learn of a tool call. */
+  beforeToolCall(): Promise<void>;
+  /** Nothing that the agent could do would help; the turn should end. */
+  giveUp(reason: CodedError): void;
+}
+
+/** Serves one turn's model requests. Agents hide failures, so this is where a turn learns of them. */
+export class ModelProxy {
+  readonly path: string;
+  /** Set while the latest call is one that failed. */
+  failure: CodedError | undefined;
+  steps = 0;
+  private failuresInARow = 0;
+
+  constructor(
+    private readonly caller: ModelCaller,
+    private readonly context: CallContext,
+    private readonly stepLimit: number,
+    private readonly watcher: ProxyWatcher,
+  ) {
+    this.path = `/v1${WIRE_APIS[context.model.provider.api].path}`;
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const clientLeft = new AbortController();
+    response.once('close', () => clientLeft.abort());
+    try {
+      const body = await this.readBody(request);
+      if (++this.steps > this.stepLimit) {
+        const reason = new CodedError(
+          'step_limit',
+          `The work was stopped at its limit of ${this.stepLimit} steps. Ask for a smaller part of it.`,
+        );
+        this.watcher.giveUp(reason);
+        return this.refuse(response, 402, reason);
+      }
+      await this.caller.call(this.context, {
+        body,
+        headers: request.headers,
+        signal: clientLeft.signal,
+        sink: {
+          beforeToolCall: () => this.watcher.beforeToolCall(),
+          write: (contentType, text) => {
+            if (!response.headersSent) response.writeHead(200, { 'content-type': contentType });
+            response.write(Buffer.from(text));
+          },
+          end: (failure, providerBody) => {
+            if (!clientLeft.signal.aborted) this.finish(response, failure, providerBody);
+          },
+        },
+      });
+    } catch (error) {
+      if (error instanceof Refusal) this.failure = error;
+      throw error;
+    }
+  }
+
+  /** In the client's own error format, and with a word to its SDK not to try again. */
+  refuse(response: ServerResponse, status: number, { code, message }: CodedError): void {
+    this.sendError(
+      response,
+      status,
+      JSON.stringify(WIRE_APIS[this.context.model.provider.api].errorBody(code, message)),
+    );
+  }
+
+  private async readBody(request: IncomingMessage): Promise<z.infer<typeof Body>> {
+    const text = await getRawBody(request, {
+      limit: `${MAX_REQUEST_MB}mb`,
+      length: request.headers['content-length'],
+      encoding: true,
+    }).catch(() => {
+      throw new Refusal('too_large', 'context_overflow', `A model request can be at most ${MAX_REQUEST_MB} MB.`);
+    });
+    const body = Body.safeParse(parseJson(text)).data;
+    if (!body) throw new Refusal('invalid', 'invalid_request', 'A model request must be a JSON object with a "model".');
+    const { id } = this.context.model;
+    if (body.model !== id)
+      throw new Refusal(
+        'not_found',
+        'model_unknown',
+        `The agent asked for a model other than this bot's, which is "${id}".`,
+      );
+    return body;
+  }
+
+  private finish(response: ServerResponse, failure: ModelFailure | undefined, providerBody: string): void {
+    this.failure = failure;
+    this.failuresInARow = failure ? this.failuresInARow + 1 : 0;
+    if (!failure) return void response.end();
+
+    // A failure that came before the first byte has had its retries already.
+    const isAgentsToMend = failure.remedy === 'agent' || (failure.remedy === 'retry' && response.headersSent);
+    if (!isAgentsToMend || this.failuresInARow >= FAILURES_IN_A_ROW) this.watcher.giveUp(failure);
+    if (response.headersSent) response.destroy();
+    // Agents match on the provider's own words to know that they should compact.
+    else if (failure.remedy === 'agent' && parseJson(providerBody)) this.sendError(response, 400, providerBody);
+    else this.refuse(response, 400, failure);
+  }
+
+  private sendError(response: ServerResponse, status: number, json: string): void {
+    response
+      .writeHead(status, { 'content-type': 'application/json', 'x-should-retry': 'false' })
+      .end(Buffer.from(json));
+  }
+}

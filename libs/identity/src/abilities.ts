@@ -1,0 +1,85 @@
+import { AbilityBuilder, createMongoAbility, type ForcedSubject, type MongoAbility, subject } from '@casl/ability';
+import { Refusal } from '#libs/foundation';
+import type { Member, Role } from './member.entity.js';
+
+/** What rules may ask about each kind of subject. */
+interface Facts {
+  Bot: { openToAll: boolean; memberIds: string[]; maintainerIds: string[] };
+  Conversation: { kind: 'direct' | 'group'; memberId: string | null };
+  Member: { id?: string; role: Role };
+  Token: { memberId: string };
+  Provider: object;
+  Usage: object;
+}
+
+export type SubjectName = keyof Facts;
+
+/**
+ * On a bot, `use` is talking to it and reading its workspace, and `update` covers its workspace's files and held work.
+ * `administer` is choosing its workspace and maintainers, and `bridge` is speaking to it in another person's name.
+ */
+export type Action = 'read' | 'create' | 'update' | 'delete' | 'use' | 'administer' | 'bridge' | 'manage';
+
+type Subject = { [Name in SubjectName]: Facts[Name] & ForcedSubject<Name> }[SubjectName];
+export type Ability = MongoAbility<[Action, SubjectName | Subject]>;
+
+export function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
+  const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
+
+  can(['read', 'use'], 'Bot', { openToAll: true });
+  can(['read', 'use'], 'Bot', { memberIds: { $all: [id] } });
+  // No role reads another person's direct chat.
+  can('read', 'Conversation', { memberId: id });
+  can('read', 'Conversation', { kind: 'group' });
+  can('read', 'Member', { id });
+  can('manage', 'Token', { memberId: id });
+
+  switch (role) {
+    case 'owner':
+    case 'admin':
+      can('manage', ['Bot', 'Member', 'Provider', 'Usage']);
+      if (role === 'admin') cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
+      break;
+    case 'maintainer':
+      can(['read', 'use', 'update'], 'Bot', { maintainerIds: { $all: [id] } });
+      can('read', ['Member', 'Provider']);
+      break;
+    case 'billing':
+      can('read', ['Provider', 'Usage']);
+      break;
+    case 'auditor':
+      can('read', ['Bot', 'Member', 'Provider', 'Usage']);
+      break;
+    case 'member':
+      break;
+  }
+  return build();
+}
+
+/** A member who is making a request. */
+export class Actor {
+  readonly ability: Ability;
+
+  constructor(
+    readonly tenantId: string,
+    readonly member: Member,
+  ) {
+    this.ability = abilityOf(member);
+  }
+
+  can<Name extends SubjectName>(action: Action, name: Name, facts: Facts[Name]): boolean {
+    return this.ability.can(action, subject(name, { ...facts }) as Subject);
+  }
+
+  require<Name extends SubjectName>(action: Action, name: Name, facts: Facts[Name]): void {
+    if (!this.can(action, name, facts)) throw this.forbidden(action, name);
+  }
+
+  forbidden(action: Action, name: SubjectName): Refusal {
+    return new Refusal(
+      'forbidden',
+      'forbidden',
+      `As ${this.member.role}, you lack the right "${action} ${name.toLowerCase()}" here. An admin or owner can help.`,
+    );
+  }
+}

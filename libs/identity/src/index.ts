@@ -1,0 +1,10 @@
+import { Members1798200002000 } from './migrations/members.js';
+
+export const identityMigrations = [Members1798200002000];
+
+export { type Action, Actor, type SubjectName } from './abilities.js';
+export type { Credential } from './credential.entity.js';
+export { Credentials } from './credentials.js';
+export { IdentityModule } from './identity.module.js';
+export { type Member, MemberStatus, Role } from './member.entity.js';
+export { addFirstOwner, type Invitation, Members, requireMembers } from './members.js';

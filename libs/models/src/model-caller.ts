@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import type { LogWriter } from '#libs/audit';
+import { type BilledCall, NO_TOKENS, type Payer, reserve, settle, type Tokens } from '#libs/billing';
+import { CONFIG, type Config, Outbound, Refusal, sha256 } from '#libs/foundation';
+import { type Tenant, TenantDb, TenantSecrets } from '#libs/tenancy';
+import { failureOf, ModelFailure } from './model-failure.js';
+import { keyContext, type ProvidedModel } from './providers.js';
+import { ResponseRelay, type ResponseSink } from './response-relay.js';
+import type { Reading, RequestBody } from './wire/wire-api.js';
+import { WIRE_APIS } from './wire/wire-apis.js';
+
+const ATTEMPTS = 3;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+/** After its client has left, a stream is read this much longer, in the hope of the provider's count. */
+const LINGER_MS = 1000;
+const BYTES_PER_TOKEN = 4;
+
+export interface CallContext {
+  tenant: Tenant;
+  model: ProvidedModel;
+  payer: Payer;
+  log: LogWriter;
+}
+
+export interface ModelRequest {
+  body: RequestBody;
+  headers: NodeJS.Dict<string | string[]>;
+  sink: ResponseSink & {
+    /** The response is over. Called before the call is settled, so that the client need not wait for that. */
+    end(failure: ModelFailure | undefined, providerBody: string): void;
+  };
+  /** Aborts when the client no longer wants the answer. */
+  signal: AbortSignal;
+}
+
+interface Exchange {
+  /** Undefined where the provider never answered. */
+  status?: number;
+  failure?: ModelFailure;
+  retryAfterMs?: number;
+}
+
+/** The one way to call a model: each attempt is reserved, recorded and settled. */
+@Injectable()
+export class ModelCaller {
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly secrets: TenantSecrets,
+    private readonly outbound: Outbound,
+  ) {}
+
+  /** Tries again only while the client has been sent nothing. */
+  async call(context: CallContext, request: ModelRequest): Promise<void> {
+    const { tenant, model, payer, log } = context;
+    const api = WIRE_APIS[model.provider.api];
+    const apiKey = this.secrets.unseal(tenant, model.provider.sealedKey, keyContext(model.provider.id));
+    const body = api.bound({ ...request.body, model: model.id }, model.maxOutputTokens);
+    const json = JSON.stringify(body);
+    const bytes = Buffer.byteLength(json);
+
+    for (let attempt = 1; !request.signal.aborted; attempt++) {
+      const estimatedInput = Math.min(Math.ceil(bytes / BYTES_PER_TOKEN), model.contextTokens);
+      const call: BilledCall = {
+        ...payer,
+        id: newId(),
+        providerId: model.provider.id,
+        model: model.id,
+        price: model.price,
+        estimatedInput,
+      };
+      log.addModelRequest({ callId: call.id, api: model.provider.api, sha256: sha256(json) }, body);
+      await log.write((tx) =>
+        reserve(tx, call, { ...NO_TOKENS, input: Math.min(bytes, model.contextTokens), output: model.maxOutputTokens }),
+      );
+
+      const relay = new ResponseRelay(api, request.body, request.sink);
+      const { status, failure, retryAfterMs = 0 } = await this.exchange(model, apiKey, json, request, relay);
+      const received = failure ? withoutKey(relay.received, apiKey) : relay.received;
+      const canRetry =
+        failure?.remedy === 'retry' && !relay.hasPassedOn && attempt < ATTEMPTS && retryAfterMs <= LONGEST_PAUSE_MS;
+      if (!canRetry) request.sink.end(failure, received);
+
+      // A provider charges for what it began, which includes a request that its client gave up waiting for.
+      const wasServed = status === undefined ? request.signal.aborted : status < 300;
+      const estimated = wasServed && !relay.reading.counted;
+      const tokens = estimated ? estimate(relay.reading, estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
+      log.add({
+        type: 'model_response',
+        data: {
+          callId: call.id,
+          status: status ?? null,
+          failure: failure?.code ?? null,
+          tokens: { ...tokens },
+          estimated,
+        },
+        payload: received,
+      });
+      await this.db.run(tenant.id, (tx) => settle(tx, call, tokens, estimated));
+      if (!canRetry) return;
+      await sleep(Math.max(retryAfterMs, FIRST_PAUSE_MS * 2 ** (attempt - 1)), undefined, {
+        signal: request.signal,
+      }).catch(() => undefined);
+    }
+  }
+
+  private async exchange(
+    { provider }: ProvidedModel,
+    apiKey: string,
+    json: string,
+    request: ModelRequest,
+    relay: ResponseRelay,
+  ): Promise<Exchange> {
+    const api = WIRE_APIS[provider.api];
+    const upstream = new AbortController();
+    const linger = (): void => void setTimeout(() => upstream.abort(), LINGER_MS).unref();
+    if (request.signal.aborted) linger();
+    request.signal.addEventListener('abort', linger);
+    let status: number | undefined;
+    let retryAfterMs: number | undefined;
+    try {
+      const response = await this.outbound.request(provider.baseUrl + api.path, {
+        method: 'POST',
+        headers: {
+          'content-type': 'application/json',
+          'user-agent': 'workmate',
+          ...api.headers(apiKey, request.headers),
+        },
+        body: json,
+        signal: upstream.signal,
+        silenceMs: this.config.modelSilenceMs,
+      });
+      status = response.statusCode;
+      retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
+      const isStream = status < 300 && String(response.headers['content-type']).includes('text/event-stream');
+      await (isStream ? relay.relayStream(response.body) : relay.relayWhole(response.body));
+    } catch (error) {
+      if (status === undefined)
+        return { failure: new ModelFailure(error instanceof Refusal ? 'private_address' : 'provider_unreachable') };
+    } finally {
+      request.signal.removeEventListener('abort', linger);
+    }
+    const { error, finished } = relay.reading;
+    if (status >= 300 || error) {
+      return {
+        status,
+        retryAfterMs,
+        failure: failureOf(status, error && { ...error, message: withoutKey(error.message ?? '', apiKey) }),
+      };
+    }
+    return finished
+      ? { status }
+      : { status, failure: new ModelFailure(relay.hasPassedOn ? 'provider_stream_cut' : 'provider_error') };
+  }
+}
+
+/** Providers quote the key in their errors. */
+function withoutKey(text: string, apiKey: string): string {
+  return text.replaceAll(apiKey, '[key]');
+}
+
+function estimate({ tokens, generatedBytes }: Reading, estimatedInput: number): Tokens {
+  const known = tokens ?? { ...NO_TOKENS, input: estimatedInput };
+  return { ...known, output: Math.max(known.output, Math.ceil(generatedBytes / BYTES_PER_TOKEN)) };
+}

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ModelCaller } from './model-caller.js';
+import { Provider } from './provider.entity.js';
+import { Providers } from './providers.js';
+
+@Module({
+  imports: [TypeOrmModule.forFeature([Provider])],
+  providers: [ModelCaller, Providers],
+  exports: [ModelCaller, Providers],
+})
+export class ModelsModule {}

@@ -1,0 +1,27 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { z } from 'zod';
+import { Price } from '#libs/billing';
+
+export const WireApiName = z.enum(['openai-chat', 'openai-responses', 'anthropic']);
+export type WireApiName = z.infer<typeof WireApiName>;
+
+export const Model = z.strictObject({
+  id: z
+    .string()
+    .trim()
+    .regex(/^[^\s\p{C}{}]{1,200}$/u, 'must be 1 to 200 characters, with no spaces or braces'),
+  contextTokens: z.int().positive().max(100_000_000),
+  maxOutputTokens: z.int().positive().max(100_000_000),
+  price: Price,
+});
+export type Model = z.infer<typeof Model>;
+
+@Entity('provider')
+export class Provider {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('text') slug!: string;
+  @Column('text') api!: WireApiName;
+  @Column('text') baseUrl!: string;
+  @Column('bytea') sealedKey!: Buffer;
+  @Column('jsonb') models!: Model[];
+}

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import {
+  findPage,
+  isUniqueViolation,
+  notFound,
+  Outbound,
+  type Page,
+  type PageRequest,
+  Refusal,
+  slugTaken,
+} from '#libs/foundation';
+import { currentTenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
+import { type Model, Provider } from './provider.entity.js';
+
+export type NewProvider = Omit<Provider, 'id' | 'sealedKey'> & { apiKey: string };
+
+export interface ProvidedModel extends Model {
+  provider: Provider;
+}
+
+/** `name` is `PROVIDER/MODEL`; the model's own id may hold further slashes. */
+export async function findModel(tx: TenantTx, name: string): Promise<ProvidedModel> {
+  const slash = name.indexOf('/');
+  const [slug, id] = [name.slice(0, slash).toLowerCase(), name.slice(slash + 1)];
+  const provider = await tx.manager.findOneBy(Provider, { slug });
+  if (!provider)
+    throw new Refusal('invalid', 'model_unknown', `There is no provider "${slug}" for the model "${name}".`);
+  const model = provider.models.find((candidate) => candidate.id === id);
+  if (model) return { ...model, provider };
+  const known = provider.models.map((candidate) => candidate.id).join(', ');
+  throw new Refusal('invalid', 'model_unknown', `The provider "${slug}" has no model "${id}". It has: ${known}.`);
+}
+
+export function keyContext(providerId: string): string {
+  return `provider ${providerId}`;
+}
+
+@Injectable()
+export class Providers {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly secrets: TenantSecrets,
+    private readonly outbound: Outbound,
+  ) {}
+
+  async create(tenantId: string, { apiKey, ...fields }: NewProvider): Promise<Provider> {
+    await this.outbound.refusePrivate(fields.baseUrl);
+    return this.db.run(tenantId, async (tx) => {
+      const id = newId();
+      const provider: Provider = {
+        ...fields,
+        id,
+        sealedKey: this.secrets.seal(await currentTenant(tx), apiKey, keyContext(id)),
+      };
+      await tx.manager.insert(Provider, provider).catch((error: unknown) => {
+        throw isUniqueViolation(error) ? slugTaken('provider', fields.slug) : error;
+      });
+      return provider;
+    });
+  }
+
+  async update(
+    tenantId: string,
+    slug: string,
+    { apiKey, ...changes }: Partial<Omit<NewProvider, 'slug'>>,
+  ): Promise<Provider> {
+    if (changes.baseUrl) await this.outbound.refusePrivate(changes.baseUrl);
+    return this.db.run(tenantId, async (tx) => {
+      const provider = await tx.manager.findOne(Provider, { where: { slug }, lock: { mode: 'for_no_key_update' } });
+      if (!provider) throw notFound('provider');
+      // Otherwise anyone who may edit a provider could have its key sent to a server of their own.
+      if (!apiKey && changes.baseUrl && new URL(changes.baseUrl).origin !== new URL(provider.baseUrl).origin) {
+        throw new Refusal(
+          'invalid',
+          'api_key_required',
+          'apiKey: give the key again when baseUrl moves to another server.',
+        );
+      }
+      Object.assign(provider, changes);
+      if (apiKey) provider.sealedKey = this.secrets.seal(await currentTenant(tx), apiKey, keyContext(provider.id));
+      await tx.manager.update(Provider, provider.id, provider);
+      return provider;
+    });
+  }
+
+  list(tenantId: string, page: PageRequest): Promise<Page<Provider>> {
+    return this.db.run(tenantId, (tx) => findPage(tx.manager, Provider, page));
+  }
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+
+const ObjectId = z.string().regex(/^[0-9a-f]{40}$/);
+const RelativePath = z.string().regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))[^\0\n]+$/);
+const Nothing = z.object({});
+
+/** Every command for a conversation names the turn by its fencing number, and an older one is refused. */
+const Turn = z.object({ conversationId: z.uuid(), fence: z.int().positive() });
+
+export const Launch = z.object({
+  command: z.string(),
+  args: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  /** Removed before the start, as an earlier agent may have planted something there. Relative to the desk. */
+  remove: z.array(RelativePath),
+  /** Written before the start. Relative to the desk. */
+  files: z.record(RelativePath, z.string()),
+});
+export type Launch = z.infer<typeof Launch>;
+
+/** The runner's commands. Each is one stream on the link: arguments in a header, bytes in the bodies, the result in a trailer. */
+export const ROUTES = {
+  /** Takes the conversation's desk for a turn. An earlier turn that still has it loses it, with all its processes. */
+  begin: {
+    args: Turn.extend({ uid: z.int().min(1000) }),
+    result: z.object({
+      /** Holds `checkout`, `home` and `approved`. */
+      folder: z.string().max(4096),
+      gatewayPort: z.int(),
+      checkout: z.object({ commit: ObjectId, clean: z.boolean() }).nullable(),
+      /** What the last `end` said of the agent that it left running. */
+      warmAgent: z.string().max(200).nullable(),
+    }),
+  },
+  /** In: a pack. Moves the checkout to a commit. `fresh` starts its repository anew, and `keepFiles` leaves its files as they are. */
+  sync: {
+    args: Turn.extend({ commit: ObjectId, hidden: z.array(RelativePath), fresh: z.boolean(), keepFiles: z.boolean() }),
+    result: Nothing,
+  },
+  /** In: a tar archive, which becomes the read-only copy of instructions and skills. */
+  approve: { args: Turn, result: Nothing },
+  /** The agent's stdio: of a new one if `launch` is given, else of the warm one. Has a result only when the agent exits. */
+  agent: {
+    args: Turn.extend({ launch: Launch.optional() }),
+    result: z.object({ code: z.int().nullable(), signal: z.string().max(20).nullable(), stderr: z.string() }),
+  },
+  /** The processes that run now are the runtime's own, and outlive the turn. */
+  ready: { args: Turn, result: Nothing },
+  /** Answered when something in the sandbox connects to the gateway's port; from then on it is that connection. */
+  accept: { args: Turn, result: Nothing },
+  /** Ends the turn's processes, and the agent too if asked, then tells whether any file differs from `base`. */
+  inspect: {
+    args: Turn.extend({ base: ObjectId, stopAgent: z.boolean() }),
+    result: z.object({ changed: z.boolean() }),
+  },
+  /** Out: a pack of the checkout's files, less what `base` has. */
+  snapshot: { args: Turn.extend({ base: ObjectId }), result: z.object({ tree: ObjectId }) },
+  /** Gives the desk back. With `warmAgent`, the runtime stays; nothing else does. */
+  end: { args: Turn.extend({ warmAgent: z.string().nullable() }), result: Nothing },
+  /** Asks the runner to exit, which it does unless a turn is running. */
+  retire: { args: Nothing, result: z.object({ retired: z.boolean() }) },
+} as const;
+
+export type Route = keyof typeof ROUTES;
+export type Args<Name extends Route> = z.infer<(typeof ROUTES)[Name]['args']>;
+export type Result<Name extends Route> = z.infer<(typeof ROUTES)[Name]['result']>;
+
+export const RunnerErrorCode = z.enum(['bad_command', 'stale_fence', 'command_failed', 'link_lost']);
+
+export class RunnerError extends Error {
+  constructor(
+    readonly code: z.infer<typeof RunnerErrorCode>,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** How a driver starts a runner: as its one argument, in JSON. */
+export const RunnerOptions = z.object({
+  /** Holds a folder for each conversation. */
+  root: z.string(),
+  /** What tells a conversation's processes apart: its own uid, a PID namespace of its own, or only a mark in the environment. */
+  walls: z.enum(['uid', 'namespace', 'none']),
+  /** Where to listen for links. Without it there is one link, on stdio. */
+  socket: z.string().optional(),
+  idleMs: z.number(),
+  maxAgents: z.int(),
+});
+export type RunnerOptions = z.infer<typeof RunnerOptions>;

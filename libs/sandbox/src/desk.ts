@@ -1,0 +1,77 @@
+import type { Duplex, Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { type Args, type Command, type Launch, type Result, RunnerError, unpackApproved } from '#libs/runner-protocol';
+import type { Sandbox } from './driver.js';
+
+const END_TIMEOUT_MS = 10_000;
+
+/** A turn's hold on its conversation's place in a sandbox. */
+export class Desk {
+  private readonly released = new AbortController();
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly turn: Args<'accept'>,
+    /** As the turn found it. */
+    readonly found: Result<'begin'>,
+    readonly runtimesFolder: string,
+    private readonly onRelease: () => void,
+  ) {}
+
+  async sync(target: Omit<Args<'sync'>, keyof Args<'accept'>>, pack: Readable, signal: AbortSignal): Promise<void> {
+    await this.sandbox.link.call('sync', { ...this.turn, ...target }, signal, pack);
+  }
+
+  async approve(archive: Readable, signal: AbortSignal): Promise<void> {
+    const { approvedFolder, link } = this.sandbox;
+    await (approvedFolder ? unpackApproved(approvedFolder, archive) : link.call('approve', this.turn, signal, archive));
+  }
+
+  /** Starts an agent or, with no `launch`, attaches to the warm one. */
+  agent(launch: Launch | undefined): Command<'agent'> {
+    return this.sandbox.link.start('agent', { ...this.turn, launch }, this.released.signal);
+  }
+
+  async markRuntime(signal: AbortSignal): Promise<void> {
+    await this.sandbox.link.call('ready', this.turn, signal);
+  }
+
+  serveGateway(onConnection: (connection: Duplex) => void): void {
+    this.sandbox.link.accept(this.turn, this.released.signal, onConnection);
+  }
+
+  async hasChanges(base: string, stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
+    return (await this.sandbox.link.call('inspect', { ...this.turn, base, stopAgent }, signal)).changed;
+  }
+
+  /** Hands `receive` a pack of the checkout's files, and resolves with their tree. */
+  async snapshot(base: string, receive: (pack: Readable) => Promise<void>, signal: AbortSignal): Promise<string> {
+    const { input, output, result } = this.sandbox.link.start('snapshot', { ...this.turn, base }, signal);
+    input.end();
+    await receive(output).catch(async (error: unknown) => {
+      // If the sandbox broke off by itself, that explains the broken pack. If we did, its result says nothing.
+      const inside = await Promise.race([
+        result.then(
+          () => undefined,
+          (cause: unknown) => cause,
+        ),
+        setImmediate(),
+      ]);
+      output.destroy();
+      throw inside instanceof RunnerError && (inside.code !== 'link_lost' || !this.sandbox.link.isOpen)
+        ? inside
+        : error;
+    });
+    return (await result).tree;
+  }
+
+  /** Never fails: a runner that cannot be told loses its link, which ends the turn's processes too. */
+  async release(warmAgent: string | null): Promise<void> {
+    this.released.abort();
+    const timeout = AbortSignal.timeout(END_TIMEOUT_MS);
+    await this.sandbox.link.call('end', { ...this.turn, warmAgent }, timeout).catch(() => {
+      if (timeout.aborted) this.sandbox.link.close();
+    });
+    this.onRelease();
+  }
+}

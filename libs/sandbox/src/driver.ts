@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { CodedError, type Config, packageFile } from '#libs/foundation';
+import type { Link } from '#libs/runner-protocol';
+
+/** Whose sandbox is wanted. */
+export interface Place {
+  tenantId: string;
+  conversationId: string;
+  /** How many turns the tenant may run at once. */
+  concurrentTurns: number;
+}
+
+export interface Sandbox {
+  link: Link;
+  /** Set where runner and agent share a uid: then the host writes the approved copy, into a folder that is mounted read-only. */
+  approvedFolder?: string;
+  /** Resolves when the runner is gone. */
+  stopped(): Promise<void>;
+}
+
+/** A driver only starts a runner and opens a link to it. Everything else is the same in every kind of sandbox. */
+export interface SandboxDriver {
+  /** Where the operator's runtimes are, as seen from inside. */
+  readonly runtimesFolder: string;
+  /** Places with the same key share a runner. */
+  keyOf(place: Place): string;
+  open(place: Place): Promise<Sandbox>;
+}
+
+/** Programs that every sandbox has on its PATH: the name, and the file on the host. */
+export type Programs = Record<string, string>;
+
+export const INSIDE = { kit: '/opt/workmate', runtimes: '/opt/runtimes', desks: '/data' } as const;
+
+export const RUNNER_FILES = {
+  'runner.mjs': packageFile('dist/sandbox/runner.mjs'),
+  'bridge.mjs': packageFile('dist/sandbox/bridge.mjs'),
+};
+
+export function hostRuntimesFolder(config: Pick<Config, 'dataFolder'>): string {
+  return join(config.dataFolder, 'runtimes');
+}
+
+export function sandboxUnavailable(cause: unknown): CodedError {
+  return new CodedError(
+    'sandbox_unavailable',
+    "The bot's sandbox could not be started. Try again; if this goes on, tell the operator.",
+    { cause },
+  );
+}

@@ -1,0 +1,68 @@
+import { spawn } from 'node:child_process';
+import { mkdir, mkdtemp, readFile, rm, stat, symlink } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type Docker from 'dockerode';
+import { z } from 'zod';
+import { CodedError, packageFile, sha256 } from '#libs/foundation';
+import { type Programs, RUNNER_FILES } from '../driver.js';
+
+const BuildMessage = z.object({
+  stream: z.string().optional(),
+  status: z.string().optional(),
+  progress: z.string().optional(),
+  error: z.string().optional(),
+});
+
+/** Builds the sandbox image unless the engine has one made of the same parts. Resolves with its name. */
+export async function ensureImage(
+  docker: Docker,
+  base: string,
+  programs: Programs,
+  progress: (line: string) => void,
+): Promise<string> {
+  const scripts = { Dockerfile: packageFile('deploy/images/sandbox.Dockerfile'), ...RUNNER_FILES };
+  const parts = await Promise.all([
+    ...Object.values(scripts).map((file) => readFile(file, 'utf8')),
+    ...Object.entries(programs).map(async ([name, file]) => `${name} ${(await stat(file)).size}`),
+    readFile(packageFile('package.json'), 'utf8'),
+  ]);
+  const tag = `workmate-sandbox:${sha256([base, ...parts].join('\0')).slice(0, 12)}`;
+  if ((await docker.listImages({ filters: { reference: [tag] } })).length > 0) return tag;
+
+  progress(`Building the sandbox image ${tag} from ${base}`);
+  const context = await mkdtemp(join(tmpdir(), 'workmate-image-'));
+  try {
+    await mkdir(join(context, 'bin'));
+    for (const [name, file] of Object.entries(scripts)) await symlink(file, join(context, name));
+    for (const [name, file] of Object.entries(programs)) await symlink(file, join(context, 'bin', name));
+    const tar = spawn('tar', ['-ch', '--mode=a+rX', '-C', context, '.'], { stdio: ['ignore', 'pipe', 'inherit'] });
+    const build = await docker.buildImage(tar.stdout, { t: tag, buildargs: { BASE: base }, forcerm: true });
+    await follow(docker, build, progress);
+    return tag;
+  } catch (cause) {
+    throw new CodedError(
+      'image_build_failed',
+      `The sandbox image could not be built from ${base}: ${cause instanceof Error ? cause.message : String(cause)}\n` +
+        'Name a base that the engine can get in WORKMATE_SANDBOX_BASE_IMAGE, or start with --sandbox bubblewrap.',
+      { cause },
+    );
+  } finally {
+    await rm(context, { recursive: true, force: true });
+  }
+}
+
+function follow(docker: Docker, build: NodeJS.ReadableStream, progress: (line: string) => void): Promise<void> {
+  return new Promise((resolve, reject) => {
+    docker.modem.followProgress(
+      build,
+      (error) => (error ? reject(error) : resolve()),
+      (raw: unknown) => {
+        const message = BuildMessage.parse(raw);
+        const line = (message.stream ?? message.status)?.trim();
+        if (message.error) reject(new Error(message.error));
+        else if (line && !message.progress) progress(`  ${line}`);
+      },
+    );
+  });
+}

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Docker from 'dockerode';
+import { z } from 'zod';
+import type { Config } from '#libs/foundation';
+import { Link, quiet, type RunnerOptions } from '#libs/runner-protocol';
+import { hostRuntimesFolder, INSIDE, type Place, type Sandbox, type SandboxDriver } from '../driver.js';
+
+const SOCKET = '/run/workmate/runner.sock';
+const MB = 2 ** 20;
+/** For the runner, and a bridge for each worker. */
+const OVERHEAD_MB = 256;
+const PIDS_PER_AGENT = 256;
+const OPEN_ATTEMPTS = 50;
+
+const EngineError = z.object({ statusCode: z.number() });
+
+function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return statuses.includes(EngineError.safeParse(error).data?.statusCode ?? 0);
+}
+
+/** One container for each tenant, with a uid for each conversation. Any number of workers can share it. */
+export class DockerDriver implements SandboxDriver {
+  readonly runtimesFolder = INSIDE.runtimes;
+  private readonly docker = new Docker();
+
+  constructor(
+    private readonly config: Config,
+    private readonly image: string,
+  ) {}
+
+  keyOf({ tenantId }: Place): string {
+    return tenantId;
+  }
+
+  async open(place: Place): Promise<Sandbox> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.connect(await this.ensureRunning(place));
+      } catch (error) {
+        // Another worker is making the container, or the engine is removing one whose runner has just exited.
+        if (!hasStatus(error, 404, 409) || attempt === OPEN_ATTEMPTS) throw error;
+        await sleep(100);
+      }
+    }
+  }
+
+  private async ensureRunning(place: Place): Promise<Docker.Container> {
+    const name = `workmate-${place.tenantId}`;
+    const container = await this.docker.createContainer({ name, ...this.settings(place) }).catch((error: unknown) => {
+      if (hasStatus(error, 409)) return this.docker.getContainer(name);
+      throw error;
+    });
+    await container.start().catch((error: unknown) => {
+      if (!hasStatus(error, 304)) throw error;
+    });
+    return container;
+  }
+
+  private async connect(container: Docker.Container): Promise<Sandbox> {
+    const exec = await container.exec({
+      Cmd: ['node', `${INSIDE.kit}/bridge.mjs`, SOCKET],
+      AttachStdin: true,
+      AttachStdout: true,
+      AttachStderr: true,
+    });
+    const raw = quiet(await exec.start({ hijack: true, stdin: true }));
+    const output = new PassThrough();
+    // This does not end its outputs.
+    this.docker.modem.demuxStream(raw, output, new PassThrough().resume());
+    raw.once('end', () => output.end()).once('close', () => output.end());
+    return {
+      link: new Link(output, raw),
+      stopped: async () => void (await container.wait({ condition: 'removed' }).catch(() => undefined)),
+    };
+  }
+
+  private settings({ tenantId, concurrentTurns }: Place): Docker.ContainerCreateOptions {
+    const { idleMs, turnMemoryMb } = this.config.sandbox;
+    // An idle agent needs far less than a turn may use, and is the first to go when memory runs short.
+    const runner: RunnerOptions = {
+      root: INSIDE.desks,
+      walls: 'uid',
+      socket: SOCKET,
+      idleMs,
+      maxAgents: 2 * concurrentTurns,
+    };
+    const memory = (concurrentTurns * turnMemoryMb + OVERHEAD_MB) * MB;
+    const runtimes = hostRuntimesFolder(this.config);
+    return {
+      Image: this.image,
+      User: '0:0',
+      Entrypoint: ['node'],
+      Cmd: [`${INSIDE.kit}/runner.mjs`, JSON.stringify(runner)],
+      Labels: { 'workmate.tenant': tenantId },
+      HostConfig: {
+        AutoRemove: true,
+        Init: true,
+        NetworkMode: 'none',
+        IpcMode: 'private',
+        ReadonlyRootfs: true,
+        LogConfig: { Type: 'none', Config: {} },
+        CapDrop: ['ALL'],
+        CapAdd: ['SETUID', 'SETGID', 'CHOWN', 'KILL'],
+        SecurityOpt: ['no-new-privileges'],
+        Memory: memory,
+        MemorySwap: memory,
+        NanoCpus: Math.round(this.config.sandbox.cpus * 1e9),
+        PidsLimit: (runner.maxAgents + 1) * PIDS_PER_AGENT,
+        Ulimits: [
+          { Name: 'nofile', Soft: 4096, Hard: 4096 },
+          { Name: 'core', Soft: 0, Hard: 0 },
+        ],
+        Tmpfs: { '/tmp': 'rw,exec,nosuid,nodev,size=64m,mode=1777', '/run/workmate': 'size=1m,mode=700' },
+        Mounts: [
+          { Type: 'volume', Source: `workmate-${tenantId}`, Target: INSIDE.desks },
+          ...(existsSync(runtimes)
+            ? [{ Type: 'bind', Source: runtimes, Target: INSIDE.runtimes, ReadOnly: true } as const]
+            : []),
+        ],
+      },
+    };
+  }
+}

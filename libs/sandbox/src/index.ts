@@ -1,0 +1,4 @@
+export { createDriver, dockerAnswers, prepareSandboxes } from './choose-driver.js';
+export type { Desk } from './desk.js';
+export { hostRuntimesFolder, type Programs } from './driver.js';
+export { Sandboxes } from './sandboxes.js';

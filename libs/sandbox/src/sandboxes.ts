@@ -1,0 +1,102 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { RunnerError } from '#libs/runner-protocol';
+import { Desk } from './desk.js';
+import { type Place, type Sandbox, type SandboxDriver, sandboxUnavailable } from './driver.js';
+
+const BEGIN_TIMEOUT_MS = 60_000;
+const RETIRE_TIMEOUT_MS = 5000;
+
+export interface Seat extends Place {
+  uid: number;
+  fence: number;
+}
+
+interface Entry {
+  sandbox: Promise<Sandbox>;
+  turns: number;
+}
+
+/** This worker's links. They stay open between turns, as opening one takes longer than a warm turn does. */
+export class Sandboxes implements OnApplicationShutdown {
+  /** Least recently used first. */
+  private readonly entries = new Map<string, Entry>();
+  private readonly retiring = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly driver: SandboxDriver,
+    private readonly maxIdle: number,
+  ) {}
+
+  async take(seat: Seat): Promise<Desk> {
+    try {
+      return await this.begin(seat).catch((error: unknown) => {
+        // An idle runner exits by itself, and may have been doing so just now.
+        if (error instanceof RunnerError && error.code === 'link_lost') return this.begin(seat);
+        throw error;
+      });
+    } catch (error) {
+      throw sandboxUnavailable(error);
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    for (const [key, entry] of this.entries) this.retire(key, entry);
+    await Promise.all(this.retiring.values());
+  }
+
+  private async begin(seat: Seat): Promise<Desk> {
+    const key = this.driver.keyOf(seat);
+    const entry = this.entries.get(key) ?? this.open(key, seat);
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+    entry.turns++;
+    const release = (): void => {
+      entry.turns--;
+      this.retireSurplus();
+    };
+    try {
+      const sandbox = await entry.sandbox;
+      const turn = { conversationId: seat.conversationId, fence: seat.fence };
+      const found = await sandbox.link.call('begin', { ...turn, uid: seat.uid }, AbortSignal.timeout(BEGIN_TIMEOUT_MS));
+      return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
+    } catch (error) {
+      // Other turns may be using a link that only this one has trouble with.
+      if (entry.turns === 1 || (error instanceof RunnerError && error.code === 'link_lost')) this.retire(key, entry);
+      release();
+      throw error;
+    }
+  }
+
+  private open(key: string, place: Place): Entry {
+    const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.driver.open(place));
+    const entry = { sandbox, turns: 0 };
+    const forget = (): void => void (this.entries.get(key) === entry && this.entries.delete(key));
+    void sandbox.then(({ link }) => link.closed).then(forget, forget);
+    return entry;
+  }
+
+  private retireSurplus(): void {
+    const idle = [...this.entries].filter(([, entry]) => entry.turns === 0);
+    for (const [key, entry] of idle.slice(0, -this.maxIdle)) this.retire(key, entry);
+  }
+
+  /** The runner stays if another worker has a turn there. */
+  private retire(key: string, entry: Entry): void {
+    if (this.entries.get(key) !== entry) return;
+    this.entries.delete(key);
+    const retired = entry.sandbox
+      .then(async (sandbox) => {
+        const answer = await sandbox.link
+          .call('retire', {}, AbortSignal.timeout(RETIRE_TIMEOUT_MS))
+          .finally(() => sandbox.link.close());
+        if (answer.retired)
+          await Promise.race([
+            sandbox.stopped(),
+            new Promise((resolve) => setTimeout(resolve, RETIRE_TIMEOUT_MS).unref()),
+          ]);
+      })
+      .catch(() => undefined)
+      .finally(() => this.retiring.get(key) === retired && this.retiring.delete(key));
+    this.retiring.set(key, retired);
+  }
+}

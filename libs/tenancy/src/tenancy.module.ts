@@ -1,0 +1,14 @@
+import { Global, Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { TenantDb } from './tenant-db.js';
+import { TenantSecrets } from './tenant-secrets.js';
+import { Tenant } from './tenant.entity.js';
+import { Tenants } from './tenants.js';
+
+@Global()
+@Module({
+  imports: [TypeOrmModule.forFeature([Tenant])],
+  providers: [TenantDb, TenantSecrets, Tenants],
+  exports: [TenantDb, TenantSecrets, Tenants],
+})
+export class TenancyModule {}

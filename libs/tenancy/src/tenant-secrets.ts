@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import { CodedError, CONFIG, type Config, deriveKey } from '#libs/foundation';
+import { seal, unseal } from './sealing.js';
+import type { Tenant } from './tenant.entity.js';
+
+/** Encrypts a tenant's secrets under that tenant's own key. */
+@Injectable()
+export class TenantSecrets {
+  private readonly wrappingKey: Buffer;
+
+  constructor(@Inject(CONFIG) config: Config) {
+    this.wrappingKey = deriveKey(config.masterKey, 'tenant keys');
+  }
+
+  newSealedKey(tenantId: string): Buffer {
+    return seal(this.wrappingKey, randomBytes(32), tenantId);
+  }
+
+  seal(tenant: Tenant, secret: string, context: string): Buffer {
+    return seal(this.keyOf(tenant), Buffer.from(secret), context);
+  }
+
+  unseal(tenant: Tenant, sealed: Buffer, context: string): string {
+    return unseal(this.keyOf(tenant), sealed, context).toString();
+  }
+
+  keyOf(tenant: Tenant): Buffer {
+    try {
+      return unseal(this.wrappingKey, tenant.sealedKey, tenant.id);
+    } catch (cause) {
+      throw new CodedError(
+        'wrong_master_key',
+        'The master key is not the one that this database was written with. Restore secrets.json or WORKMATE_MASTER_KEY.',
+        { cause },
+      );
+    }
+  }
+}

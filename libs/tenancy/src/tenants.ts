@@ -1,0 +1,84 @@
+import { Inject, Injectable, Logger, type OnModuleInit } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import {
+  CodedError,
+  CONFIG,
+  type Config,
+  isUniqueViolation,
+  notFound,
+  type Page,
+  pageOf,
+  type PageRequest,
+  Refusal,
+  slugTaken,
+} from '#libs/foundation';
+import { TenantDb, type TenantTx } from './tenant-db.js';
+import { TenantSecrets } from './tenant-secrets.js';
+import { Tenant } from './tenant.entity.js';
+
+export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns'>>;
+
+const NO_WALLS =
+  'With --sandbox none nothing keeps companies apart, so it serves only one. Start Workmate with Docker or bubblewrap.';
+const NO_LIMITS =
+  'Bubblewrap sets no limits on memory or processor, so one company can slow or stop the others. Use Docker for several companies.';
+
+export async function currentTenant(tx: TenantTx): Promise<Tenant> {
+  const tenant = await tx.manager.findOneBy(Tenant, { id: tx.tenantId });
+  if (!tenant) throw notFound('tenant');
+  return tenant;
+}
+
+@Injectable()
+export class Tenants implements OnModuleInit {
+  private readonly logger = new Logger(Tenants.name);
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly secrets: TenantSecrets,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { items } = await this.list({ limit: 2 });
+    // A wrong master key stops the start, before anything is sealed under it.
+    for (const tenant of items) this.secrets.keyOf(tenant);
+    if (items.length < 2) return;
+    if (this.config.sandbox.kind === 'none') throw new CodedError('sandbox_required', NO_WALLS);
+    if (this.config.sandbox.kind === 'bubblewrap') this.logger.warn(NO_LIMITS);
+  }
+
+  /** `furnish` runs in the same transaction, so no tenant exists without what it adds. */
+  create<Extra>(
+    fields: Pick<Tenant, 'slug' | 'name'> & TenantChanges,
+    furnish: (tx: TenantTx) => Promise<Extra>,
+  ): Promise<{ tenant: Tenant; extra: Extra; warnings: string[] }> {
+    const id = newId();
+    const tenant: Tenant = { concurrentTurns: null, ...fields, id, sealedKey: this.secrets.newSealedKey(id) };
+    return this.db.run(id, async (tx) => {
+      await tx.rows(`select pg_advisory_xact_lock(hashtext('workmate new tenant'))`);
+      const isFirst = (await tx.rows('select from tenant_ids(null, 1)')).length === 0;
+      if (!isFirst && this.config.sandbox.kind === 'none') throw new Refusal('conflict', 'sandbox_required', NO_WALLS);
+      await tx.manager.insert(Tenant, tenant).catch((error: unknown) => {
+        throw isUniqueViolation(error) ? slugTaken('tenant', tenant.slug) : error;
+      });
+      const warnings = !isFirst && this.config.sandbox.kind === 'bubblewrap' ? [NO_LIMITS] : [];
+      for (const warning of warnings) this.logger.warn(warning);
+      return { tenant, extra: await furnish(tx), warnings };
+    });
+  }
+
+  update(id: string, changes: TenantChanges): Promise<Tenant> {
+    return this.db.run(id, async (tx) => {
+      if (Object.keys(changes).length > 0) await tx.manager.update(Tenant, id, changes);
+      return currentTenant(tx);
+    });
+  }
+
+  async list({ after, limit }: PageRequest): Promise<Page<Tenant>> {
+    const tenants: Tenant[] = [];
+    for (const id of await this.db.lookUp('tenant_ids', after ?? null, limit + 1))
+      tenants.push(await this.db.run(id, currentTenant));
+    return pageOf(tenants, limit);
+  }
+}

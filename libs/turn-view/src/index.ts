@@ -1,0 +1,2 @@
+export { Narration, Progress } from './narration.js';
+export { isSilence } from './silence.js';

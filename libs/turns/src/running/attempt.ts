@@ -1,0 +1,171 @@
+import { Inject, Injectable, Logger } from '@nestjs/common';
+import { Runtimes } from '#libs/agents';
+import type { LogWriter } from '#libs/audit';
+import { CodedError, CONFIG, type Config, Refusal, shorten, storableText } from '#libs/foundation';
+import { Gateway, type TurnGateway } from '#libs/gateway';
+import type { ProvidedModel } from '#libs/models';
+import { RunnerError } from '#libs/runner-protocol';
+import { Sandboxes } from '#libs/sandbox';
+import { conflictNote } from '#libs/sessions';
+import type { HoldReason, Work } from '#libs/workspaces';
+import type { Ending } from '../turn.js';
+import type { Claim } from './claim.js';
+import { CutOff } from './lease.js';
+import { TurnAgent, type Workplace } from './turn-agent.js';
+import { TurnCheckout } from './turn-checkout.js';
+import { Watchdog } from './watchdog.js';
+
+const SALVAGE_MS = 60_000;
+const MAX_ANSWER_CHARACTERS = 1_000_000;
+/** After these, the same history would fail again. */
+const SPOILS_SESSION = ['context_overflow', 'model_request_rejected', 'agent_error'];
+
+const INTERRUPTED = new CodedError(
+  'interrupted',
+  'The work was interrupted more than once, so it was not started again. Ask again to retry.',
+);
+const NO_ANSWER = new CodedError('no_answer', 'The agent ended its turn without an answer. Try again.');
+
+function held(reason: HoldReason, ...works: (Work | undefined)[]): Ending['holds'] {
+  return works.flatMap((work) => (work ? [{ ...work, reason }] : []));
+}
+
+/** One go at a turn's work, from taking the desk to knowing how the turn should end. It changes nothing that lasts. */
+@Injectable()
+export class Attempts {
+  private readonly logger = new Logger(Attempts.name);
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly sandboxes: Sandboxes,
+    private readonly runtimes: Runtimes,
+    private readonly gateway: Gateway,
+  ) {}
+
+  /** Throws only {@link CutOff}; any other trouble is an ending. */
+  async run(claim: Claim, log: LogWriter, lease: AbortSignal): Promise<Ending> {
+    const watchdog = new Watchdog(this.config.turns, lease);
+    try {
+      const { model, turn, conversation, tenant, concurrentTurns } = claim;
+      if (model instanceof Refusal) throw model;
+      const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
+      const desk = await this.sandboxes.take({
+        tenantId: tenant.id,
+        conversationId: conversation.id,
+        uid: conversation.uid,
+        fence: turn.fence,
+        concurrentTurns,
+      });
+      return await this.runAtDesk({
+        claim,
+        model,
+        runtime,
+        desk,
+        log,
+        watchdog,
+        gateway: this.openGateway(claim, model, log, watchdog),
+      });
+    } catch (error) {
+      // The agent never saw this request, so the next session has to be told of it.
+      return { result: this.failure(claim, error), holds: [], spoiledSession: true };
+    } finally {
+      watchdog.dispose();
+    }
+  }
+
+  private async runAtDesk(place: Workplace): Promise<Ending> {
+    const { claim, desk, gateway, runtime, watchdog } = place;
+    const checkout = new TurnCheckout(claim, desk, runtime.hidden);
+    let warmKey: string | null = null;
+    try {
+      if (claim.approach === 'give_up') throw INTERRUPTED;
+      desk.serveGateway((connection) => gateway.accept(connection));
+      await checkout.prepare(watchdog.signal);
+      const agent = new TurnAgent(place);
+      const ending = await this.conclude(claim, agent, checkout, await agent.answer(), watchdog.signal);
+      if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
+      return ending;
+    } catch (error) {
+      const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
+      return {
+        result,
+        holds:
+          checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' ? await this.salvage(claim, checkout) : [],
+        spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(result.error.code),
+      };
+    } finally {
+      const settled = gateway.close();
+      // The reply need not wait for this: the link delivers it before any command of the next turn.
+      void desk.release(warmKey);
+      await settled;
+    }
+  }
+
+  private async conclude(
+    claim: Claim,
+    agent: TurnAgent,
+    checkout: TurnCheckout,
+    said: string,
+    signal: AbortSignal,
+  ): Promise<Ending> {
+    const result = { answer: shorten(storableText(said), MAX_ANSWER_CHARACTERS) };
+    const hasChanges = await checkout.hasChanges(false, signal);
+    if (hasChanges && claim.bot.settings.tier === 'read-only') return { result, holds: [], discardedChanges: true };
+    const { ordinary, guarded } = hasChanges ? await checkout.collect(signal) : {};
+    if (!said && !ordinary && !guarded) throw NO_ANSWER;
+    if (!ordinary) return { result, holds: held('protected', guarded) };
+
+    const resolve = async (paths: string[]): Promise<void> => void (await agent.prompt(conflictNote(paths)));
+    const reconciled = await checkout.reconcile(ordinary, resolve, signal).catch((error: unknown) => {
+      if (error instanceof CutOff) throw error;
+      // The answer and the work stand, whatever went wrong with the merge.
+      this.logger.warn({ err: error, turnId: claim.turn.id }, 'a conflict could not be put to the agent');
+    });
+    return reconciled
+      ? { result, work: reconciled.ordinary, holds: held('protected', guarded, reconciled.guarded) }
+      : { result, holds: [...held('conflict', ordinary), ...held('protected', guarded)] };
+  }
+
+  /** What a failed turn had done is kept, off `main`. */
+  private async salvage(claim: Claim, checkout: TurnCheckout): Promise<Ending['holds']> {
+    const signal = AbortSignal.timeout(SALVAGE_MS);
+    try {
+      const { ordinary, guarded } = (await checkout.hasChanges(true, signal)) ? await checkout.collect(signal) : {};
+      return [...held('stopped', ordinary), ...held('protected', guarded)];
+    } catch (err) {
+      this.logger.warn({ err, turnId: claim.turn.id }, 'the work of a failed turn could not be kept');
+      return [];
+    }
+  }
+
+  private openGateway({ tenant, turn }: Claim, model: ProvidedModel, log: LogWriter, watchdog: Watchdog): TurnGateway {
+    const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id } as const;
+    let acted: Promise<unknown> | undefined;
+    return this.gateway.open(
+      turn.conversationId,
+      { tenant, model, payer, log },
+      {
+        beforeToolCall: async () => {
+          acted ??= log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
+          await acted;
+        },
+        giveUp: (reason) => watchdog.stop(reason),
+      },
+    );
+  }
+
+  private failure({ turn, approach }: Claim, error: unknown): { error: { code: string; message: string } } {
+    if (error instanceof CutOff) throw error;
+    if (error instanceof RunnerError && error.code !== 'command_failed' && approach !== 'give_up')
+      throw new CutOff('The sandbox was lost.', { cause: error });
+    if (!(error instanceof CodedError) || error.cause)
+      this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
+    if (error instanceof CodedError) return { error: { code: error.code, message: error.message } };
+    return {
+      error: {
+        code: 'internal_error',
+        message: `Something went wrong inside Workmate. The operator's log has more, under the turn ${turn.id}.`,
+      },
+    };
+  }
+}

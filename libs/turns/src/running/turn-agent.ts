@@ -1,0 +1,171 @@
+import { AgentClient, judge, type Runtime } from '#libs/agents';
+import type { LogWriter } from '#libs/audit';
+import { CodedError, sha256 } from '#libs/foundation';
+import type { TurnGateway } from '#libs/gateway';
+import type { ProvidedModel } from '#libs/models';
+import type { Launch } from '#libs/runner-protocol';
+import type { Desk } from '#libs/sandbox';
+import { INTERRUPTED, request } from '#libs/sessions';
+import { Narration } from '#libs/turn-view';
+import type { Claim } from './claim.js';
+import { TurnSession } from './turn-session.js';
+import { UpdateLog } from './update-log.js';
+import type { Watchdog } from './watchdog.js';
+
+export interface Workplace {
+  claim: Claim;
+  model: ProvidedModel;
+  runtime: Runtime;
+  desk: Desk;
+  gateway: TurnGateway;
+  log: LogWriter;
+  watchdog: Watchdog;
+}
+
+interface Attached {
+  client: AgentClient;
+  agentSessionId: string;
+}
+
+/** The agent, for the length of a turn: attached to if it is warm, else started, and then resumed or given a new session. */
+export class TurnAgent {
+  private readonly session: TurnSession;
+  private readonly updates: UpdateLog;
+  private readonly launch: Launch;
+  private readonly checkoutFolder: string;
+  private narration = new Narration();
+  private attached: Attached | undefined;
+
+  constructor(private readonly place: Workplace) {
+    const { claim, model, runtime, desk, gateway, log } = place;
+    const { folder, gatewayPort } = desk.found;
+    this.session = new TurnSession(claim, model, log);
+    this.updates = new UpdateLog(log);
+    this.checkoutFolder = `${folder}/checkout`;
+    this.launch = runtime.launch({
+      gatewayUrl: `http://127.0.0.1:${gatewayPort}/v1`,
+      token: gateway.token,
+      model: { ...model, api: model.provider.api },
+      approvedFolder: `${folder}/approved`,
+      homeFolder: `${folder}/home`,
+      runtimesFolder: desk.runtimesFolder,
+    });
+  }
+
+  async answer(): Promise<string> {
+    const { claim, desk, gateway, watchdog } = this.place;
+    const asked = [...(claim.approach === 'continue' ? [INTERRUPTED] : []), request(claim.messages)];
+    if (this.session.isOutdated) await this.session.replace('bot_changed');
+
+    if (await this.rejoin()) {
+      try {
+        return await this.prompt(asked.join('\n\n'));
+      } catch (error) {
+        // A runtime can claim to have resumed, and fail only at the prompt. Nothing has happened then, so it is safe to go on.
+        if (!(
+          error instanceof CodedError &&
+          error.code === 'agent_error' &&
+          gateway.models.steps === 0 &&
+          this.narration.isEmpty
+        ))
+          throw error;
+        await this.session.replace('resume_failed');
+      }
+    }
+    const client = await this.start();
+    this.attached = { client, agentSessionId: await watchdog.during(client.newSession(this.checkoutFolder)) };
+    const [opening] = await Promise.all([
+      this.session.open(this.attached.agentSessionId),
+      desk.markRuntime(watchdog.signal),
+    ]);
+    return this.prompt([opening, ...asked].join('\n\n'));
+  }
+
+  async prompt(text: string): Promise<string> {
+    if (!this.attached) throw new Error('There is no agent to prompt.');
+    const { client, agentSessionId } = this.attached;
+    const { log, gateway, watchdog } = this.place;
+    this.narration = new Narration();
+    log.add({ type: 'prompt', payload: text });
+    try {
+      // A model or a tool may be silent for long, but an agent that runs a tool still answers.
+      await watchdog.during(
+        client.prompt(agentSessionId, text),
+        async () => gateway.isBusy || (this.narration.hasToolRunning && client.isResponsive()),
+      );
+    } catch (error) {
+      throw watchdog.signal.aborted ? error : (gateway.models.failure ?? error);
+    } finally {
+      this.updates.flush();
+    }
+    if (gateway.models.failure) throw gateway.models.failure;
+    return this.narration.answer;
+  }
+
+  /** Names an agent that has just served the turn with this fencing number. It may serve the next only if nothing here has changed. */
+  async warmKey(fence: number, agentSessionId = this.attached?.agentSessionId): Promise<string> {
+    const { turn, repository } = this.place.claim;
+    const instructions = await repository.workspace.approvedDigest(turn.baseCommit);
+    return sha256(JSON.stringify([fence, agentSessionId, turn.revision, instructions, this.launch]));
+  }
+
+  /** False if there is no session to go on in. */
+  private async rejoin(): Promise<boolean> {
+    const { claim, desk, runtime, model, watchdog } = this.place;
+    const agentSessionId = this.session.resumableId;
+    if (!agentSessionId) return false;
+    if (
+      claim.turn.attempts === 1 &&
+      desk.found.warmAgent === (await this.warmKey(claim.turn.fence - 1, agentSessionId))
+    ) {
+      this.attached = { client: this.connect(undefined), agentSessionId };
+      return true;
+    }
+    const client = await this.start();
+    try {
+      await watchdog.during(client.resume(agentSessionId, this.checkoutFolder, runtime.modelOption?.(model.id)));
+    } catch (error) {
+      if (watchdog.signal.aborted || !(error instanceof CodedError)) throw error;
+      await this.session.replace('resume_failed');
+      return false;
+    }
+    await desk.markRuntime(watchdog.signal);
+    this.attached = { client, agentSessionId };
+    return true;
+  }
+
+  private async start(): Promise<AgentClient> {
+    const { claim, desk, runtime, log, watchdog } = this.place;
+    await desk.approve(await claim.repository.workspace.approvedArchive(claim.turn.baseCommit), watchdog.signal);
+    const client = this.connect(this.launch);
+    const version = await watchdog.during(client.initialize());
+    log.add({ type: 'agent_started', data: { runtime: runtime.name, version: version ?? null } });
+    return client;
+  }
+
+  private connect(launch: Launch | undefined): AgentClient {
+    const { claim, desk, log, watchdog } = this.place;
+    const { tier } = claim.bot.settings;
+    return new AgentClient(
+      desk.agent(launch),
+      {
+        onUpdate: (update) => {
+          watchdog.heard(JSON.stringify(update).length);
+          this.narration.add(update);
+          this.updates.add(update);
+        },
+        mayUse: (toolCall) => {
+          watchdog.heard(JSON.stringify(toolCall).length);
+          const verdict = judge(tier, toolCall, this.checkoutFolder);
+          // Nobody can be asked, so what needs a person is denied.
+          const allowed = verdict === 'allow';
+          log.add({ type: 'permission', data: { tier, verdict, allowed }, payload: toolCall });
+          return allowed;
+        },
+        onExit: ({ stderr, ...how }) =>
+          log.add({ type: 'agent_exited', data: { code: how.code }, payload: { ...how, stderr } }),
+      },
+      watchdog.signal,
+    );
+  }
+}

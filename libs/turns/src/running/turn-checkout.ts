@@ -1,0 +1,109 @@
+import { RunnerError } from '#libs/runner-protocol';
+import type { Desk } from '#libs/sandbox';
+import type { Authorship, Work } from '#libs/workspaces';
+import type { Claim } from './claim.js';
+
+export interface Changes {
+  ordinary?: Work;
+  /** To protected files. */
+  guarded?: Work;
+}
+
+function authorshipOf({ bot, turn, messages }: Claim): Authorship {
+  const requester = messages.find(({ kind }) => kind === 'trigger')?.authorName ?? 'someone';
+  // The request's words stay out of it: everyone at the workspace can read its history.
+  return {
+    author: bot.settings.name,
+    subject: `${bot.settings.name}: work for ${requester}`,
+    act: `turn ${turn.id}`,
+    trailers: { Bot: bot.slug, 'Requested-By': `${requester} (${turn.requesterId})`, Turn: turn.id },
+  };
+}
+
+/** Moves files between the host's repositories and a conversation's checkout. Only packs cross; the host never looks into the checkout. */
+export class TurnCheckout {
+  /** What differs in the checkout is this turn's doing, in this attempt or an earlier one. */
+  isThisTurns: boolean;
+  /** The commit that the checkout was last moved to. */
+  private at: string;
+
+  constructor(
+    private readonly claim: Claim,
+    private readonly desk: Desk,
+    private readonly hidden: string[],
+  ) {
+    this.at = claim.turn.baseCommit;
+    this.isThisTurns = claim.turn.hasActed && desk.found.checkout?.commit === this.at;
+  }
+
+  async prepare(signal: AbortSignal): Promise<void> {
+    const found = this.desk.found.checkout;
+    this.isThisTurns ||= found?.commit === this.at && found.clean;
+    if (this.isThisTurns) return;
+    // Anything else is from another workspace, or no part of this one's history, and must not stay.
+    const known =
+      found && (await this.claim.repository.workspace.isInHistory(found.commit, this.at)) ? found.commit : undefined;
+    await this.sync(known, false, signal);
+    this.isThisTurns = true;
+  }
+
+  hasChanges(stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
+    return this.desk.hasChanges(this.at, stopAgent, signal);
+  }
+
+  /** What the agent changed, as commits on the turn's base. */
+  async collect(signal: AbortSignal): Promise<Changes> {
+    return this.claim.repository.divide(this.at, await this.snapshot(signal), authorshipOf(this.claim));
+  }
+
+  /**
+   * If `work` conflicts with what has reached `main` meanwhile, puts both versions into the checkout and lets `resolve` edit them.
+   * Resolves with what to land instead, or with nothing if the conflict stays.
+   */
+  async reconcile(
+    work: Work,
+    resolve: (paths: string[]) => Promise<void>,
+    signal: AbortSignal,
+  ): Promise<Changes | undefined> {
+    const { repository } = this.claim;
+    const base = this.at;
+    const main = await repository.workspace.main();
+    const merge = main === base ? undefined : await repository.merge(main, work.commit);
+    if (!merge?.conflicts.length) return { ordinary: work };
+
+    this.at = await repository.recommit(work.commit, merge.tree, main);
+    await this.sync(base, false, signal);
+    await resolve(merge.conflicts);
+    if (!(await this.hasChanges(false, signal))) return undefined;
+    const tree = await this.snapshot(signal);
+    return (await repository.resolves(this.at, tree, merge.conflicts))
+      ? repository.divide(main, tree, authorshipOf(this.claim))
+      : undefined;
+  }
+
+  private async snapshot(signal: AbortSignal): Promise<string> {
+    const take = (): Promise<string> =>
+      this.desk.snapshot(this.at, (pack) => this.claim.repository.receive(pack), signal);
+    return take().catch(async (error: unknown) => {
+      if (!isBrokenCheckout(error)) throw error;
+      await this.sync(undefined, true, signal);
+      return take();
+    });
+  }
+
+  /** With no `known` commit, the checkout's repository is made anew. */
+  private async sync(known: string | undefined, keepFiles: boolean, signal: AbortSignal): Promise<void> {
+    const { repository, turn } = this.claim;
+    const source = this.at === turn.baseCommit ? repository.workspace : repository;
+    const target = { commit: this.at, hidden: this.hidden, fresh: !known, keepFiles };
+    await this.desk.sync(target, source.pack(this.at, known ? [known] : []), signal).catch((error: unknown) => {
+      if (!known || !isBrokenCheckout(error)) throw error;
+      return this.sync(undefined, keepFiles, signal);
+    });
+  }
+}
+
+/** An agent can do anything to its own `.git`. */
+function isBrokenCheckout(error: unknown): boolean {
+  return error instanceof RunnerError && error.code === 'command_failed';
+}

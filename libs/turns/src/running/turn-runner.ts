@@ -1,0 +1,60 @@
+import { Inject, Injectable, Logger } from '@nestjs/common';
+import { LogWriter } from '#libs/audit';
+import { CONFIG, type Config } from '#libs/foundation';
+import { TenantDb } from '#libs/tenancy';
+import { TurnQueue } from '../turn-queue.js';
+import { Attempts } from './attempt.js';
+import { type Claim, Claims } from './claim.js';
+import { finish } from './finish.js';
+import { CutOff, Lease } from './lease.js';
+
+@Injectable()
+export class TurnRunner {
+  private readonly logger = new Logger(TurnRunner.name);
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly queue: TurnQueue,
+    private readonly claims: Claims,
+    private readonly attempts: Attempts,
+  ) {}
+
+  /** Runs the tenant's next turn to its outcome, if one is ready. */
+  async runNext(tenantId: string): Promise<void> {
+    const next = await this.claims.next(tenantId);
+    if (!next) return;
+    if (next.more) this.queue.wake(tenantId);
+    if (await this.run(next.claim)) this.queue.wake(tenantId);
+  }
+
+  /** Resolves with whether the tenant has more to do. */
+  private async run(claim: Claim): Promise<boolean> {
+    const { turn, tenant, approach } = claim;
+    const scope = { tenantId: tenant.id, conversationId: turn.conversationId, turnId: turn.id };
+    const lease = new Lease(this.db, tenant.id, turn, this.config.turns.leaseMs);
+    const log = new LogWriter(this.db, scope, (tx) => lease.renew(tx));
+    const started = performance.now();
+    try {
+      const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
+      log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
+      const { status, othersWait } = await finish(
+        claim,
+        turn.ending ?? (await this.attempts.run(claim, log, lease.signal)),
+        log,
+      );
+      this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
+      return othersWait;
+    } catch (err) {
+      this.logger.warn({ ...scope, err }, 'a turn was cut off, and will be taken up again');
+      // After any other error the lease is left to run out, which gives the trouble time to pass.
+      if (!(err instanceof CutOff) || lease.signal.aborted) return false;
+      await log.write(() => Promise.resolve());
+      await lease.giveBack();
+      return true;
+    } finally {
+      log.close();
+      lease.stopRenewing();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { type LoggedEvent, logTopic, readLog } from '#libs/audit';
+import { botById } from '#libs/bots';
+import { conversationById } from '#libs/conversations';
+import { notFound, Notifications, type Page, type PageRequest } from '#libs/foundation';
+import type { Actor } from '#libs/identity';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { Narration, type Progress } from '#libs/turn-view';
+import { findTurn, type Turn } from './turn.js';
+
+const EVENTS_AT_ONCE = 500;
+
+/** `idle` comes about once a second, for whoever has a connection to keep alive. */
+export type LiveUpdate =
+  { kind: 'progress'; id: string; progress: Progress } | { kind: 'idle' } | { kind: 'ended'; turn: Turn };
+
+function isUnderWay({ status }: Turn): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+async function readableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
+  const turn = await findTurn(tx, id);
+  const mayRead =
+    turn &&
+    actor.can('read', 'Conversation', await conversationById(tx, turn.conversationId)) &&
+    actor.can('use', 'Bot', await botById(tx, turn.botId));
+  if (!mayRead) throw notFound('turn');
+  return turn;
+}
+
+@Injectable()
+export class TurnReader {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly notifications: Notifications,
+  ) {}
+
+  /** Answers when the turn ends or needs a person, or else when `patience` aborts. */
+  async get(actor: Actor, id: string, patience: AbortSignal): Promise<Turn> {
+    let turn: Turn | undefined;
+    for await (const _ of this.notifications.watch(id, patience)) {
+      const isChecked = turn !== undefined;
+      turn = await this.db.run(actor.tenantId, (tx) => (isChecked ? findTurn(tx, id) : readableTurn(tx, actor, id)));
+      if (!turn || !isUnderWay(turn)) break;
+    }
+    if (!turn) throw notFound('turn');
+    return turn;
+  }
+
+  events(actor: Actor, id: string, page: PageRequest): Promise<Page<LoggedEvent>> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      const { conversationId } = await readableTurn(tx, actor, id);
+      return readLog(tx, { conversationId, turnId: id }, page);
+    });
+  }
+
+  /** The turn from its beginning, then as it goes on. */
+  async *follow(actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<LiveUpdate> {
+    const narration = new Narration();
+    let after: string | undefined;
+    for await (const _ of this.notifications.watch(logTopic(id), signal)) {
+      // The turn is read before its events: once it has ended, they are all there.
+      const turn = await this.db.run(actor.tenantId, (tx) => readableTurn(tx, actor, id));
+      for (let more = true; more;) {
+        const scope = { conversationId: turn.conversationId, turnId: id };
+        const { items, next } = await this.db.run(actor.tenantId, (tx) =>
+          readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, ['agent_update']),
+        );
+        for (const event of items) {
+          const progress = narration.add(event.payload);
+          if (progress) yield { kind: 'progress', id: event.id, progress };
+        }
+        [after, more] = [items.at(-1)?.id ?? after, next !== null];
+      }
+      if (!isUnderWay(turn)) return yield { kind: 'ended', turn };
+      yield { kind: 'idle' };
+    }
+  }
+}

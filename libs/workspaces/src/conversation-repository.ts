@@ -1,0 +1,120 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Readable } from 'node:stream';
+import { CodedError } from '#libs/foundation';
+import { GitError, readablePath } from './git.js';
+import { isProtected } from './paths.js';
+import { ACT_TRAILER, type Authorship, type Change, Repository } from './repository.js';
+import type { WorkspaceRepository } from './workspace-repository.js';
+
+export const MAX_WORK_MB = 100;
+
+/** A commit, whose parent is on `main`, and the paths that it changes. */
+export interface Work {
+  commit: string;
+  paths: string[];
+}
+
+export type Landing = { commit: string } | { conflicts: string[] };
+
+/**
+ * Where one conversation's work arrives and, if it is held, stays. It borrows the workspace's objects,
+ * so the workspace gets only what lands.
+ */
+export class ConversationRepository extends Repository {
+  constructor(
+    folder: string,
+    readonly workspace: WorkspaceRepository,
+  ) {
+    super(folder);
+  }
+
+  /** Takes a pack from a sandbox, which is never trusted: git checks every object, and that all it refers to is there. */
+  async receive(pack: Readable): Promise<void> {
+    await this.ensureExists();
+    await this.git
+      .line(['unpack-objects', '-q', '--strict', `--max-input-size=${MAX_WORK_MB * 2 ** 20}`], { input: pack })
+      .catch((cause: unknown) => {
+        if (!(cause instanceof GitError)) throw cause;
+        throw cause.stderr.includes('maximum allowed size')
+          ? new CodedError(
+              'work_too_large',
+              `The changed files were not saved: one turn can add ${MAX_WORK_MB} MB, and they are larger.`,
+              { cause },
+            )
+          : new CodedError('work_rejected', 'The changed files could not be saved, as git refused them.', { cause });
+      });
+  }
+
+  /** Makes commits of what differs between `base` and `tree`: one of the protected files, one of the rest. */
+  async divide(base: string, tree: string, authorship: Authorship): Promise<{ ordinary?: Work; guarded?: Work }> {
+    const changes = await this.changes(base, `${tree}^{tree}`);
+    const commitOf = async (part: Change[], act: string): Promise<Work> => ({
+      commit: await this.commit(await this.treeWith(base, part), base, { ...authorship, act }),
+      paths: part.map(({ rawPath }) => readablePath(rawPath)),
+    });
+    const { ordinary, guarded } = Object.groupBy(changes, ({ rawPath }) =>
+      isProtected(rawPath) ? 'guarded' : 'ordinary',
+    );
+    return {
+      ordinary: ordinary && (await commitOf(ordinary, authorship.act)),
+      guarded: guarded && (await commitOf(guarded, `${authorship.act} (protected files)`)),
+    };
+  }
+
+  /** Every conflict needs an edit that leaves no marker. An untouched file may be binary, and hold only one side. */
+  async resolves(conflicted: string, tree: string, conflicts: string[]): Promise<boolean> {
+    const edited = new Set((await this.changes(conflicted, tree)).map(({ rawPath }) => readablePath(rawPath)));
+    if (!conflicts.every((path) => edited.has(path))) return false;
+    const marked = await this.git.fields(
+      ['grep', '-l', '-z', '-E', '^(<{7}|>{7}) [0-9a-f]{40}', tree, '--', ...conflicts],
+      { accept: [1] },
+    );
+    return marked.length === 0;
+  }
+
+  /** Puts a commit on `main`, rebased if need be. Landing it again, from any process, only finds it there. */
+  async land(commit: string, onConflict: 'refuse' | 'overwrite' = 'refuse'): Promise<Landing> {
+    const format = `--format=%H%x09%P%x09%(trailers:key=${ACT_TRAILER},valueonly,separator=%x20)`;
+    const [, base = '', act] = (await this.git.line(['log', '-1', format, commit])).split('\t');
+    for (;;) {
+      const main = await this.workspace.main();
+      let next = commit;
+      if (main !== base) {
+        const since = (await this.workspace.git.line(['log', format, `${base}..${main}`]))
+          .split('\n')
+          .map((line) => line.split('\t'));
+        const landed = since.find((fields) => fields[2] === act)?.[0];
+        if (landed) return { commit: landed };
+
+        const { tree, conflicts } = await this.merge(main, commit);
+        if (conflicts.length > 0 && onConflict === 'refuse') return { conflicts };
+        // A merge follows renames, which could carry an ordinary edit into a protected file.
+        const own = await this.changes(base, commit);
+        const strays = (await this.changes(main, tree)).filter(
+          ({ rawPath }) => isProtected(rawPath) && !own.some((change) => change.rawPath === rawPath),
+        );
+        if (strays.length > 0 && onConflict === 'refuse')
+          return { conflicts: strays.map(({ rawPath }) => readablePath(rawPath)) };
+        next = await this.recommit(
+          commit,
+          conflicts.length + strays.length > 0 ? await this.treeWith(main, own) : tree,
+          main,
+        );
+      }
+      await this.workspace.git.line(['unpack-objects', '-q'], { input: this.pack(next, [main]) });
+      if (await this.workspace.moveMain(main, next)) return { commit: next };
+    }
+  }
+
+  private async ensureExists(): Promise<void> {
+    const objects = join(this.git.folder, 'objects');
+    const alternates = join(objects, 'info/alternates');
+    if (existsSync(alternates)) return;
+    await mkdir(this.git.folder, { recursive: true, mode: 0o700 });
+    await this.initialize();
+    // Relative, so that the data folder can move.
+    await writeFile(alternates, `${relative(objects, join(this.workspace.git.folder, 'objects'))}\n`, { flush: true });
+  }
+}

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { PassThrough, pipeline, Readable } from 'node:stream';
+import { buffer, text } from 'node:stream/consumers';
+
+export class GitError extends Error {
+  constructor(
+    readonly code: string,
+    readonly status: number | null,
+    readonly stderr: string,
+  ) {
+    super(`${code} failed: ${stderr}`);
+  }
+}
+
+export interface GitOptions {
+  input?: string | Buffer | Readable;
+  env?: Record<string, string>;
+  /** Exit statuses besides 0 that are an answer, not a failure. */
+  accept?: number[];
+}
+
+const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsync=committed', 'core.fsyncMethod=batch', 'gc.auto=0'].flatMap(
+  (setting) => ['-c', setting],
+);
+
+/** Runs git on a bare repository that only the host writes to, unswayed by the machine's own git settings. */
+export class Git {
+  constructor(readonly folder: string) {}
+
+  /** Ends only once git has succeeded, so output that was cut short is an error. */
+  stream(args: string[], { input = '', env, accept = [] }: GitOptions = {}): Readable {
+    const child = spawn('git', [...SETTINGS, ...args], {
+      env: {
+        PATH: process.env.PATH,
+        GIT_DIR: this.folder,
+        GIT_CONFIG_GLOBAL: '/dev/null',
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_LITERAL_PATHSPECS: '1',
+        ...env,
+      },
+    });
+    // Its reader may attach later than the error comes, and still finds the stream errored.
+    const output = new PassThrough().on('error', () => undefined).once('close', () => child.stdout.destroy());
+    const stderr = text(child.stderr).catch(() => '');
+    pipeline(input instanceof Readable ? input : Readable.from([input]), child.stdin, () => undefined);
+    child.stdout.pipe(output, { end: false });
+    child.on('error', (error) => output.destroy(error));
+    child.on('close', (status) => {
+      if (status === 0 || (status !== null && accept.includes(status))) output.end();
+      else void stderr.then((said) => output.destroy(new GitError(`git ${args[0]}`, status, said)));
+    });
+    return output;
+  }
+
+  bytes(args: string[], options?: GitOptions): Promise<Buffer> {
+    return buffer(this.stream(args, options));
+  }
+
+  async line(args: string[], options?: GitOptions): Promise<string> {
+    return (await text(this.stream(args, options))).trim();
+  }
+
+  /** The fields of `-z` output. Latin-1 keeps a name's bytes exactly, whatever they are; see {@link readablePath}. */
+  async fields(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString('latin1').split('\0').slice(0, -1);
+  }
+}
+
+export function readablePath(rawPath: string): string {
+  return Buffer.from(rawPath, 'latin1').toString();
+}
+
+export function rawPath(path: string): string {
+  return Buffer.from(path).toString('latin1');
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { Inject, Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import { CONFIG, type Config, notFound, packageFile } from '#libs/foundation';
+import type { TenantTx } from '#libs/tenancy';
+import { ConversationRepository } from './conversation-repository.js';
+import { WorkspaceRepository } from './workspace-repository.js';
+import { Workspace } from './workspace.entity.js';
+
+export async function findWorkspace(tx: TenantTx, slug: string): Promise<Workspace> {
+  const workspace = await tx.manager.findOneBy(Workspace, { slug });
+  if (!workspace) throw notFound('workspace');
+  return workspace;
+}
+
+/** Folders are named by ids, never by anything that a person chose. */
+@Injectable()
+export class Workspaces {
+  constructor(@Inject(CONFIG) private readonly config: Config) {}
+
+  /** Makes it from the template if there is none by that slug. */
+  async ensure(tx: TenantTx, slug: string): Promise<Workspace> {
+    const id = newId();
+    const inserted = await tx.rows(
+      'insert into workspace (id, slug) values ($1, $2) on conflict do nothing returning id',
+      [id, slug],
+    );
+    if (inserted.length === 0) return findWorkspace(tx, slug);
+    await this.repository(tx.tenantId, id).create(packageFile('templates/workspace'), {
+      author: 'Workmate',
+      subject: 'Start the workspace',
+      act: `workspace ${id}`,
+    });
+    return { id, slug };
+  }
+
+  repository(tenantId: string, workspaceId: string): WorkspaceRepository {
+    return new WorkspaceRepository(join(this.folderOf(tenantId, workspaceId), 'main.git'));
+  }
+
+  conversationRepository(tenantId: string, workspaceId: string, conversationId: string): ConversationRepository {
+    const folder = join(this.folderOf(tenantId, workspaceId), 'conversations', `${conversationId}.git`);
+    return new ConversationRepository(folder, this.repository(tenantId, workspaceId));
+  }
+
+  private folderOf(tenantId: string, workspaceId: string): string {
+    return join(this.config.dataFolder, 'tenants', tenantId, 'workspaces', workspaceId);
+  }
+}
