@@ -21,13 +21,11 @@ export class WorkspaceRepository extends Repository {
     const entries = await readdir(templateFolder, { recursive: true, withFileTypes: true });
     const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
     const objects = await this.git.line(['hash-object', '-w', '--no-filters', '--', ...files]);
-    const changes = objects
-      .split('\n')
-      .map((object, index) => ({
-        mode: '100644',
-        object,
-        rawPath: rawPath(relative(templateFolder, files[index] ?? '')),
-      }));
+    const changes = objects.split('\n').map((object, index) => ({
+      mode: '100644',
+      object,
+      rawPath: rawPath(relative(templateFolder, files[index] ?? '')),
+    }));
     await this.git.line([
       'update-ref',
       MAIN,

@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { type Answer, type Counts, WIRES } from './wires.js';
+
+export interface Reply extends Answer {
+  /** Answer with this HTTP error instead. */
+  status?: number;
+  error?: object;
+  headers?: Record<string, string>;
+  /** Break the stream off half-way. */
+  cut?: boolean;
+  /** Send the second half of the stream only when this resolves. */
+  pause?: Promise<unknown>;
+}
+
+export interface SeenRequest {
+  key: string;
+  raw: string;
+  /** What the agent's last tool call printed. */
+  toolOutput: string;
+}
+
+export type Step = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
+
+export const say = (text: string): Reply => ({ text });
+export const use = (name: string, input: object): Reply => ({ tool: { name, input } });
+export const shell = (command: string): Reply => use('bash', { command, description: 'Run a command' });
+export const repeatOutput: Step = ({ toolOutput }) => say(toolOutput || '(no output)');
+
+function lastToolOutput(body): string {
+  const last = (body.messages ?? body.input).at(-1);
+  const output =
+    last.role === 'tool'
+      ? last.content
+      : (last.output ?? last.content?.find?.(({ type }) => type === 'tool_result')?.content ?? '');
+  return typeof output === 'string' ? output : JSON.stringify(output);
+}
+
+/** A model provider on loopback. It speaks all three wire APIs, answers from scripts, and counts what it serves. */
+export class ScriptedModel {
+  static readonly MODELS = ['m1', 'm2'];
+  url = '';
+  readonly requests: SeenRequest[] = [];
+  /** For requests that name no script. */
+  fallback: Step = say('Hello.');
+  private readonly served = new Map<string, Counts[]>();
+  private readonly scripts = new Map<string, Step[]>();
+  private readonly server = createServer(
+    (request, response) => void this.answer(request, response).catch(() => response.destroy()),
+  );
+
+  static async start() {
+    const model = new ScriptedModel();
+    await once(model.server.listen(0, '127.0.0.1'), 'listening');
+    model.url = `http://127.0.0.1:${(model.server.address() as AddressInfo).port}/v1`;
+    return model;
+  }
+
+  newKey() {
+    const key = `sk-${randomUUID()}`;
+    this.served.set(key, []);
+    return key;
+  }
+
+  /** Returns a word to put in a message. Requests whose latest such word it is get the steps in turn, and then the last one again. */
+  script(...steps: Step[]) {
+    const word = `script-${randomUUID().slice(0, 8)}`;
+    this.scripts.set(word, steps);
+    return word;
+  }
+
+  requestsWith(word: string) {
+    return this.requests.filter(({ raw }) => raw.includes(word));
+  }
+
+  /** The provider's own books, for answers that it sent to their end. */
+  countedFor(key: string): Counts {
+    const total = (kind: keyof Counts) => (this.served.get(key) ?? []).reduce((sum, counts) => sum + counts[kind], 0);
+    return {
+      input: total('input'),
+      cacheRead: total('cacheRead'),
+      cacheWrite: total('cacheWrite'),
+      output: total('output'),
+    };
+  }
+
+  stop() {
+    this.server.closeAllConnections();
+    this.server.close();
+  }
+
+  private async replyTo(seen: SeenRequest, model: string): Promise<Reply> {
+    if (!this.served.has(seen.key))
+      return { status: 401, error: { code: 'invalid_api_key', message: `Incorrect API key provided: ${seen.key}` } };
+    if (!ScriptedModel.MODELS.includes(model))
+      return { status: 404, error: { code: 'model_not_found', message: `The model ${model} does not exist` } };
+    const steps = this.scripts.get(seen.raw.match(/script-[0-9a-f]{8}/g)?.at(-1) ?? '') ?? [this.fallback];
+    const step = (steps.length > 1 ? steps.shift() : steps[0]) ?? this.fallback;
+    return typeof step === 'function' ? step(seen) : step;
+  }
+
+  private async answer(request, response) {
+    const raw = await text(request);
+    const body = JSON.parse(raw);
+    const key =
+      request.url === '/v1/messages'
+        ? request.headers['x-api-key']
+        : request.headers.authorization?.replace('Bearer ', '');
+    const seen = { key, raw, toolOutput: lastToolOutput(body) };
+    this.requests.push(seen);
+    const reply = await this.replyTo(seen, body.model);
+    if (reply.status) {
+      response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
+      return response.end(JSON.stringify({ error: reply.error ?? { message: 'Scripted failure' } }));
+    }
+
+    // Odd shares, so that a count in the wrong class changes the total.
+    const size = Math.ceil(raw.length / 3.7);
+    const [cacheRead, cacheWrite] = [Math.floor(size * 0.61), Math.floor(size * 0.07)];
+    const counts = {
+      input: size - cacheRead - cacheWrite,
+      cacheRead,
+      cacheWrite,
+      output: JSON.stringify(reply).length,
+    };
+    const { events, whole } = WIRES[request.url](reply, counts, body);
+    if (!reply.cut) this.served.get(key)?.push(counts);
+    if (!body.stream) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
+
+    const frames = events.map(
+      ([name, data]) =>
+        `${name ? `event: ${name}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`,
+    );
+    const firstHalf = frames.splice(0, Math.ceil(frames.length / 2)).join('');
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (reply.cut) return response.write(firstHalf, () => setTimeout(() => response.destroy(), 20));
+    response.write(firstHalf);
+    await reply.pause;
+    response.end(frames.join(''));
+  }
+}

@@ -1,0 +1,122 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import pg from 'pg';
+import { fromRoot } from '#launcher/checkout.js';
+import { Client } from './client.js';
+import { until } from './waiting.js';
+
+export type Sandbox = 'docker' | 'bubblewrap' | 'none' | 'auto';
+
+export const sandboxes = () => (process.env.WORKMATE_TEST_SANDBOXES ?? '').split(',') as Sandbox[];
+
+/** The tests' environment, less whatever would point an installation at someone's real data or account. */
+export function cleanEnv(): NodeJS.ProcessEnv {
+  const isKept = (name: string) =>
+    /^WORKMATE_(HOME|SANDBOX_BASE_IMAGE)$/.test(name) ||
+    !/^(WORKMATE_|DATABASE_URL|REDIS_URL|OPENAI_|ANTHROPIC_|DEEPSEEK_)/.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name)));
+}
+
+export function scratchFolder() {
+  return mkdtempSync(join(tmpdir(), 'workmate-test-'));
+}
+
+/** A real `workmate start`, on a folder of its own, with the light agent installed as the runtime `light`. */
+export class Installation {
+  url = '';
+  output = '';
+  readonly folder = scratchFolder();
+  readonly data = join(this.folder, 'data');
+  private child: ChildProcess | undefined;
+  private closed: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    public sandbox: Sandbox,
+    public env: NodeJS.ProcessEnv = {},
+  ) {
+    cpSync(fromRoot('test/stand-ins/light-agent'), join(this.data, 'runtimes/light'), { recursive: true });
+  }
+
+  get secrets() {
+    return JSON.parse(readFileSync(join(this.data, 'secrets.json'), 'utf8'));
+  }
+
+  get operator() {
+    return new Client(this, this.secrets.operatorToken);
+  }
+
+  get logs() {
+    return this.output
+      .split('\n')
+      .filter((line) => line.startsWith('{'))
+      .map((line) => JSON.parse(line));
+  }
+
+  /** Rejects with all its output if it ends instead. */
+  async start() {
+    const from = this.output.length;
+    const args = [fromRoot('bin/workmate.js'), 'start', '--data', this.data, '--port', '0', '--sandbox', this.sandbox];
+    const child = (this.child = spawn(process.execPath, args, {
+      env: { ...cleanEnv(), WORKMATE_PRIVATE_HOSTS: '127.0.0.1', ...this.env },
+    }));
+    for (const input of [child.stdout, child.stderr])
+      createInterface({ input }).on('line', (line) => (this.output += `${line}\n`));
+    let hasEnded = false;
+    this.closed = once(child, 'close').then(() => (hasEnded = true));
+    this.url = await until(
+      'the start',
+      () => {
+        if (hasEnded) throw new Error(`exit ${child.exitCode}: ${this.output.slice(from)}`);
+        return /^Workmate is ready at (\S+)/m.exec(this.output.slice(from))?.[1];
+      },
+      600_000,
+    );
+    return this;
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM') {
+    this.child?.kill(signal);
+    await this.closed;
+    return this.child?.exitCode;
+  }
+
+  async remove() {
+    // A second signal cuts off whatever a failed test has left running.
+    const hurry = setTimeout(() => this.child?.kill(), 5000);
+    await this.stop();
+    clearTimeout(hurry);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  pidOf(app: 'api' | 'worker'): number {
+    return this.logs.findLast((line) => line.app === app && line.msg === 'ready').pid;
+  }
+
+  /** `kill -9`. Resolves when the supervisor has a new one ready. */
+  async kill(app: 'api' | 'worker') {
+    const pid = this.pidOf(app);
+    process.kill(pid, 'SIGKILL');
+    await until(`a new ${app}`, () => this.pidOf(app) !== pid);
+  }
+
+  get postgres() {
+    const [pid, , , port] = readFileSync(join(this.data, 'postgres/data/postmaster.pid'), 'utf8').split('\n');
+    const url = (user: string, password: string, database = 'workmate') =>
+      `postgres://${user}:${password}@127.0.0.1:${port}/${database}`;
+    return { pid: Number(pid), url, superuserUrl: url('postgres', this.secrets.postgresPassword) };
+  }
+
+  /** As the superuser, who sees every tenant. */
+  async sql(query: string, parameters: unknown[] = [], url = this.postgres.superuserUrl) {
+    const client = new pg.Client(url);
+    await client.connect();
+    return client
+      .query(query, parameters)
+      .then(({ rows }) => rows)
+      .finally(() => client.end());
+  }
+}
