@@ -29,6 +29,7 @@ export function scratchFolder() {
 export class Installation {
   url = '';
   output = '';
+  onLine: (line: string) => unknown = () => undefined;
   readonly folder = scratchFolder();
   readonly data = join(this.folder, 'data');
   private child: ChildProcess | undefined;
@@ -64,7 +65,10 @@ export class Installation {
       env: { ...cleanEnv(), WORKMATE_PRIVATE_HOSTS: '127.0.0.1', ...this.env },
     }));
     for (const input of [child.stdout, child.stderr])
-      createInterface({ input }).on('line', (line) => (this.output += `${line}\n`));
+      createInterface({ input }).on('line', (line) => {
+        this.output += `${line}\n`;
+        this.onLine(line);
+      });
     let hasEnded = false;
     this.closed = once(child, 'close').then(() => (hasEnded = true));
     this.url = await until(

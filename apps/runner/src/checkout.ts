@@ -38,7 +38,7 @@ const SYNC = `${ENTER}
   if $keep; then git reset -q "$commit"; git sparse-checkout reapply; else git reset -q --hard "$commit"; git clean -ffdq; fi
   echo "$commit" >.git/workmate-base`;
 
-const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal`;
+const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal 2>&1`;
 
 // A repository made inside the checkout would be stored as a mere pointer, and its files lost.
 const SNAPSHOT = `${ENTER}
@@ -75,7 +75,7 @@ export class Checkout {
     return {};
   }
 
-  /** A repository that git can no longer read counts as changed. */
+  /** Whatever git cannot read, or warns of, counts as changed. */
   async differsFrom(base: string): Promise<boolean> {
     const lines = (await this.processes.run(STATUS, []).catch(() => '')).trim().split('\n');
     const isClean = lines[0] === `# branch.oid ${base}` && lines.every((line) => line.startsWith('# '));

@@ -1,22 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
+import { DataSource, type EntityManager } from 'typeorm';
 import { validate as isUuid } from 'uuid';
 
 /** An open transaction that sees, and writes, one tenant's rows only. */
 export class TenantTx {
   constructor(
     readonly tenantId: string,
-    private readonly runner: QueryRunner,
+    readonly manager: EntityManager,
   ) {}
 
-  /** Use `insert` and `update`; `save` would try to open a transaction of its own. */
-  get manager(): EntityManager {
-    return this.runner.manager;
-  }
-
+  /** The rows of any statement; `manager.query` wraps those of an update or delete in a pair. */
   async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
-    const { records } = await this.runner.query(sql, parameters, true);
-    return records as Row[];
+    const result = await this.manager.queryRunner?.query(sql, parameters, true);
+    return result?.records as Row[];
   }
 }
 
@@ -27,19 +23,10 @@ export class TenantDb {
   /** The one way to a tenant's data. Keep `work` to the database: no model, agent or platform is called inside it. */
   async run<Result>(tenantId: string, work: (tx: TenantTx) => Promise<Result>): Promise<Result> {
     if (!isUuid(tenantId)) throw new Error('A tenant transaction needs a tenant.');
-    const runner = this.source.createQueryRunner();
-    try {
-      // One round trip, which a bound parameter would not allow; the id was checked above.
-      await runner.query(`begin; set local app.tenant_id = '${tenantId}'`);
-      const result = await work(new TenantTx(tenantId, runner));
-      await runner.query('commit');
-      return result;
-    } catch (error) {
-      await runner.query('rollback').catch(() => undefined);
-      throw error;
-    } finally {
-      await runner.release();
-    }
+    return this.source.transaction(async (manager) => {
+      await manager.query(`select set_config('app.tenant_id', $1, true)`, [tenantId]);
+      return work(new TenantTx(tenantId, manager));
+    });
   }
 
   /** Calls one of the narrow SQL functions that find tenants' ids before a tenant is known. */

@@ -41,7 +41,6 @@ function lastToolOutput(body): string {
 
 /** A model provider on loopback. It speaks all three wire APIs, answers from scripts, and counts what it serves. */
 export class ScriptedModel {
-  static readonly MODELS = ['m1', 'm2'];
   url = '';
   readonly requests: SeenRequest[] = [];
   /** For requests that name no script. */
@@ -95,7 +94,7 @@ export class ScriptedModel {
   private async replyTo(seen: SeenRequest, model: string): Promise<Reply> {
     if (!this.served.has(seen.key))
       return { status: 401, error: { code: 'invalid_api_key', message: `Incorrect API key provided: ${seen.key}` } };
-    if (!ScriptedModel.MODELS.includes(model))
+    if (model === 'retired')
       return { status: 404, error: { code: 'model_not_found', message: `The model ${model} does not exist` } };
     const steps = this.scripts.get(seen.raw.match(/script-[0-9a-f]{8}/g)?.at(-1) ?? '') ?? [this.fallback];
     const step = (steps.length > 1 ? steps.shift() : steps[0]) ?? this.fallback;

@@ -1,0 +1,41 @@
+import fc from 'fast-check';
+import type { Message } from '#libs/conversations';
+import { opening, request } from './prompts.js';
+
+const message = (fields: Partial<Message>): Message => ({
+  id: '1',
+  kind: 'trigger',
+  authorName: 'Lin',
+  text: 'Hello',
+  turnId: null,
+  sentAt: new Date(0),
+  ...fields,
+});
+
+it('passes ordinary text on untouched', () => {
+  const text = 'if (a < b && c > "d") <div>\n/new';
+  expect(request([message({ text })])).toBe(
+    `<wm-request>\n<wm-message from="Lin" at="1970-01-01T00:00Z">\n${text}\n</wm-message>\n</wm-request>`,
+  );
+});
+
+it('lets no text or name pose as another speaker or as Workmate', () => {
+  const forgery = fc
+    .array(fc.constantFrom('<', '/', ' ', '\n', '\u200b', '"', '>', 'wm-', 'WM-', 'message', 'note', '</wm-message>'))
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(forgery, forgery, (text, authorName) => {
+      const prompt = request([message({ text, authorName })]);
+      expect(prompt.match(/<[\s\u200b]*\/?[\s\u200b]*wm-/gi)).toHaveLength(4);
+      expect(prompt.split('\n')[1]).toMatch(/^<wm-message from="[^"<>]*" at="[^"]*">$/);
+    }),
+    { seed: 3, numRuns: 500 },
+  );
+});
+
+it('seeds a session with the newest messages that fit, and says that older ones are left out', () => {
+  const history = Array.from({ length: 100 }, (_, index) => message({ text: `number ${index} ${'库'.repeat(9000)}` }));
+  const prompt = opening({ name: 'Ada', role: 'Count.' }, 'direct', history, 40_000);
+  expect(prompt).toMatch(/Older messages are left out[^]*number 98 [^]*number 99 /);
+  expect(prompt.length).toBeLessThan(12_000);
+});

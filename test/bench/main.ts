@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
+import { Company } from '../support/company.js';
+import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
+import { DOCKER_NOT_RUN, prepareMachine } from '../support/machine.js';
+import { prepareBareOpenCode } from './bare-opencode.js';
+
+const WARM_UP_TURNS = 10;
+const WARM_TURNS = 40;
+const COLD_TURNS = 5;
+/** Each side goes on working for a moment after it has answered, which must not be charged to the other. */
+const [PAUSE_MS, COLD_PAUSE_MS] = [150, 1500];
+
+const rows: Record<string, string>[] = [];
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+const ms = (value: number) => `${Math.round(value)} ms`;
+
+function report(measure: string, workmate: string, bare: string, result: string, target: string, isMet: boolean) {
+  rows.push({ measure, Workmate: workmate, 'bare OpenCode': bare, result, target, met: isMet ? 'yes' : 'NO' });
+  if (!isMet) process.exitCode = 1;
+}
+
+async function timed(work: () => Promise<unknown>, pauseMs: number) {
+  await sleep(pauseMs);
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+async function turn(company: Company, bot: string, room: string) {
+  const { status, error } = await company.ask(bot, 'Hello', { room });
+  if (status !== 'done') throw new Error(`A turn ended as ${status}: ${error?.message}`);
+}
+
+async function measureWarm(installation: Installation, model: ScriptedModel) {
+  const company = await Company.create(installation, model);
+  const bot = await company.bot();
+  const bare = await prepareBareOpenCode(model)();
+  const times = { ours: [] as number[], bare: [] as number[] };
+  for (let round = 0; round < WARM_UP_TURNS + WARM_TURNS; round++) {
+    times.ours.push(await timed(() => turn(company, bot, 'warm'), PAUSE_MS));
+    times.bare.push(await timed(() => bare.ask('Hello'), PAUSE_MS));
+  }
+  await bare.stop();
+  const [ours, theirs] = [median(times.ours.slice(WARM_UP_TURNS)), median(times.bare.slice(WARM_UP_TURNS))];
+  report(
+    `${installation.sandbox}: warm turn`,
+    ms(ours),
+    ms(theirs),
+    `${(ours / theirs).toFixed(2)} times`,
+    '2 times',
+    ours <= 2 * theirs,
+  );
+}
+
+async function measureCold(installation: Installation, model: ScriptedModel) {
+  const times = { newTenant: [] as number[], newRoom: [] as number[], bare: [] as number[] };
+  for (let round = 0; round < COLD_TURNS; round++) {
+    const company = await Company.create(installation, model);
+    const bot = await company.bot();
+    times.newTenant.push(await timed(() => turn(company, bot, 'first'), COLD_PAUSE_MS));
+    if (installation.sandbox === 'docker')
+      times.newRoom.push(await timed(() => turn(company, bot, 'second'), COLD_PAUSE_MS));
+    const start = prepareBareOpenCode(model);
+    let bare: Awaited<ReturnType<typeof start>> | undefined;
+    times.bare.push(await timed(async () => (bare = await start()).ask('Hello'), COLD_PAUSE_MS));
+    await bare?.stop();
+  }
+  const theirs = median(times.bare);
+  const compare = (measure: string, ours: number, limit: number) =>
+    report(
+      `${installation.sandbox}: ${measure}`,
+      ms(ours),
+      ms(theirs),
+      `${ms(ours - theirs)} more`,
+      `${ms(limit)} more`,
+      ours - theirs <= limit,
+    );
+  if (installation.sandbox !== 'docker') return compare('cold turn', median(times.newTenant), 1000);
+  compare('cold turn', median(times.newRoom), 1000);
+  compare('cold turn, new container', median(times.newTenant), 2000);
+}
+
+async function measureMemory(installation: Installation, when: string) {
+  await sleep(15_000);
+  const megabytes = (['api', 'worker'] as const).map(
+    (app) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${installation.pidOf(app)}/status`, 'utf8'))?.[1]) / 1024,
+  );
+  const total = megabytes.reduce((sum, value) => sum + value);
+  report(
+    `${installation.sandbox}: API + worker idle, ${when}`,
+    `${megabytes.map(Math.round).join(' + ')} MB`,
+    '',
+    `${Math.round(total)} MB`,
+    '400 MB',
+    total < 400,
+  );
+}
+
+async function measure(sandbox: Sandbox, model: ScriptedModel) {
+  console.error(`Measuring under ${sandbox}`);
+  const installation = new Installation(sandbox);
+  try {
+    await installation.start();
+    await installation.stop();
+    const start = await timed(() => installation.start(), 0);
+    report(`${sandbox}: second start`, ms(start), '', ms(start), '10000 ms', start < 10_000);
+    await measureMemory(installation, 'after the start');
+    await measureWarm(installation, model);
+    await measureCold(installation, model);
+    await measureMemory(installation, 'after these turns');
+  } finally {
+    await installation.remove();
+  }
+}
+
+const release = await prepareMachine();
+const model = await ScriptedModel.start();
+try {
+  const asked = process.argv.slice(2);
+  for (const sandbox of sandboxes()) if (asked.length === 0 || asked.includes(sandbox)) await measure(sandbox, model);
+} finally {
+  model.stop();
+  release();
+}
+console.log(
+  `Medians of ${WARM_TURNS} warm and ${COLD_TURNS} cold turns, the two sides taking turns, on ${availableParallelism()} cores of ${cpus()[0]?.model}`,
+);
+console.table(rows);
+if (!sandboxes().includes('docker')) console.log(DOCKER_NOT_RUN);

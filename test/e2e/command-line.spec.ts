@@ -1,0 +1,255 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { fromRoot } from '#launcher/checkout.js';
+import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
+import { Company } from '../support/company.js';
+import { cleanEnv, Installation, type Sandbox, sandboxes } from '../support/installation.js';
+import { until } from '../support/waiting.js';
+import { useWorld } from '../support/world.js';
+
+const WORKMATE = [process.execPath, fromRoot('bin/workmate.js')];
+
+function run([command = '', ...args]: string[], env: NodeJS.ProcessEnv) {
+  const child = spawn(command, args, { env: { ...cleanEnv(), ...env } });
+  const seen = { out: '', err: '' };
+  child.stdout.on('data', (bytes) => (seen.out += bytes));
+  child.stderr.on('data', (bytes) => (seen.err += bytes));
+  return { child, seen, ended: once(child, 'close').then(([code]) => ({ code, ...seen })) };
+}
+
+/** `script` gives the command a real terminal. */
+function runInTerminal(command: string[], env: NodeJS.ProcessEnv) {
+  const session = run(['script', '-qec', `exec ${command.map((word) => `'${word}'`).join(' ')}`, '/dev/null'], {
+    SHELL: '/bin/sh',
+    ...env,
+  });
+  let read = 0;
+  const answer = async (prompt: string, typed: string) => {
+    read = await until(`"${prompt}"`, () => session.seen.out.indexOf(prompt, read) + 1).catch(() => {
+      throw new Error(`No "${prompt}" in:\n${session.seen.out}`);
+    });
+    session.child.stdin.write(typed);
+  };
+  return { ...session, answer };
+}
+
+describe('workmate chat', () => {
+  const world = useWorld('bubblewrap');
+  let company: Company;
+  let bot: string;
+  let env: NodeJS.ProcessEnv;
+  beforeAll(async () => {
+    company = await world.company();
+    bot = await company.lightBot();
+    env = {
+      WORKMATE_URL: `${world.installation.url}/`,
+      WORKMATE_TOKEN: company.token,
+      XDG_CONFIG_HOME: world.installation.folder,
+    };
+  });
+
+  it("streams OpenCode's answer while the model is still giving it, across a restart of the API", async () => {
+    const rest = Promise.withResolvers<void>();
+    const text = `The first half comes early. ${'And so on. '.repeat(9)}The end.`;
+    const chat = run(
+      [
+        ...WORKMATE,
+        'chat',
+        await company.bot(),
+        world.script(shell('echo hi >docs/a.md'), { text, pause: rest.promise }),
+      ],
+      env,
+    );
+    await until('the first half', () => chat.seen.out.includes('comes early'));
+    expect(chat.seen.out).not.toContain('The end');
+    await world.installation.kill('api');
+    rest.resolve();
+    expect(await chat.ended).toEqual({
+      code: 0,
+      out: `${text}\n`,
+      err: expect.stringMatching(/✓ .*\nSaved to the workspace: docs\/a\.md\n$/),
+    });
+  });
+
+  it('takes a piped message, and lets no answer steer the terminal', async () => {
+    const chat = run([...WORKMATE, 'chat', bot], env);
+    chat.child.stdin.end(world.script(say('\u001b[2Jplain\u0007')));
+    expect(await chat.ended).toMatchObject({ code: 0, out: 'plain\n' });
+  });
+
+  it('holds a conversation in a terminal, with a saved login', async () => {
+    const { inviteUrl } = await company.post('/members', { email: 'sam@firm.example' });
+    const saved = { XDG_CONFIG_HOME: world.installation.folder };
+    expect(await run([...WORKMATE, 'login', inviteUrl], saved).ended).toMatchObject({
+      code: 0,
+      out: expect.stringContaining('Signed in as sam'),
+    });
+    expect(statSync(join(world.installation.folder, 'workmate/login.json')).mode & 0o777).toBe(0o600);
+    const chat = runInTerminal([...WORKMATE, 'chat', bot], saved);
+    await chat.answer('> ', `${world.script(say('First answer.'), say('Second answer.'))}\r`);
+    await chat.answer('First answer.', 'More\r');
+    await chat.answer('Second answer.', '');
+    await chat.answer('> ', '\u0004');
+    expect((await chat.ended).code).toBe(0);
+  });
+
+  it.each<[string, () => string[], NodeJS.ProcessEnv, RegExp]>([
+    ['a failed turn', () => [bot, world.script({ status: 402 })], {}, /run out of credit.*\(provider_out_of_credit\)/],
+    ['an unknown bot', () => ['nobody', 'Hi'], {}, /no such bot/],
+    ['a wrong token', () => [bot, 'Hi'], { WORKMATE_TOKEN: 'wrong' }, /token is not valid/],
+    ['no sign-in', () => [bot, 'Hi'], { WORKMATE_TOKEN: '', XDG_CONFIG_HOME: '/nonexistent' }, /not signed in/],
+  ])('exits with 1 and the cause on %s', async (_name, args, overrides, cause) => {
+    expect(await run([...WORKMATE, 'chat', ...args()], { ...env, ...overrides }).ended).toEqual({
+      code: 1,
+      out: '',
+      err: expect.stringMatching(cause),
+    });
+  });
+});
+
+describe('workmate start', () => {
+  const made: Installation[] = [];
+  const install = (sandbox: Sandbox, env: NodeJS.ProcessEnv = {}) =>
+    made[made.push(new Installation(sandbox, env)) - 1] as Installation;
+  let model: ScriptedModel;
+  beforeAll(async () => void (model = await ScriptedModel.start()));
+  afterAll(() => model.stop());
+  afterEach(async () => {
+    for (const installation of made.splice(0).reverse()) await installation.remove();
+  });
+
+  it('listens on loopback, makes its own secrets, and will not share its folder or take a wrong master key', async () => {
+    const installation = await install('bubblewrap').start();
+    expect(installation.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+    const neighbour = createServer();
+    await once(neighbour.listen(Number(new URL(installation.url).port), '127.0.0.2'), 'listening');
+    neighbour.close();
+    expect(statSync(join(installation.data, 'secrets.json')).mode & 0o777).toBe(0o600);
+    expect(await run([...WORKMATE, 'start', '--data', installation.data], {}).ended).toMatchObject({
+      code: 1,
+      err: expect.stringContaining('already running'),
+    });
+
+    expect((await Company.create(installation, model)).created.warnings).toEqual([]);
+    expect((await Company.create(installation, model)).created.warnings).toEqual([
+      expect.stringContaining('no limits on memory'),
+    ]);
+
+    const pids = [installation.postgres.pid, installation.pidOf('api'), installation.pidOf('worker')];
+    await installation.stop('SIGKILL');
+    await until('all that it started to end', () => pids.every((pid) => !existsSync(`/proc/${pid}/cwd`)));
+    installation.env = { WORKMATE_MASTER_KEY: Buffer.alloc(32).toString('base64') };
+    await expect(installation.start()).rejects.toThrow(/exit 1[^]*master key is not the one/);
+    installation.env = {};
+    installation.sandbox = 'none';
+    await expect(installation.start()).rejects.toThrow(/exit 1[^]*serves only one/);
+  });
+
+  it('with auto takes Docker where an engine answers, else bubblewrap, and says which', async () => {
+    const without = install('auto');
+    without.env = { DOCKER_HOST: `unix://${without.folder}/no-engine.sock` };
+    expect((await without.start()).output).toMatch(/^Sandbox: bubblewrap.*no Docker engine answers/m);
+    expect((await install('auto').start()).output).toMatch(
+      sandboxes().includes('docker') ? /^Sandbox: Docker/m : /^Sandbox: bubblewrap/m,
+    );
+  });
+
+  it('with none warns, works, and refuses a second tenant', async () => {
+    const installation = await install('none').start();
+    expect(installation.output).toMatch(/^Sandbox: none\. WARNING/m);
+    const company = await Company.create(installation, model);
+    expect(
+      await company.ask(await company.bot(), model.script(shell('echo a >docs/a.md'), say('Done.'))),
+    ).toMatchObject({ files: ['docs/a.md'] });
+    await expect(Company.create(installation, model)).rejects.toThrow(/409.*sandbox_required/);
+  });
+
+  it('says what to do where the system forbids user namespaces', async () => {
+    const { data } = install('bubblewrap');
+    // A sandbox that may make no further user namespace is such a system.
+    const forbidding = ['bwrap', '--dev-bind', '/', '/', '--unshare-user', '--disable-userns', '--uid', '1000', '--'];
+    const { code, err } = await run(
+      [...forbidding, ...WORKMATE, 'start', '--data', data, '--sandbox', 'bubblewrap'],
+      {},
+    ).ended;
+    expect([code, err]).toEqual([
+      1,
+      expect.stringMatching(/does not let bubblewrap make namespaces[^]*apparmor[^]*sysctl/),
+    ]);
+  });
+
+  it('runs on a database of your own without a superuser, and refuses to serve under a role that bypasses row-level security', async () => {
+    const server = await install('bubblewrap').start();
+    const { url } = server.postgres;
+    await server.sql(`create role firm login createrole password 'secret'`);
+    await server.sql('grant workmate_app, workmate_lookup to firm with admin option');
+    await server.sql('create database firm owner firm');
+    await server.sql(`create role bypasser login bypassrls password 'secret' in role workmate_app`);
+    const DATABASE_URL = url('firm', 'secret', 'firm');
+
+    const own = await install('bubblewrap', { DATABASE_URL }).start();
+    const company = await Company.create(own, model);
+    expect(await company.ask(await company.lightBot(), 'Hello')).toMatchObject({ status: 'done' });
+    expect(existsSync(join(own.data, 'postgres'))).toBe(false);
+    expect(readFileSync(`/proc/${own.pidOf('worker')}/environ`, 'utf8')).not.toContain(DATABASE_URL);
+    await own.stop();
+
+    await server.sql('grant connect on database firm to bypasser');
+    for (const login of [
+      url('postgres', server.secrets.postgresPassword, 'firm'),
+      url('bypasser', 'secret', 'firm'),
+      DATABASE_URL,
+    ]) {
+      own.env = { DATABASE_URL, WORKMATE_APP_DATABASE_URL: login };
+      await expect(own.start()).rejects.toThrow(/exit 1[^]*can bypass row-level security/);
+    }
+  });
+
+  it('names the file of a runtime that is wrongly defined, and a turn says when its command is missing', async () => {
+    const installation = install('bubblewrap');
+    const file = join(installation.data, 'runtimes/mine/runtime.json');
+    mkdirSync(join(file, '..'));
+    writeFileSync(file, '{"comand": "x"}');
+    await expect(installation.start()).rejects.toThrow(/mine\/runtime\.json does not define a runtime[^]*comand/);
+    writeFileSync(file, '\uFEFF{"command": "not-installed"}\r\n');
+    const company = await Company.create(await installation.start(), model);
+    expect(await company.ask(await company.bot({ runtime: 'mine' }), 'Hello')).toMatchObject({
+      error: { code: 'agent_missing' },
+    });
+  });
+
+  it.each(['OPENAI', 'ANTHROPIC', 'DEEPSEEK'])(
+    'leads from %s_API_KEY to a first answer, and stops at Ctrl-C',
+    async (vendor) => {
+      const { data, folder } = install('bubblewrap');
+      const env = {
+        [`${vendor}_API_KEY`]: model.newKey(),
+        [`${vendor}_BASE_URL`]: model.url,
+        WORKMATE_PRIVATE_HOSTS: '127.0.0.1',
+        XDG_CONFIG_HOME: folder,
+      };
+      const terminal = runInTerminal(
+        [...WORKMATE, 'start', '--data', data, '--port', '0', '--sandbox', 'bubblewrap'],
+        env,
+      );
+      try {
+        await terminal.answer('Set one up', '\r');
+        await terminal.answer("company's name", '示例公司\r');
+        await terminal.answer('e-mail', 'not an address\r');
+        await terminal.answer('must be an e-mail address', '\rlin@firm.example\r');
+        await terminal.answer('Ask your bot', `${model.script(say('Glad to be here.'))}\r`);
+        await terminal.answer('Glad to be here.', '');
+        await terminal.answer('chat assistant', '');
+        expect(await run([...WORKMATE, 'chat', 'assistant', 'Again'], { XDG_CONFIG_HOME: folder }).ended).toMatchObject(
+          { code: 0, out: 'Glad to be here.\n' },
+        );
+      } finally {
+        terminal.child.stdin.write('\u0003');
+      }
+      expect((await terminal.ended).code).toBe(0);
+    },
+  );
+});
