@@ -13,5 +13,5 @@ export default {
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   reporters: ['default', '<rootDir>/test/support/closing-line.js'],
   maxWorkers: 2,
-  testTimeout: 180_000,
+  testTimeout: 120_000,
 };

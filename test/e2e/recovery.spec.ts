@@ -157,7 +157,7 @@ describe('the queue of turns', () => {
       Promise.all(turnIds.map(async (id) => (await busy.get(`/turns/${id}?wait=${wait}`)).status));
     expect((await statuses(3)).sort()).toEqual(['queued', 'queued', 'queued', 'running', 'running']);
     held.open();
-    expect(await statuses(150)).toEqual(Array(5).fill('done'));
+    expect(await statuses(100)).toEqual(Array(5).fill('done'));
   });
 
   it('answers a message that is sent many times at once only once', async () => {

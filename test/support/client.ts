@@ -41,7 +41,7 @@ export class Client {
   }
 
   outcome(turnId: string) {
-    return this.get(`/turns/${turnId}?wait=150`);
+    return this.get(`/turns/${turnId}?wait=100`);
   }
 
   async ask(bot: string, text: string, fields: object = {}) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export async function until<Value>(
   what: string,
   look: () => Value | Promise<Value>,
-  limitMs = 90_000,
+  limitMs = 60_000,
 ): Promise<NonNullable<Value>> {
   for (const giveUpAt = Date.now() + limitMs; Date.now() < giveUpAt; await sleep(25)) {
     const value = await look();

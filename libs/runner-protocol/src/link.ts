@@ -2,7 +2,7 @@ import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } f
 import { Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import { z } from 'zod';
 import { type Args, type Result, type Route, ROUTES, RunnerError, RunnerErrorCode } from './routes.js';
-import { decodeHeader, encodeHeader, isOpen, quiet, SESSION_OPTIONS, transport, widened } from './session.js';
+import { decodeHeader, encodeHeader, isOpen, pacedWriter, quiet, SESSION_OPTIONS, transport, widened } from './session.js';
 
 const PING_EVERY_MS = 10_000;
 const UNANSWERED_PINGS = 3;
@@ -62,7 +62,7 @@ export class Link {
     const output = stream.pipe(new PassThrough());
     stream.once('close', () => output.end());
     output.once('close', () => stream.close(constants.NGHTTP2_CANCEL));
-    return { input: stream, output, result };
+    return { input: pacedWriter(stream), output, result };
   }
 
   /** Runs a command whose only answer is its result. */
@@ -92,8 +92,7 @@ export class Link {
       const stream = this.request('accept', args, signal).once('response', (headers) => {
         if (headers[':status'] !== 200) return stream.close();
         if (++open < MAX_CONNECTIONS) park();
-        // Not the stream itself: http.Server writes corked batches of strings, which an HTTP/2 stream can corrupt.
-        const connection = quiet(Duplex.from({ readable: stream, writable: stream }));
+        const connection = quiet(Duplex.from({ readable: stream, writable: pacedWriter(stream) }));
         stream.once('close', () => {
           if (open-- === MAX_CONNECTIONS) park();
         });

@@ -1,8 +1,9 @@
 import type { Http2Session, Http2Stream, SessionOptions } from 'node:http2';
-import { Duplex, PassThrough, pipeline, type Readable, type Writable } from 'node:stream';
+import { Duplex, PassThrough, pipeline, type Readable, Writable } from 'node:stream';
 
-// These must stay in this order: a stream's window (64 KiB), the connection's, the read buffer. With a narrow
+// These must stay in this order: a stream's window, the connection's, the read buffer. With a narrow
 // connection window busy streams starve newer ones; with a wide one and no buffer, two-way traffic deadlocks a pipe.
+const STREAM_WINDOW = 2 ** 16;
 const CONNECTION_WINDOW = 2 ** 23;
 const READ_BUFFER = 2 ** 24;
 
@@ -26,6 +27,25 @@ export function widened<Session extends Http2Session>(session: Session): Session
 export function transport(input: Readable, output: Writable): Duplex {
   const readable = pipeline(input, new PassThrough({ highWaterMark: READ_BUFFER }), () => undefined);
   return quiet(Duplex.from({ readable, writable: output }));
+}
+
+/**
+ * Writes a window's worth at a time, as Buffers. What is queued on a stalled stream counts against the session's memory,
+ * past which all new streams are refused; and a corked batch of strings, as http.Server writes, can be corrupted.
+ */
+export function pacedWriter(stream: Http2Stream): Writable {
+  const writer = new Writable({
+    write(bytes: Buffer, _encoding, done) {
+      const next = (from: number): void => {
+        if (from >= bytes.length) done();
+        else stream.write(bytes.subarray(from, from + STREAM_WINDOW), (error) => (error ? done(error) : next(from + STREAM_WINDOW)));
+      };
+      next(0);
+    },
+    final: (done) => void stream.end(done),
+  });
+  stream.once('close', () => writer.destroy());
+  return quiet(writer);
 }
 
 /** Header values are bytes, and JSON may hold anything. */
