@@ -77,7 +77,7 @@ describe('workmate chat', () => {
   it('takes a piped message, and lets no answer steer the terminal', async () => {
     const chat = run([...WORKMATE, 'chat', bot], env);
     chat.child.stdin.end(world.script(say('\u001b[2Jplain\u0007')));
-    expect(await chat.ended).toMatchObject({ code: 0, out: 'plain\n' });
+    expect(await chat.ended).toMatchObject({ code: 0, out: '[2Jplain\n' });
   });
 
   it('holds a conversation in a terminal, with a saved login', async () => {

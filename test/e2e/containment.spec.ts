@@ -42,9 +42,10 @@ describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
       await held.reached;
     };
     const stranger = await world.company();
+    const strangersBot = await stranger.bot();
     await Promise.all([
       plant('conversation', company, bot, sameTenant),
-      plant('tenant', stranger, await stranger.bot(), otherTenant),
+      plant('tenant', stranger, strangersBot, otherTenant),
     ]);
   });
   afterAll(() => [sameTenant, otherTenant].forEach(({ open }) => open()));

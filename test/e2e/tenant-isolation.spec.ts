@@ -34,7 +34,7 @@ describe('the schema', () => {
 
   beforeAll(async () => {
     company = await world.company();
-    await Promise.all([furnish(company), furnish(await world.company())]);
+    await Promise.all([furnish(company), world.company().then(furnish)]);
     const rows = await sql(`select relname from pg_class c join pg_namespace n on n.oid = relnamespace
       where relkind in ('r', 'p', 'v', 'm', 'f') and nspname not in ('pg_catalog', 'information_schema', 'bullmq')`);
     tables = rows.map(({ relname }) => relname).filter((name) => !NOT_A_TENANTS.includes(name));

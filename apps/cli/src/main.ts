@@ -54,6 +54,8 @@ program
   .description('accept an invitation and remember the sign-in')
   .argument('<link>', "the invitation's link")
   .option('--name <name>', 'what bots should call you')
-  .action(async (link: string, { name }: { name?: string }) => void (await login(link, name)));
+  .action(async (link: string, { name }: { name?: string }) => {
+    await login(link, name);
+  });
 
 await program.parseAsync();

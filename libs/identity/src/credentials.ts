@@ -34,7 +34,7 @@ export async function issueCredential(
     createdAt: new Date(),
   };
   await tx.manager.insert(Credential, credential);
-  return { ...credential, secret };
+  return Object.assign(credential, { secret });
 }
 
 @Injectable()
@@ -57,7 +57,7 @@ export class Credentials {
       const changes = { status: 'active', name: name ?? invited.name } as const;
       await tx.manager.update(Member, invited.id, changes);
       const { secret } = await issueCredential(tx, invited.id, 'token', 'From the invitation');
-      return { member: { ...invited, ...changes }, token: secret };
+      return { member: Object.assign(invited, changes), token: secret };
     });
     if (!accepted)
       throw new Refusal(

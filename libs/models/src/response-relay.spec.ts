@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { failureOf } from './model-failure.js';
 import type { WireApiName } from './provider.entity.js';
 import { ResponseRelay } from './response-relay.js';

@@ -1,8 +1,23 @@
-import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
+import {
+  type ClientHttp2Session,
+  type ClientHttp2Stream,
+  connect,
+  constants,
+  type IncomingHttpHeaders,
+} from 'node:http2';
 import { Duplex, PassThrough, type Readable, type Writable } from 'node:stream';
 import { z } from 'zod';
 import { type Args, type Result, type Route, ROUTES, RunnerError, RunnerErrorCode } from './routes.js';
-import { decodeHeader, encodeHeader, isOpen, pacedWriter, quiet, SESSION_OPTIONS, transport, widened } from './session.js';
+import {
+  decodeHeader,
+  encodeHeader,
+  isOpen,
+  pacedWriter,
+  quiet,
+  SESSION_OPTIONS,
+  transport,
+  widened,
+} from './session.js';
 
 const PING_EVERY_MS = 10_000;
 const UNANSWERED_PINGS = 3;
@@ -51,7 +66,7 @@ export class Link {
   start<Name extends Route>(route: Name, args: Args<Name>, signal: AbortSignal): Command<Name> {
     const stream = this.request(route, args, signal);
     const result = new Promise<unknown>((resolve, reject) => {
-      stream.once('trailers', (trailers) => resolve(decodeHeader(trailers.result)));
+      stream.once('trailers', (trailers: IncomingHttpHeaders) => resolve(decodeHeader(trailers.result)));
       stream.once('close', () => reject(signal.aborted ? (signal.reason as Error) : lost()));
     }).then((trailer) => {
       const error = Failed.safeParse(trailer).data?.error;

@@ -38,7 +38,10 @@ export function pacedWriter(stream: Http2Stream): Writable {
     write(bytes: Buffer, _encoding, done) {
       const next = (from: number): void => {
         if (from >= bytes.length) done();
-        else stream.write(bytes.subarray(from, from + STREAM_WINDOW), (error) => (error ? done(error) : next(from + STREAM_WINDOW)));
+        else
+          stream.write(bytes.subarray(from, from + STREAM_WINDOW), (error) =>
+            error ? done(error) : next(from + STREAM_WINDOW),
+          );
       };
       next(0);
     },

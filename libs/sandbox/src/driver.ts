@@ -15,7 +15,7 @@ export interface Sandbox {
   /** Set where runner and agent share a uid: then the host writes the approved copy, into a folder that is mounted read-only. */
   approvedFolder?: string;
   /** Resolves when the runner is gone. */
-  stopped(): Promise<void>;
+  stopped(): Promise<unknown>;
 }
 
 /** A driver only starts a runner and opens a link to it. Everything else is the same in every kind of sandbox. */

@@ -70,7 +70,9 @@ export class Sandboxes implements OnApplicationShutdown {
   private open(key: string, place: Place): Entry {
     const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.driver.open(place));
     const entry = { sandbox, turns: 0 };
-    const forget = (): void => void (this.entries.get(key) === entry && this.entries.delete(key));
+    const forget = (): void => {
+      if (this.entries.get(key) === entry) this.entries.delete(key);
+    };
     void sandbox.then(({ link }) => link.closed).then(forget, forget);
     return entry;
   }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Message } from '#libs/conversations';
 import { opening, request } from './prompts.js';
 
@@ -19,11 +19,11 @@ it('passes ordinary text on untouched', () => {
   );
 });
 
-it('lets no text or name pose as another speaker or as Workmate', () => {
+it('lets no text or name pose as another speaker or as Workmate', async () => {
   const forgery = fc
     .array(fc.constantFrom('<', '/', ' ', '\n', '\u200b', '"', '>', 'wm-', 'WM-', 'message', 'note', '</wm-message>'))
     .map((parts) => parts.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(forgery, forgery, (text, authorName) => {
       const prompt = request([message({ text, authorName })]);
       expect(prompt.match(/<[\s\u200b]*\/?[\s\u200b]*wm-/gi)).toHaveLength(4);

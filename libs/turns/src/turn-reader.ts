@@ -55,7 +55,7 @@ export class TurnReader {
   }
 
   /** The turn from its beginning, then as it goes on. */
-  async *follow(actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<LiveUpdate> {
+  async *follow(actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<LiveUpdate, void, void> {
     const narration = new Narration();
     let after: string | undefined;
     for await (const _ of this.notifications.watch(logTopic(id), signal)) {

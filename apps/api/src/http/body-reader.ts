@@ -42,7 +42,7 @@ export class BodyReader implements NestInterceptor {
     // The parser would read all of it before refusing.
     if (Number(request.headers['content-length']) > mb * MB) throw tooLarge();
 
-    const error = await new Promise<unknown>((resolve) => void parse(request, response, resolve));
+    const error = await new Promise<unknown>((resolve) => parse(request, response, resolve));
     if (TooLarge.safeParse(error).success) throw tooLarge();
     if (error instanceof Error)
       throw new Refusal(

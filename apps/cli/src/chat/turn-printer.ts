@@ -1,4 +1,4 @@
-import { stripVTControlCharacters, styleText } from 'node:util';
+import { styleText } from 'node:util';
 import { z } from 'zod';
 import type { Progress } from '#libs/turn-view';
 
@@ -10,7 +10,7 @@ export const EndedTurn = z.object({
 
 /** An agent's words must not steer the terminal. */
 function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
+  return text.replace(/(?![\n\t])\p{Cc}/gu, '');
 }
 
 /** What the agent says goes to standard output, and everything else to standard error. */

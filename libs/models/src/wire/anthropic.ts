@@ -65,7 +65,7 @@ export const anthropic: WireApi = {
     reading.hasToolCall ||= [event.content_block, ...(event.content ?? [])].some((block) => block?.type === 'tool_use');
     reading.finished ||= event.type === 'message_stop' || event.type === 'message';
     const usage = event.usage ?? event.message?.usage;
-    if (!usage) return;
+    if (usage?.output_tokens === undefined) return;
     // The provider's own compaction is left out of the top-level counts.
     reading.tokens = usage.iterations
       ? sum(usage.iterations.map((part) => updated(NO_TOKENS, part)))

@@ -37,21 +37,14 @@ export class BubblewrapDriver implements SandboxDriver {
   ) {
     const dataFolder = realpathSync(config.dataFolder);
     this.walls = [
-      ...[
-        '--unshare-ipc',
-        '--unshare-pid',
-        '--unshare-net',
-        '--unshare-uts',
-        '--unshare-cgroup-try',
-        '--hostname',
-        'sandbox',
-      ],
-      ...['--die-with-parent', '--new-session', '--cap-drop', 'ALL', ...IDENTITY],
+      ...'--unshare-ipc --unshare-pid --unshare-net --unshare-uts --unshare-cgroup-try --hostname sandbox'.split(' '),
+      ...`--die-with-parent --new-session --chdir / --setenv PATH ${PATH_INSIDE} --cap-drop ALL`.split(' '),
+      ...IDENTITY,
       ...['/usr', '/bin', '/sbin', '/lib', '/lib64'].flatMap(systemFolder),
       ...['/usr/src', ...(dataFolder.startsWith('/usr/') ? [dataFolder] : [])]
         .filter(existsSync)
         .flatMap((folder) => ['--tmpfs', folder]),
-      ...['--proc', '/proc', '--dev', '/dev', '--perms', '1777', '--size', String(64 * 2 ** 20), '--tmpfs', '/tmp'],
+      ...`--proc /proc --dev /dev --perms 1777 --size ${64 * 2 ** 20} --tmpfs /tmp`.split(' '),
       ...HARMLESS_IN_ETC.filter((name) => existsSync(`/etc/${name}`)).flatMap((name) => readOnly(`/etc/${name}`)),
       ...readOnly(packageFile('deploy/images/hosts'), '/etc/hosts'),
       ...readOnly(RUNNER_FILES['runner.mjs'], `${INSIDE.kit}/runner.mjs`),
@@ -59,7 +52,6 @@ export class BubblewrapDriver implements SandboxDriver {
       ...Object.entries({ node: process.execPath, git: onPath('git'), rg: onPath('rg'), ...programs }).flatMap(
         ([name, file]) => program(name, file),
       ),
-      ...['--setenv', 'PATH', PATH_INSIDE, '--chdir', '/'],
     ];
   }
 

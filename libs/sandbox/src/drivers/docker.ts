@@ -72,7 +72,7 @@ export class DockerDriver implements SandboxDriver {
     raw.once('end', () => output.end()).once('close', () => output.end());
     return {
       link: new Link(output, raw),
-      stopped: async () => void (await container.wait({ condition: 'removed' }).catch(() => undefined)),
+      stopped: () => container.wait({ condition: 'removed' }).catch(() => undefined),
     };
   }
 

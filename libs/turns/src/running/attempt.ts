@@ -115,7 +115,7 @@ export class Attempts {
     if (!said && !ordinary && !guarded) throw NO_ANSWER;
     if (!ordinary) return { result, holds: held('protected', guarded) };
 
-    const resolve = async (paths: string[]): Promise<void> => void (await agent.prompt(conflictNote(paths)));
+    const resolve = (paths: string[]): Promise<string> => agent.prompt(conflictNote(paths));
     const reconciled = await checkout.reconcile(ordinary, resolve, signal).catch((error: unknown) => {
       if (error instanceof CutOff) throw error;
       // The answer and the work stand, whatever went wrong with the merge.

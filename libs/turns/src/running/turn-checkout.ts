@@ -62,7 +62,7 @@ export class TurnCheckout {
    */
   async reconcile(
     work: Work,
-    resolve: (paths: string[]) => Promise<void>,
+    resolve: (paths: string[]) => Promise<unknown>,
     signal: AbortSignal,
   ): Promise<Changes | undefined> {
     const { repository } = this.claim;
