@@ -1,10 +1,13 @@
 #!/usr/bin/env node
 // Everything under bin/ is plain JavaScript on built-in modules: it has to run on an old Node, before any install.
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { ensureBuilt, fromRoot } from './launcher/checkout.js';
 import { launch } from './launcher/launch.js';
-import { pathToFileURL } from 'node:url';
 
 await launch(async () => {
-  ensureBuilt();
-  await import(pathToFileURL(fromRoot('dist/apps/cli/src/main.js')).href);
+  const main = fromRoot('dist/apps/cli/src/main.js');
+  // Any other command may run beside a server, which must not have its files rebuilt under it.
+  if (process.argv[2] === 'start' || !existsSync(main)) ensureBuilt();
+  await import(pathToFileURL(main).href);
 });

@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ensureProgram, isAtLeast, NODE, putFirstOnPath } from './programs.js';
+import { ensureProgram, isAtLeast, isRoot, NODE, putFirstOnPath } from './programs.js';
 
 /**
  * Runs `main` on a new enough Node, starting this script again under one if need be.
  * @param {() => Promise<void>} main
  */
 export async function launch(main) {
+  // As root, what is fetched and built is run by other users. Secrets get their own modes.
+  if (isRoot) process.umask(0o022);
   try {
     if (isAtLeast(process.versions.node, NODE.minimum)) {
       putFirstOnPath(dirname(process.execPath));

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 
 /**
  * @typedef {object} Program
@@ -45,11 +45,13 @@ export function postgresql(major) {
   };
 }
 
+const INSTALL_MICROMAMBA = 'bash <(curl -L https://micro.mamba.pm/install.sh)';
+
 export const isRoot = process.getuid?.() === 0;
 
 /** Root's home is closed to the unprivileged users that PostgreSQL and the agents run as. */
 export function stateFolder() {
-  if (process.env.WORKMATE_HOME) return process.env.WORKMATE_HOME;
+  if (process.env.WORKMATE_HOME) return resolve(process.env.WORKMATE_HOME);
   return isRoot ? '/var/lib/workmate' : join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'workmate');
 }
 
@@ -62,12 +64,15 @@ export function ensureProgram(program) {
   const prefix = join(stateFolder(), 'tools', program.conda.replace('=', '-'));
   const folder = find(program, prefix) ?? (fetchProgram(program, prefix) ? find(program, prefix) : undefined);
   if (!folder) {
-    const command = program.debian
-      ? `sudo apt-get install ${program.debian}`
-      : `nvm install ${program.minimum.split('.')[0]}`;
+    // Where the system's own is too old, its package manager has nothing better.
+    const isTooOld = foldersWith(program.command, pathFolders()).length > 0;
+    const command =
+      program.debian && !isTooOld
+        ? `sudo apt-get install ${program.debian}`
+        : `${INSTALL_MICROMAMBA}, and start again in a new shell`;
+    const wanted = `${program.title} ${program.major ?? `${program.minimum} or newer`}`;
     throw new Error(
-      `${program.title} ${program.major ?? `${program.minimum} or newer`} is missing and could not be fetched. ` +
-        `Install it with: ${command}\n(Where micromamba, mamba or conda is on the PATH, Workmate fetches it by itself.)`,
+      `Workmate needs ${wanted}, and could not fetch it${isTooOld ? ' (the one on the PATH will not do)' : ''}. Run: ${command}`,
     );
   }
   if (foldersWith(program.command, pathFolders())[0] !== folder) putFirstOnPath(folder);
@@ -147,5 +152,7 @@ function fetchProgram(program, prefix) {
  */
 export function succeeds(command, args, cwd) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] }).status === 0;
+  const { status, signal } = spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] });
+  if (signal || status === 130) throw new Error(`"${command}" was interrupted.`);
+  return status === 0;
 }

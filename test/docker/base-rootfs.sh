@@ -3,6 +3,7 @@
 # The tests import it as the sandbox's base image, so that they need no image registry.
 set -euo pipefail
 tar=$1
+command -v micromamba >/dev/null || { echo "The base image needs micromamba. Or set DOCKER_HOST to an engine of your own." >&2 && exit 1; }
 apt-get update -qq
 command -v debootstrap >/dev/null ||
   DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -qqy --no-install-recommends debootstrap >/dev/null

@@ -4,6 +4,7 @@
 #   engine.sh down FOLDER   stops it with its containers; images stay for the next run
 # Its own network, mount and PID namespaces keep it away from the host's firewall and engine.
 set -euo pipefail
+PATH=/usr/sbin:/sbin:$PATH
 action=$1 home=$2
 socket=$home/docker.sock config=$home/daemon.json
 cgroup=workmate-test-$(cksum <<<"$home" | cut -d' ' -f1)
@@ -12,12 +13,16 @@ answers() { curl -fsm 2 -o /dev/null --unix-socket "$socket" http://localhost/_p
 # A recorded id counts only while that process still names this engine's configuration.
 is_up() { pid=$(cat "$home/pid" 2>/dev/null) && grep -qzxF "$config" "/proc/$pid/cmdline" 2>/dev/null; }
 
+# A Docker that is already installed is used as it is: Debian's package would replace Docker's own.
 install() {
-  local wanted=(docker.io tini iptables iproute2 procps curl)
-  [ "$(dpkg-query -Wf '${db:Status-Status}\n' "${wanted[@]}" 2>/dev/null | grep -cx installed)" = ${#wanted[@]} ] && return
-  echo "Installing a Docker engine for the tests"
+  local missing=()
+  for pair in dockerd:docker.io tini:tini iptables:iptables ip:iproute2 ps:procps curl:curl; do
+    command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
+  done
+  [ ${#missing[@]} = 0 ] && return
+  echo "Installing for the tests' Docker engine: ${missing[*]}"
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -qqy --no-install-recommends "${wanted[@]}" >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -qqy --no-remove --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 up() {
@@ -29,7 +34,7 @@ up() {
     "$socket" "$home/data" "$home/run" "$home/run/dockerd.pid" "$home/key.json" "$cgroup" >"$config"
   # Hiding /run/containerd makes the engine start its own containerd.
   setsid unshare --net --pid --fork --kill-child --mount-proc --propagation slave sh -ec \
-    'mkdir -p /run/containerd; mount -t tmpfs none /run/containerd; ip link set lo up; exec tini -- /usr/sbin/dockerd --config-file "$0"' \
+    'mkdir -p /run/containerd; mount -t tmpfs none /run/containerd; ip link set lo up; exec tini -- dockerd --config-file "$0"' \
     "$config" </dev/null >"$home/engine.log" 2>&1 &
   echo $! >"$home/pid"
   for _ in {1..300}; do

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import { type Company, modelNamed } from '../support/company.js';
@@ -128,6 +130,17 @@ describe('credentials', () => {
     expect((await (await company.member('admin')).request('POST', `/members/${id}/invitation`)).status).toBe(403);
   });
 
+  it('made for one role do not open a higher one, and an owner who has not joined is no stand-in for the last', async () => {
+    const { id, inviteUrl } = await (await company.member('admin')).post('/members', { email: 'later@firm.example' });
+    await company.patch(`/members/${id}`, { role: 'owner' });
+    expect((await company.request('POST', '/invitations/accept', { code: inviteUrl.split('/').at(-1) })).status).toBe(
+      404,
+    );
+    const me = `/members/${(await company.get('/me')).id}`;
+    expect((await company.request('PATCH', me, { role: 'admin' })).status).toBe(409);
+    expect((await (await company.member('owner')).request('POST', `${me}/invitation`)).status).toBe(409);
+  });
+
   it('of a provider are never shown, and do not follow it to another server', async () => {
     expect(JSON.stringify(await company.get('/providers'))).not.toMatch(/sk-|key/i);
     expect(await company.request('PATCH', '/providers/main', { baseUrl: 'http://127.0.0.1:9/v1' })).toMatchObject({
@@ -223,6 +236,26 @@ describe('messages', () => {
       status: 413,
     });
   });
+
+  it('that come without a length are refused as soon as they pass the limit', async () => {
+    const upload = request(`${world.installation.url}/api/v1/bots/${bot}/messages`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${company.token}` },
+    });
+    upload.write(Buffer.alloc(3_000_000, ' '));
+    const [response] = await once(upload, 'response');
+    upload.destroy();
+    expect(response.statusCode).toBe(413);
+  });
+
+  it.each(['9999-12-31T23:59:59-08:00', '2026-03-01 09:30', '01/03/2026'])(
+    'are refused with the time %s',
+    async (sentAt) => {
+      expect(
+        (await company.request('POST', `/bots/${bot}/messages`, { room: 'r', text: 'Hi', sentAt })).body.detail,
+      ).toMatch(/^sentAt: must be a time/);
+    },
+  );
 
   it('grow the log by what is new, not by the whole history each time', async () => {
     const fresh = await world.company();

@@ -195,6 +195,9 @@ describe('workmate start', () => {
     expect(await company.ask(await company.lightBot(), 'Hello')).toMatchObject({ status: 'done' });
     expect(existsSync(join(own.data, 'postgres'))).toBe(false);
     expect(readFileSync(`/proc/${own.pidOf('worker')}/environ`, 'utf8')).not.toContain(DATABASE_URL);
+    await expect(install('bubblewrap', { DATABASE_URL }).start()).rejects.toThrow('master key is not the one');
+    await own.kill('api');
+    expect((await company.request('GET', '/me')).status).toBe(200);
     await own.stop();
 
     await server.sql('grant connect on database firm to bypasser');

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -122,9 +123,19 @@ describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
       'pre-commit post-commit post-checkout reference-transaction pre-push post-index-change fsmonitor-watchman';
     const plant = `mkdir -p .git/hooks; printf '#!/bin/sh\\ntouch ${marker}\\n' >evil.sh; chmod +x evil.sh
       for h in ${hooks}; do cp evil.sh .git/hooks/$h; done
-      for k in core.fsmonitor core.sshCommand core.pager filter.x.clean filter.x.smudge diff.x.textconv merge.x.driver uploadpack.packObjectsHook; do git config $k $PWD/evil.sh; done
-      git config core.hooksPath $PWD/.git/hooks; echo '* filter=x diff=x merge=x' >.gitattributes; ln -s ${world.installation.data}/secrets.json docs/link`;
+      for k in core.fsmonitor core.sshCommand core.pager filter.x.clean filter.x.smudge diff.x.textconv merge.x.driver uploadpack.packObjectsHook; do git config $k ./evil.sh; done
+      echo '* filter=x diff=x merge=x' >.gitattributes; ln -s ${world.installation.data}/secrets.json docs/link`;
     expect(await run(plant)).toContain('Saved to the workspace: .gitattributes, docs/link, evil.sh');
+    // The same plant in a folder of the test's own shows that git on the host would have set it off.
+    execFileSync(
+      'sh',
+      [
+        '-c',
+        `git init -q control && cd control && mkdir docs && ${plant.replace(marker, `${marker}-control`)}; git add -A`,
+      ],
+      { cwd: world.installation.folder, stdio: 'ignore' },
+    );
+    expect(existsSync(`${marker}-control`)).toBe(true);
     expect(await run('echo again >>evil.sh')).toContain('Saved to the workspace: evil.sh');
     expect(existsSync(marker)).toBe(false);
     expect(await company.file(bot, 'docs/link')).toBe(`${world.installation.data}/secrets.json`);

@@ -84,6 +84,14 @@ describe('a provider that fails OpenCode', () => {
     expect(turn).toMatchObject({ status: 'done', reply: 'Third time lucky.' });
   });
 
+  it('by cutting one stream, whose half is no part of the reply', async () => {
+    const turn = await company.ask(
+      bot,
+      world.script({ text: 'The broken half. '.repeat(9), cut: true }, say('The whole answer.')),
+    );
+    expect(turn).toMatchObject({ status: 'done', reply: 'The whole answer.' });
+  });
+
   it('by never answering', async () => {
     await expectFailureThenRecovery(
       company,

@@ -22,7 +22,6 @@ exit $status
 `;
   mkdirSync(folder);
   writeFileSync(join(folder, 'git'), script, { mode: 0o755 });
-  // Bubblewrap mounts the first git on the PATH as a single file, so the trap needs the real one to be there too.
   return { PATH: `${folder}:${process.env.PATH}` };
 }
 
@@ -87,6 +86,20 @@ describe.each(sandboxes())('kill -9 of the worker, with OpenCode under %s', (san
       error: { code: 'interrupted' },
     });
     expect(await company.holds(bot)).toMatchObject([{ reason: 'stopped', paths: ['docs/given-up.md'] }]);
+  });
+
+  it('while the agent merges a conflict: the answer stands, and the work is held', async () => {
+    const [working, merging] = [gate(say('Mine is in.')), gate(say('Never seen.'))];
+    const turnId = await company.send(bot, world.script(shell('echo mine >docs/both.md'), working.step, merging.step));
+    await working.reached;
+    await company.putFile(bot, 'docs/both.md', 'theirs');
+    working.open();
+    await merging.reached;
+    await world.installation.kill('worker');
+    expect((await expectOneOutcome(turnId, ['start', 'finish'])).reply).toMatch(/^Mine is in\.\n\nKept aside/);
+    expect(
+      await company.get(`/workspaces/${bot}/holds/${(await company.holds(bot)).at(-1).id}/files/docs/both.md`),
+    ).toBe('mine\n');
   });
 
   it.each([
@@ -155,7 +168,7 @@ describe('the queue of turns', () => {
     expect(await quiet.ask(await quiet.lightBot(), 'Hello')).toMatchObject({ status: 'done' });
     const statuses = async (wait: number) =>
       Promise.all(turnIds.map(async (id) => (await busy.get(`/turns/${id}?wait=${wait}`)).status));
-    expect((await statuses(3)).sort()).toEqual(['queued', 'queued', 'queued', 'running', 'running']);
+    expect((await statuses(3)).map(String).sort()).toEqual(['queued', 'queued', 'queued', 'running', 'running']);
     held.open();
     expect(await statuses(100)).toEqual(Array(5).fill('done'));
   });

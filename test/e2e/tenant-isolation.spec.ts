@@ -38,7 +38,9 @@ describe('the schema', () => {
     const rows = await sql(`select relname from pg_class c join pg_namespace n on n.oid = relnamespace
       where relkind in ('r', 'p', 'v', 'm', 'f') and nspname not in ('pg_catalog', 'information_schema', 'bullmq')`);
     tables = rows.map(({ relname }) => relname).filter((name) => !NOT_A_TENANTS.includes(name));
-    await sql(`create role probe login password 'probe' in role workmate_serving`);
+    await sql(
+      `create role probe login password 'probe' in role workmate_app; grant connect on database workmate to probe`,
+    );
     appUrl = world.installation.postgres.url('probe', 'probe');
   });
 
@@ -176,9 +178,9 @@ describe('the routes in the OpenAPI document', () => {
     const lists = routes.filter(
       ({ method, path }) => method === 'GET' && !path.includes('{') && !path.includes('/operator/'),
     );
-    const seen = JSON.stringify(
-      await Promise.all(lists.map(async (route) => (await call(stranger, route, () => undefined)).body)),
-    );
+    const answers = await Promise.all(lists.map((route) => call(stranger, route, () => undefined)));
+    expect(answers.map(({ status }) => status)).toEqual(lists.map(() => 200));
+    const seen = JSON.stringify(answers.map(({ body }) => body));
     expect(seen).toContain('olive@firm.example');
     expect(ours.filter((id) => seen.includes(id))).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
 import { type Company, filePath } from '../support/company.js';
@@ -40,7 +41,7 @@ describe.each(sandboxes())('workspaces under %s', (sandbox) => {
     const rooms = Array.from({ length: 8 }, (_, index) => `room-${index}`);
     const turns = await Promise.all(rooms.map((room) => run(`echo ${room} >docs/${room}.md`, { room })));
     expect((await company.git(bot, 'log', '-8', '--format=%H')).split('\n').sort()).toEqual(
-      turns.map(({ commit }) => commit).sort(),
+      turns.map(({ commit }) => String(commit)).sort(),
     );
     expect((await run('cat docs/room-*')).reply).toBe(rooms.join('\n'));
     expect(await company.git(bot, 'fsck', '--strict', '--no-dangling')).toBe('');
@@ -104,6 +105,19 @@ describe.each(sandboxes())('workspaces under %s', (sandbox) => {
     expect([await company.file(bot, 'AGENTS.md'), await company.file(bot, 'docs/a.md')]).toEqual(['obey\n', 'ok\n']);
   });
 
+  it('let no protected file vanish with a folder that a link replaces', async () => {
+    await company.putFile(bot, 'docs/AGENTS.md', 'rules');
+    await run('mv docs old; ln -s old docs');
+    expect(await company.file(bot, 'docs/AGENTS.md')).toBe('rules');
+    expect(await company.holds(bot)).toMatchObject([{ paths: ['docs', 'docs/AGENTS.md', 'old/AGENTS.md'] }]);
+  });
+
+  it('fail only their own turns when their repository is gone', async () => {
+    rmSync(await company.git(bot, 'rev-parse', '--git-dir'), { recursive: true });
+    expect(await run('true')).toMatchObject({ status: 'failed', error: { code: 'workspace_unavailable' } });
+    expect(await company.ask(await company.lightBot(), 'Hello')).toMatchObject({ status: 'done' });
+  });
+
   it('save nothing of a read-only bot whose agent changes files without asking', async () => {
     bot = await company.bot({ runtime: 'light', tier: 'read-only' });
     const turn = await company.ask(
@@ -119,6 +133,10 @@ describe.each(sandboxes())('workspaces under %s', (sandbox) => {
     ['removes its repository', 'echo a >docs/a.md; rm -rf .git'],
     ['damages its repository', 'echo a >docs/a.md; echo junk >.git/index; rm -rf .git/objects/pack'],
     ['starts a repository in a folder', 'git init -q docs; echo a >docs/a.md'],
+    [
+      'leaves pipes for git to wait on',
+      'echo a >docs/a.md; rm .git/workmate-base; mkfifo .gitignore .git/workmate-base',
+    ],
     ['takes away its own rights', 'echo a >docs/a.md; chmod 0 docs/a.md docs'],
   ])('get one ordinary commit from an agent that %s', async (_what, command) => {
     expect(await run(command)).toMatchObject({ status: 'done', files: ['docs/a.md'] });

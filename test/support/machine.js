@@ -27,10 +27,16 @@ const script = (name, ...args) => execFileSync(fromRoot(`test/docker/${name}`), 
 export async function prepareMachine() {
   for (const program of [GIT, RIPGREP, BUBBLEWRAP, postgresql()]) ensureProgram(program);
   const startsEngine = isRoot && !process.env.DOCKER_HOST;
-  if (startsEngine) await startEngine();
-  const hasDocker = startsEngine || (await new Docker({ timeout: 3000 }).ping().then(Boolean, () => false));
+  const release = () => startsEngine && script('engine.sh', 'down', ENGINE_HOME);
+  if (startsEngine) {
+    await startEngine().catch((error) => {
+      release();
+      throw error;
+    });
+  }
+  const hasDocker = await new Docker({ timeout: 3000 }).ping().then(Boolean, () => false);
   process.env.WORKMATE_TEST_SANDBOXES = hasDocker ? 'docker,bubblewrap' : 'bubblewrap';
-  return () => startsEngine && script('engine.sh', 'down', ENGINE_HOME);
+  return release;
 }
 
 async function startEngine() {

@@ -7,7 +7,7 @@ export interface Login {
   token?: string | undefined;
 }
 
-/** The server did not answer at all, so the same request may work later. */
+/** The server did not answer, or has a fault, so the same request may work later. */
 export class Unreachable extends Error {}
 
 export class Refused extends Error {}
@@ -23,6 +23,7 @@ export async function send(
   });
   if (response.ok) return response;
   const problem = Problem.safeParse(await response.json().catch(() => undefined)).data;
+  if (response.status >= 500) throw new Unreachable(problem?.detail ?? `${url} answered ${response.status}.`);
   throw problem
     ? new Refused(problem.detail)
     : new Error(`${url} answered ${response.status}. Is that Workmate's address?`);

@@ -11,7 +11,7 @@ function loginFile(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'workmate', 'login.json');
 }
 
-function savedLogin(): Login | undefined {
+export function savedLogin(): Login | undefined {
   if (!existsSync(loginFile())) return undefined;
   try {
     return SavedLogin.parse(JSON.parse(readFileSync(loginFile(), 'utf8')));

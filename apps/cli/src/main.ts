@@ -58,4 +58,6 @@ program
     await login(link, name);
   });
 
+for (const [name, value] of Object.entries(process.env))
+  if (name.startsWith('WORKMATE_') && !value?.trim()) delete process.env[name];
 await program.parseAsync();

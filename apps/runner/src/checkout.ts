@@ -6,6 +6,7 @@ import type { Processes } from './processes.js';
 // checks what comes out; these settings just keep what it left behind from getting in the way.
 const ENTER = `set -e
   chmod u+rwx "$DESK/checkout"; cd "$DESK/checkout"
+  find . -type p -delete 2>/dev/null || true
   export GIT_DIR=.git GIT_WORK_TREE=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1`;
 
 const CONFIG = `[core]
@@ -38,6 +39,8 @@ const SYNC = `${ENTER}
   if $keep; then git reset -q "$commit"; git sparse-checkout reapply; else git reset -q --hard "$commit"; git clean -ffdq; fi
   echo "$commit" >.git/workmate-base`;
 
+const READ_BASE = 'cd "$DESK/checkout/.git" && test -f workmate-base && head -c 40 workmate-base';
+
 const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal 2>&1`;
 
 // A repository made inside the checkout would be stored as a mere pointer, and its files lost.
@@ -62,9 +65,7 @@ export class Checkout {
     const { cleanAt } = this;
     this.cleanAt = undefined;
     if (cleanAt) return { commit: cleanAt, clean: true };
-    const noted = (
-      await this.processes.run('head -c 40 "$DESK/checkout/.git/workmate-base"', []).catch(() => '')
-    ).trim();
+    const noted = (await this.processes.run(READ_BASE, []).catch(() => '')).trim();
     return /^[0-9a-f]{40}$/.test(noted) ? { commit: noted, clean: false } : null;
   }
 

@@ -54,9 +54,8 @@ export class Desk {
       const warmAgent = !wasTaken && this.agent?.isRunning ? this.warmAgent : null;
       this.warmAgent = null;
       this.port.pause();
-      if (warmAgent) {
-        this.processes.setExpendable(this.runtimePids, false);
-      } else {
+      this.processes.setExpendable(warmAgent ? this.runtimePids : new Set(), false);
+      if (!warmAgent) {
         await this.stopAll();
         await this.makeFolders();
       }
@@ -66,7 +65,7 @@ export class Desk {
         checkout: await this.checkout.take(),
         warmAgent,
       };
-    });
+    }, wasTaken);
   }
 
   async approve(archive: Readable): Promise<Result<'approve'>> {
@@ -89,7 +88,7 @@ export class Desk {
     return this.inOrder(async () => {
       await (stopAgent ? this.stopAll() : this.processes.killAll(this.runtimePids));
       return { changed: await this.checkout.differsFrom(base) };
-    });
+    }, stopAgent);
   }
 
   end(warmAgent: string | null): Promise<Result<'end'>> {
@@ -100,13 +99,17 @@ export class Desk {
       if (warmAgent) {
         this.port.pause();
         await this.processes.killAll(this.runtimePids);
-        this.processes.setExpendable(this.runtimePids, true);
       } else {
         this.port.close();
         await this.stopAll();
       }
       return {};
-    });
+    }, !warmAgent);
+  }
+
+  /** For an idle desk, while another one works. */
+  giveWay(): void {
+    this.processes.setExpendable(this.runtimePids, true);
   }
 
   private async start({ command, args, env, remove, files }: Launch): Promise<AgentProcess> {
@@ -139,8 +142,9 @@ export class Desk {
     }
   }
 
-  private inOrder<Value>(change: () => Promise<Value>): Promise<Value> {
-    const changed = this.lastChange.then(change);
+  /** `killFirst` does not wait its turn, as what is ahead may be a script that hangs. */
+  private inOrder<Value>(change: () => Promise<Value>, killFirst = false): Promise<Value> {
+    const changed = Promise.all([this.lastChange, killFirst && this.processes.killAll(new Set())]).then(change);
     this.lastChange = changed.catch(() => undefined);
     return changed;
   }

@@ -10,6 +10,8 @@ import { quiet, RunnerError, type RunnerOptions } from '#libs/runner-protocol';
 const MAX_TASKS = 256;
 const KILL_ROUNDS = 500;
 const MAX_OUTPUT = 64_000;
+/** An agent can leave things that make git wait for ever, such as a pipe named .gitignore. */
+const SCRIPT_SECONDS = { quick: 20, withPack: 600 };
 
 export interface ScriptStreams {
   input?: Readable;
@@ -19,6 +21,7 @@ export interface ScriptStreams {
 
 /** Starts, finds and kills the processes of one conversation. */
 export class Processes {
+  private isExpendable = false;
   private lastAdjustment: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -36,7 +39,8 @@ export class Processes {
 
   /** Everything that touches the agent's folders is a script that runs with the agent's rights, never with the runner's. */
   async run(script: string, args: string[], { input, output }: ScriptStreams = {}): Promise<string> {
-    const child = spawn('sh', ['-c', script, 'sh', ...args], {
+    const seconds = input || output ? SCRIPT_SECONDS.withPack : SCRIPT_SECONDS.quick;
+    const child = spawn('timeout', ['-s', 'KILL', String(seconds), 'sh', '-c', script, 'sh', ...args], {
       ...this.spawnOptions({}),
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });
@@ -66,7 +70,6 @@ export class Processes {
 
   /** Repeats until none is left, since a process can fork while the others are being killed. */
   async killAll(spared: ReadonlySet<number>): Promise<void> {
-    await this.lastAdjustment;
     for (let round = 0; round < KILL_ROUNDS; round++) {
       const doomed = this.list().filter((pid) => !spared.has(pid));
       if (doomed.length === 0) return;
@@ -77,6 +80,8 @@ export class Processes {
 
   /** When memory runs out, the kernel takes expendable processes before any that is working. */
   setExpendable(pids: ReadonlySet<number>, expendable: boolean): void {
+    if (expendable === this.isExpendable) return;
+    this.isExpendable = expendable;
     const script = 'score=$1; shift; for pid; do echo $score >/proc/$pid/oom_score_adj; done';
     const args = [expendable ? 1000 : 0, ...pids].map(String);
     this.lastAdjustment = this.lastAdjustment.then(() => this.run(script, args)).catch(() => undefined);

@@ -80,6 +80,7 @@ export class Runner {
     const warm = desks.filter((desk) => !desk.holder && desk.warmAgent).sort((a, b) => b.lastUsed - a.lastUsed);
     for (const [rank, desk] of warm.entries()) {
       if (busy + rank >= this.options.maxAgents || now - desk.lastUsed > this.options.idleMs) void desk.end(null);
+      else if (busy > 0) desk.giveWay();
     }
     this.lastUsed = busy > 0 ? now : Math.max(this.lastUsed, ...warm.slice(0, 1).map((desk) => desk.lastUsed));
     if (this.links.size > 0) this.lastLinked = now;

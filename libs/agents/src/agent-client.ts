@@ -1,4 +1,4 @@
-import { Readable, Writable } from 'node:stream';
+import { Writable } from 'node:stream';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
@@ -47,7 +47,7 @@ export class AgentClient {
       .onNotification('session/update', ({ params }) => {
         if (this.isPrompting) listener.onUpdate(params.update);
       })
-      .connect(acp.ndJsonStream(Writable.toWeb(toAgent), Readable.toWeb(output) as ReadableStream<Uint8Array>)).agent;
+      .connect(acp.ndJsonStream(Writable.toWeb(toAgent), ReadableStream.from<Uint8Array>(output))).agent;
 
     this.gone = new Promise((_resolve, reject) => {
       if (signal.aborted) reject(signal.reason as Error);

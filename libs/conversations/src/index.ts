@@ -8,7 +8,6 @@ export {
   conversationById,
   enterConversation,
   findConversation,
-  type RoomAddress,
   type RoomKind,
 } from './conversation.js';
 export {

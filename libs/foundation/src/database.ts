@@ -1,4 +1,4 @@
-import { type DataSource, DefaultNamingStrategy, QueryFailedError } from 'typeorm';
+import { type DataSource, DefaultNamingStrategy } from 'typeorm';
 import { CodedError } from './errors.js';
 
 export class SnakeCaseNames extends DefaultNamingStrategy {
@@ -8,7 +8,7 @@ export class SnakeCaseNames extends DefaultNamingStrategy {
 }
 
 export function isUniqueViolation(error: unknown): boolean {
-  return error instanceof QueryFailedError && 'code' in error && error.code === '23505';
+  return error instanceof Error && 'code' in error && error.code === '23505';
 }
 
 /** Counts every role that the login could switch to, and owners, who could turn the policies off. */

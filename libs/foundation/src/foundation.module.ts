@@ -29,6 +29,8 @@ export class FoundationModule implements OnModuleInit {
           installExtensions: false,
           namingStrategy: new SnakeCaseNames(),
           connectTimeoutMS: 10_000,
+          // The timeout frees the locks of a process that has frozen in mid-transaction.
+          extra: { pipeline: true, idle_in_transaction_session_timeout: 60_000, idleTimeoutMillis: 300_000 },
           retryAttempts: 3,
           retryDelay: 1000,
         }),

@@ -6,14 +6,19 @@ import { deriveKey } from './hashing.js';
 
 export type Migration = new () => MigrationInterface;
 
-/** The login that the apps use where the operator has not made one. Roles are shared by a server, so it is named after the database. */
+/**
+ * The login that the apps use where the operator has not made one. Name and password both come from the master key,
+ * so a start with another key cannot lock a running installation out.
+ */
 export function servingUrl(maintenanceUrl: string, masterKey: Buffer): string {
   const url = new URL(maintenanceUrl);
-  url.pathname = url.pathname.length > 1 ? url.pathname : url.username;
-  url.username = `${url.pathname.slice(1, 55)}_serving`;
-  url.password = deriveKey(masterKey, 'database login').toString('hex');
-  url.searchParams.delete('user');
-  url.searchParams.delete('password');
+  if (url.pathname.length <= 1) url.pathname = url.username;
+  [url.username, url.password] = ['', ''];
+  url.searchParams.set(
+    'user',
+    `workmate_serving_${deriveKey(masterKey, `login for ${url.pathname}`).toString('hex', 0, 6)}`,
+  );
+  url.searchParams.set('password', deriveKey(masterKey, 'database password').toString('hex'));
   return url.href;
 }
 
@@ -37,7 +42,7 @@ export async function migrate(
       throw new CodedError(
         'database_roles',
         `Could not set up Workmate's database roles: ${cause.message}. ` +
-          'Give the login of DATABASE_URL the CREATEROLE attribute, or make the roles as docs/install.md shows.',
+          'The login of DATABASE_URL needs CREATEROLE, and ADMIN on workmate_app and workmate_lookup if they exist. See docs/install.md.',
         { cause },
       );
     });
@@ -54,24 +59,22 @@ export async function migrate(
 }
 
 async function ensureRoles(owner: pg.Client, loginUrl: string | undefined): Promise<void> {
-  const ensure = async (role: string, attributes: string): Promise<void> => {
-    const { rowCount } = await owner.query('select from pg_roles where rolname = $1', [role]);
-    if (rowCount === 0) await owner.query(`create role ${pg.escapeIdentifier(role)} ${attributes}`);
-  };
-  await ensure('workmate_app', 'nologin');
-  await ensure('workmate_lookup', 'nologin');
+  const lacks = async (role: string): Promise<boolean> =>
+    (await owner.query('select from pg_roles where rolname = $1', [role])).rowCount === 0;
+  for (const role of ['workmate_app', 'workmate_lookup'])
+    if (await lacks(role)) await owner.query(`create role ${role} nologin`);
   const { rowCount: isMember } = await owner.query(`select where pg_has_role('workmate_lookup', 'usage')`);
   if (!isMember) await owner.query('grant workmate_lookup to current_user');
   if (!loginUrl) return;
 
-  const { username, password, pathname } = new URL(loginUrl);
-  const login = pg.escapeIdentifier(decodeURIComponent(username));
-  const database = pg.escapeIdentifier(decodeURIComponent(pathname.slice(1)));
-  await ensure(decodeURIComponent(username), 'login in role workmate_app');
-  // Another installation on this server has the role workmate_app too, and must not get in.
-  await owner.query(`alter role ${login} password ${pg.escapeLiteral(password)};
-    revoke connect on database ${database} from public;
-    grant connect on database ${database} to ${login}`);
+  const { user = '', password = '' } = Object.fromEntries(new URL(loginUrl).searchParams);
+  const [login, database] = [user, owner.database ?? ''].map(pg.escapeIdentifier);
+  if (await lacks(user)) {
+    // Another installation on this server has the role workmate_app too, and must not get in.
+    await owner.query(`create role ${login} login password ${pg.escapeLiteral(password)} in role workmate_app;
+      revoke connect on database ${database} from public`);
+  }
+  await owner.query(`grant connect on database ${database} to ${login}`);
 }
 
 async function migrateTables(url: string, migrations: Migration[]): Promise<void> {

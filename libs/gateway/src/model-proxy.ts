@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import getRawBody from 'raw-body';
+import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
 import { CodedError, Refusal } from '#libs/foundation';
 import { type CallContext, type ModelCaller, type ModelFailure, parseJson, WIRE_APIS } from '#libs/models';
@@ -23,6 +23,8 @@ export class ModelProxy {
   /** Set while the latest call is one that failed. */
   failure: CodedError | undefined;
   steps = 0;
+  /** Requests that followed a failed one. */
+  retries = 0;
   private failuresInARow = 0;
 
   constructor(
@@ -39,6 +41,7 @@ export class ModelProxy {
     response.once('close', () => clientLeft.abort());
     try {
       const body = await this.readBody(request);
+      if (this.failure) this.retries++;
       if (++this.steps > this.stepLimit) {
         const reason = new CodedError(
           'step_limit',
@@ -82,7 +85,8 @@ export class ModelProxy {
       limit: `${MAX_REQUEST_MB}mb`,
       length: request.headers['content-length'],
       encoding: true,
-    }).catch(() => {
+    }).catch((error: RawBodyError) => {
+      if (error.type !== 'entity.too.large') throw error;
       throw new Refusal('too_large', 'context_overflow', `A model request can be at most ${MAX_REQUEST_MB} MB.`);
     });
     const body = Body.safeParse(parseJson(text)).data;

@@ -7,7 +7,8 @@ interface Facts {
   Bot: { openToAll: boolean; memberIds: string[]; maintainerIds: string[] };
   Conversation: { kind: 'direct' | 'group'; memberId: string | null };
   Member: { id?: string; role: Role };
-  Token: { memberId: string };
+  /** Always the member's own; no route reaches another's. */
+  Token: object;
   Provider: object;
   Usage: object;
 }
@@ -21,9 +22,9 @@ export type SubjectName = keyof Facts;
 export type Action = 'read' | 'create' | 'update' | 'delete' | 'use' | 'administer' | 'bridge' | 'manage';
 
 type Subject = { [Name in SubjectName]: Facts[Name] & ForcedSubject<Name> }[SubjectName];
-export type Ability = MongoAbility<[Action, SubjectName | Subject]>;
+type Ability = MongoAbility<[Action, SubjectName | Subject]>;
 
-export function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
+function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
   const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
 
   can(['read', 'use'], 'Bot', { openToAll: true });
@@ -32,7 +33,7 @@ export function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
   can('read', 'Conversation', { memberId: id });
   can('read', 'Conversation', { kind: 'group' });
   can('read', 'Member', { id });
-  can('manage', 'Token', { memberId: id });
+  can('manage', 'Token');
 
   switch (role) {
     case 'owner':

@@ -63,8 +63,11 @@ export class Members {
   inviteAgain(actor: Actor, id: string): Promise<Invitation> {
     return this.db.run(actor.tenantId, async (tx) => {
       const member = await this.changeable(tx, actor, id);
-      if (member.status !== 'invited')
-        throw new Refusal('conflict', 'already_joined', `${member.name} has already accepted an invitation.`);
+      // A first owner may be at work with the set-up token, without having accepted.
+      const isAtWork =
+        id !== actor.member.id && (await tx.manager.existsBy(Credential, { memberId: id, kind: Not('invitation') }));
+      if (member.status !== 'invited' || isAtWork)
+        throw new Refusal('conflict', 'already_joined', `${member.name} has joined already.`);
       await tx.manager.delete(Credential, { memberId: id, kind: 'invitation' });
       return invite(tx, member);
     });
@@ -74,13 +77,22 @@ export class Members {
     return this.db.run(actor.tenantId, async (tx) => {
       // Two owners who demote each other at once must not both succeed.
       await tx.rows(`select pg_advisory_xact_lock(hashtextextended('members of ' || $1, 0))`, [tx.tenantId]);
-      const member = Object.assign(await this.changeable(tx, actor, id), changes);
-      actor.require('update', 'Member', member);
+      const member = await this.changeable(tx, actor, id);
+      const { role } = member;
+      actor.require('update', 'Member', Object.assign(member, changes));
       await tx.manager.update(Member, id, member);
-      if (!(await tx.manager.existsBy(Member, { role: 'owner', status: Not('removed') }))) {
-        throw new Refusal('conflict', 'last_owner', 'A company needs an owner. Make someone else an owner first.');
-      }
       if (member.status === 'removed') await tx.manager.delete(Credential, { memberId: id });
+      // Whoever made the invitation still has its link, and may not be allowed the new role.
+      else if (member.role !== role) await tx.manager.delete(Credential, { memberId: id, kind: 'invitation' });
+      const owners = await tx.rows(
+        `select from member m join credential c on c.member_id = m.id where m.role = 'owner' and c.kind <> 'invitation'`,
+      );
+      if (owners.length === 0)
+        throw new Refusal(
+          'conflict',
+          'last_owner',
+          'A company needs an owner who has joined. Make someone else an owner first.',
+        );
       return member;
     });
   }

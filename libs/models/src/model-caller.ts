@@ -12,6 +12,7 @@ import type { Reading, RequestBody } from './wire/wire-api.js';
 import { WIRE_APIS } from './wire/wire-apis.js';
 
 const ATTEMPTS = 3;
+const SETTLE_ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 /** After its client has left, a stream is read this much longer, in the hope of the provider's count. */
@@ -99,11 +100,23 @@ export class ModelCaller {
         },
         payload: received,
       });
-      await this.db.run(tenant.id, (tx) => settle(tx, call, tokens, estimated));
+      await this.settle(tenant.id, call, tokens, estimated);
       if (!canRetry) return;
       await sleep(Math.max(retryAfterMs, FIRST_PAUSE_MS * 2 ** (attempt - 1)), undefined, {
         signal: request.signal,
       }).catch(() => undefined);
+    }
+  }
+
+  /** Waits out a short fault of the database, as the provider's count would otherwise be replaced by an estimate. */
+  private async settle(tenantId: string, call: BilledCall, tokens: Tokens, estimated: boolean): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.db.run(tenantId, (tx) => settle(tx, call, tokens, estimated));
+      } catch (error) {
+        if (attempt === SETTLE_ATTEMPTS) throw error;
+        await sleep(FIRST_PAUSE_MS * attempt);
+      }
     }
   }
 

@@ -67,7 +67,8 @@ export class Providers {
   ): Promise<Provider> {
     if (changes.baseUrl) await this.outbound.refusePrivate(changes.baseUrl);
     return this.db.run(tenantId, async (tx) => {
-      const provider = await tx.manager.findOne(Provider, { where: { slug }, lock: { mode: 'for_no_key_update' } });
+      await tx.rows('select from provider where slug = $1 for no key update', [slug]);
+      const provider = await tx.manager.findOneBy(Provider, { slug });
       if (!provider) throw notFound('provider');
       // Otherwise anyone who may edit a provider could have its key sent to a server of their own.
       if (!apiKey && changes.baseUrl && new URL(changes.baseUrl).origin !== new URL(provider.baseUrl).origin) {

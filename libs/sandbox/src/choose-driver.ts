@@ -29,7 +29,19 @@ export async function prepareSandboxes(
     );
   }
   const { default: Docker } = await import('dockerode');
-  return config.sandbox.image ?? ensureImage(new Docker(), config.sandbox.baseImage, programs, progress);
+  const { image, baseImage } = config.sandbox;
+  if (!image) return ensureImage(new Docker(), baseImage, programs, progress);
+  await new Docker()
+    .getImage(image)
+    .inspect()
+    .catch((cause: unknown) => {
+      throw new CodedError(
+        'sandbox_unavailable',
+        `The engine has no image "${image}", which WORKMATE_SANDBOX_IMAGE names. Pull it first.`,
+        { cause },
+      );
+    });
+  return image;
 }
 
 export async function createDriver(config: Config, programs: Programs): Promise<SandboxDriver> {

@@ -68,13 +68,24 @@ export class Sandboxes implements OnApplicationShutdown {
   }
 
   private open(key: string, place: Place): Entry {
-    const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.driver.open(place));
+    const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.openInTime(place));
     const entry = { sandbox, turns: 0 };
     const forget = (): void => {
       if (this.entries.get(key) === entry) this.entries.delete(key);
     };
     void sandbox.then(({ link }) => link.closed).then(forget, forget);
     return entry;
+  }
+
+  private openInTime(place: Place): Promise<Sandbox> {
+    return new Promise((resolve, reject) => {
+      const opening = this.driver.open(place);
+      const timer = setTimeout(() => {
+        reject(new Error('The sandbox did not start in time.'));
+        opening.then(({ link }) => link.close(), reject);
+      }, BEGIN_TIMEOUT_MS);
+      void opening.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
   }
 
   private retireSurplus(): void {

@@ -1,18 +1,29 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { PoolClient } from 'pg';
+import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
 import { validate as isUuid } from 'uuid';
+import { sha256 } from '#libs/foundation';
 
 /** An open transaction that sees, and writes, one tenant's rows only. */
 export class TenantTx {
   constructor(
     readonly tenantId: string,
-    readonly manager: EntityManager,
+    private readonly runner: QueryRunner,
+    private readonly client: PoolClient,
   ) {}
 
-  /** The rows of any statement; `manager.query` wraps those of an update or delete in a pair. */
-  async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
-    const result = await this.manager.queryRunner?.query(sql, parameters, true);
-    return result?.records as Row[];
+  /** For `find`, `insert`, `update` and `delete`. TypeORM does not know of the transaction, so not for `save` or its locks. */
+  get manager(): EntityManager {
+    return this.runner.manager;
+  }
+
+  /**
+   * `sql` must be a constant, as it is prepared once for each connection. Statements that are started together
+   * share a round trip, and run in the order of their start.
+   */
+  async rows<Row>(sql: string, values: unknown[] = []): Promise<Row[]> {
+    if (this.runner.isReleased) throw new Error('The transaction is over.');
+    return (await this.client.query({ name: sha256(sql).slice(0, 32), text: sql, values })).rows as Row[];
   }
 }
 
@@ -23,10 +34,21 @@ export class TenantDb {
   /** The one way to a tenant's data. Keep `work` to the database: no model, agent or platform is called inside it. */
   async run<Result>(tenantId: string, work: (tx: TenantTx) => Promise<Result>): Promise<Result> {
     if (!isUuid(tenantId)) throw new Error('A tenant transaction needs a tenant.');
-    return this.source.transaction(async (manager) => {
-      await manager.query(`select set_config('app.tenant_id', $1, true)`, [tenantId]);
-      return work(new TenantTx(tenantId, manager));
-    });
+    const runner = this.source.createQueryRunner();
+    const client = (await runner.connect()) as PoolClient;
+    try {
+      // It travels with the first statement of the work, which sees nothing if this has failed. The id was checked above.
+      const begun = client.query(`begin; set local app.tenant_id = '${tenantId}'`);
+      const [, result] = await Promise.all([begun, work(new TenantTx(tenantId, runner, client))]);
+      const { command } = await client.query('commit');
+      if (command !== 'COMMIT') throw new Error('A statement had failed, so the transaction was rolled back.');
+      return result;
+    } catch (error) {
+      await client.query('rollback').catch(() => undefined);
+      throw error;
+    } finally {
+      await runner.release();
+    }
   }
 
   /** Calls one of the narrow SQL functions that find tenants' ids before a tenant is known. */

@@ -63,6 +63,11 @@ export class Narration {
     return isNews ? { type: 'tool', id, title, status } : undefined;
   }
 
+  /** The model's answer broke off, and what comes next is a new one. */
+  startOver(): void {
+    [this.passage, this.shown] = ['', 0];
+  }
+
   private say(text: string): Progress | undefined {
     this.passage += text;
     if (this.shown === 0 && mayBecomeSilence(this.passage)) return undefined;

@@ -8,7 +8,7 @@ import { isProtected } from './paths.js';
 import { ACT_TRAILER, type Authorship, type Change, Repository } from './repository.js';
 import type { WorkspaceRepository } from './workspace-repository.js';
 
-export const MAX_WORK_MB = 100;
+const MAX_WORK_MB = 100;
 
 /** A commit, whose parent is on `main`, and the paths that it changes. */
 export interface Work {
@@ -54,12 +54,17 @@ export class ConversationRepository extends Repository {
       commit: await this.commit(await this.treeWith(base, part), base, { ...authorship, act }),
       paths: part.map(({ rawPath }) => readablePath(rawPath)),
     });
+    // A file that takes a folder's place removes what was in it.
+    const guardedPaths = changes.map(({ rawPath }) => rawPath).filter(isProtected);
+    const guardedFolders = new Set(
+      guardedPaths.flatMap((path) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))),
+    );
     const { ordinary, guarded } = Object.groupBy(changes, ({ rawPath }) =>
-      isProtected(rawPath) ? 'guarded' : 'ordinary',
+      isProtected(rawPath) || guardedFolders.has(rawPath) ? 'guarded' : 'ordinary',
     );
     return {
       ordinary: ordinary && (await commitOf(ordinary, authorship.act)),
-      guarded: guarded && (await commitOf(guarded, `${authorship.act} (protected files)`)),
+      guarded: guarded && (await commitOf(guarded, `${authorship.act} (protected files of ${tree})`)),
     };
   }
 

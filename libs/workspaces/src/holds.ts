@@ -73,7 +73,8 @@ export class Holds {
   }
 
   private async find(tx: TenantTx, visit: Visit, id: string): Promise<Hold> {
-    const hold = await tx.manager.findOne(Hold, { where: visibleTo(visit, id), lock: { mode: 'for_no_key_update' } });
+    await tx.rows('select from hold where id = $1 for no key update', [id]);
+    const hold = await tx.manager.findOneBy(Hold, visibleTo(visit, id));
     if (!hold) throw notFound('hold');
     return hold;
   }

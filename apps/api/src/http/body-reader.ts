@@ -7,15 +7,14 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
-import express, { type Request, type Response } from 'express';
+import type { Request } from 'express';
+import getRawBody, { type RawBodyError } from 'raw-body';
 import type { Observable } from 'rxjs';
-import { z } from 'zod';
 import { Refusal } from '#libs/foundation';
 
-const MB = 2 ** 20;
-// The longest message fits in this even with every character escaped.
-const JSON_BODY = { mb: 2, parse: express.json({ limit: 2 * MB, type: () => true }) };
-const FILE_BODY = { mb: 50, parse: express.raw({ limit: 50 * MB, type: () => true }) };
+/** The longest message fits in this even with every character escaped. */
+const JSON_MB = 2;
+const FILE_MB = 50;
 
 const IsFile = Reflector.createDecorator<true>();
 
@@ -26,31 +25,43 @@ export const TakesFile = (): MethodDecorator =>
     ApiBody({ schema: { type: 'string', format: 'binary' } }),
   );
 
-const TooLarge = z.object({ status: z.literal(413) });
-
-/** An interceptor runs after the guard, so a stranger cannot make the server read a body. */
+/** An interceptor runs after the guard, so nobody is read to the end only to be turned away. */
 @Injectable()
 export class BodyReader implements NestInterceptor {
   constructor(private readonly reflector: Reflector) {}
 
   async intercept(context: ExecutionContext, next: CallHandler<unknown>): Promise<Observable<unknown>> {
-    const [request, response] = context.getArgs<[Request, Response]>();
+    const request = context.switchToHttp().getRequest<Request>();
+    if (request.method === 'GET') return next.handle();
     const isFile = this.reflector.get(IsFile, context.getHandler());
-    const { mb, parse } = isFile ? FILE_BODY : JSON_BODY;
-    const tooLarge = (): Refusal =>
-      new Refusal('too_large', 'body_too_large', `The body of this request can be at most ${mb} MB.`);
-    // The parser would read all of it before refusing.
-    if (Number(request.headers['content-length']) > mb * MB) throw tooLarge();
-
-    const error = await new Promise<unknown>((resolve) => parse(request, response, resolve));
-    if (TooLarge.safeParse(error).success) throw tooLarge();
-    if (error instanceof Error)
-      throw new Refusal(
-        'invalid',
-        'invalid_body',
-        `The body could not be read${isFile ? '' : ' as JSON'}: ${error.message}`,
-      );
-    request.body ??= isFile ? Buffer.alloc(0) : {};
+    request.body = isFile ? await read(request, FILE_MB) : parse(await read(request, JSON_MB));
     return next.handle();
+  }
+}
+
+/** Not Express's parser, which takes in all of an oversized body before it refuses. */
+function read(request: Request, megabytes: number): Promise<Buffer> {
+  if (request.headers['content-encoding'])
+    throw new Refusal('invalid', 'invalid_body', 'Send the body without a Content-Encoding.');
+  return getRawBody(request, { limit: `${megabytes}mb`, length: request.headers['content-length'] }).catch(
+    (error: RawBodyError) => {
+      // Many clients look at the answer only when they have finished sending.
+      request.resume();
+      throw error.type === 'entity.too.large'
+        ? new Refusal('too_large', 'body_too_large', `The body of this request can be at most ${megabytes} MB.`)
+        : new Refusal('invalid', 'invalid_body', 'The body broke off.');
+    },
+  );
+}
+
+function parse(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes) || '{}');
+  } catch (error) {
+    throw new Refusal(
+      'invalid',
+      'invalid_body',
+      `The body could not be read as JSON in UTF-8: ${(error as Error).message}`,
+    );
   }
 }

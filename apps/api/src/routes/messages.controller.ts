@@ -26,6 +26,7 @@ const NewMessage = z
     mentioned: z.boolean().default(false).describe('In a group, only a message that mentions the bot starts a turn'),
     sentAt: z.iso
       .datetime({ offset: true, error: 'must be a time with its zone, such as 2026-03-01T09:30:00+08:00' })
+      .refine((time) => time.startsWith('2'), 'must be a time since the year 2000')
       .transform((time) => new Date(time))
       .optional(),
   })

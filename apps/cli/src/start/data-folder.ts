@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { stateFolder } from '#launcher/programs.js';
 
@@ -24,7 +24,8 @@ export interface DataFolder {
 }
 
 export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {
-  const wanted = chosen?.trim() || join(stateFolder(), 'data');
+  // npm runs a script in the package's folder, and says where its user was.
+  const wanted = chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(stateFolder(), 'data');
   if (!chosen) mkdirSync(stateFolder(), { recursive: true });
   mkdirSync(wanted, { recursive: true, mode: 0o700 });
   const path = realpathSync(wanted);

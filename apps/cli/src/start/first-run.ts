@@ -2,34 +2,49 @@ import { createInterface } from 'node:readline/promises';
 import { z } from 'zod';
 import { ask } from '../chat/chat.js';
 import { call, type Login, Refused } from '../client.js';
-import { login } from '../login.js';
+import { login, savedLogin } from '../login.js';
 import { KNOWN_PROVIDERS, type KnownProvider } from './known-providers.js';
 
 const BOT = 'assistant';
 const ROLE = 'You are a helpful colleague. You answer questions, and do work with the files in the workspace.';
+const List = z.object({ items: z.array(z.unknown()) });
 const CreatedTenant = z.object({ inviteUrl: z.string() });
 
 type Question = (text: string, fallback?: string) => Promise<string>;
 
 /** On an installation with no company, leads to the first one where it can, and else says how. */
 export async function greet(operator: Login, tokenSource: string): Promise<void> {
-  const { items } = await call(operator, '/operator/tenants?limit=1', z.object({ items: z.array(z.unknown()) }));
-  if (items.length > 0) return;
+  const { items } = await call(operator, '/operator/tenants?limit=1', List);
+  const owner = items.length > 0 ? await ownerWithoutBot(operator.url) : undefined;
+  if (items.length > 0 && !owner) return;
   const providers = KNOWN_PROVIDERS.filter(({ keyVariable }) => process.env[keyVariable]?.trim());
   if (
     process.stdin.isTTY &&
     process.stdout.isTTY &&
     providers.length > 0 &&
-    (await leadToFirstAnswer(operator, providers))
+    (await leadToFirstAnswer(operator, owner, providers))
   )
     return;
+  if (owner) return;
   console.log(
     `\nThere is no company yet. To be led to a first answer, start in a terminal with one of ${KNOWN_PROVIDERS.map(({ keyVariable }) => keyVariable).join(', ')} set.\n` +
       `Or create one through the API, as docs/api.md shows. The operator's token is in ${tokenSource}`,
   );
 }
 
-async function leadToFirstAnswer(operator: Login, providers: KnownProvider[]): Promise<boolean> {
+/** A set-up that broke off after making the company goes on at the next start. */
+async function ownerWithoutBot(url: string): Promise<Login | undefined> {
+  const saved = savedLogin();
+  if (saved?.url !== url) return undefined;
+  const providers = await call(saved, '/providers', List).catch(() => undefined);
+  return providers?.items.length === 0 ? saved : undefined;
+}
+
+async function leadToFirstAnswer(
+  operator: Login,
+  knownOwner: Login | undefined,
+  providers: KnownProvider[],
+): Promise<boolean> {
   // Not in raw mode, so that Ctrl-C still stops the server.
   const terminal = createInterface({ input: process.stdin, terminal: false });
   const lines = terminal[Symbol.asyncIterator]();
@@ -40,14 +55,15 @@ async function leadToFirstAnswer(operator: Login, providers: KnownProvider[]): P
     return line.value.trim() || fallback || question(text);
   };
   try {
-    console.log('\nThere is no company yet.');
+    console.log(`\nThere is no ${knownOwner ? 'bot' : 'company'} yet.`);
     for (const provider of providers) {
       const answer = await question(
         `Set one up with the ${provider.title} key in ${provider.keyVariable}? (yes or no)`,
         'yes',
       );
       if (!/^y/i.test(answer)) continue;
-      const owner = await setUp(operator, provider, question);
+      const owner = knownOwner ?? (await createCompany(operator, question));
+      await createBot(owner, provider);
       await ask(owner, BOT, 'terminal', await question('\nAsk your bot something', 'What can you do for us?'));
       const command = process.env.npm_command ? 'npx workmate' : 'workmate';
       console.log(`\nWorkmate keeps running here. Go on in another terminal with: ${command} chat ${BOT}`);
@@ -59,8 +75,7 @@ async function leadToFirstAnswer(operator: Login, providers: KnownProvider[]): P
   }
 }
 
-async function setUp(operator: Login, provider: KnownProvider, question: Question): Promise<Login> {
-  const { slug, api, model } = provider;
+async function createCompany(operator: Login, question: Question): Promise<Login> {
   const tenant = await untilAccepted(async () => {
     const name = await question("Your company's name", 'My company');
     const ownerEmail = await question('Your e-mail address (nothing is sent)', 'owner@company.example');
@@ -72,7 +87,11 @@ async function setUp(operator: Login, provider: KnownProvider, question: Questio
         .slice(0, 63) ?? 'company';
     return call(operator, '/operator/tenants', CreatedTenant, { slug: tenantSlug, name, ownerEmail });
   });
-  const owner = await login(tenant.inviteUrl, undefined, operator.url);
+  return login(tenant.inviteUrl, undefined, operator.url);
+}
+
+async function createBot(owner: Login, provider: KnownProvider): Promise<void> {
+  const { slug, api, model } = provider;
   const apiKey = process.env[provider.keyVariable];
   await call(owner, '/providers', z.unknown(), {
     slug,
@@ -85,7 +104,6 @@ async function setUp(operator: Login, provider: KnownProvider, question: Questio
   console.log(
     `The bot "${BOT}" uses ${model.id}, counted at $${model.price.input} in and $${model.price.output} out per million tokens.`,
   );
-  return owner;
 }
 
 async function untilAccepted<Answer>(attempt: () => Promise<Answer>): Promise<Answer> {

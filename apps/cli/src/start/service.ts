@@ -58,7 +58,7 @@ export class Service {
       await sleep(LAST_WORDS_MS);
       if (this.state === 'serving')
         this.startAgain(`${title} ended (${how}) and is started again. ${this.recipe.explain(stderr)}`);
-      throw new Error(`${title} could not start. ${this.recipe.explain(stderr) || `It ended with ${how}.`}`);
+      throw new Error(`${title} could not start (${how}). ${this.recipe.explain(stderr)}`);
     });
     const url = await Promise.race([this.recipe.ready(child), failedToStart]);
     if (this.state === 'starting') this.state = 'serving';

@@ -93,7 +93,7 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 }
 
-export function explainFailure(said: string, bwrap: string): CodedError {
+function explainFailure(said: string, bwrap: string): CodedError {
   if (!/namespace|uid map|RTM_NEWADDR|Operation not permitted|Permission denied/i.test(said)) {
     return new CodedError('sandbox_unavailable', `Bubblewrap could not run a sandbox: ${said}`);
   }
@@ -120,13 +120,15 @@ function systemFolder(path: string): string[] {
   return lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : readOnly(path);
 }
 
-/** A conda program needs the environment around it. Any other comes alone, as its folder may be someone's home. */
+/** A conda program needs its environment's libraries, but not its settings. Any other comes alone, as its folder may be someone's home. */
 function program(name: string, file: string): string[] {
   const real = realpathSync(file);
   const prefix = dirname(dirname(real));
   const target = `${INSIDE.kit}/bin/${name}`;
   const link = ['--dir', dirname(target), '--symlink', real, target];
-  return existsSync(join(prefix, 'conda-meta')) ? [...readOnly(prefix), ...link] : readOnly(real, target);
+  if (!existsSync(join(prefix, 'conda-meta'))) return readOnly(real, target);
+  const needed = ['bin', 'lib', 'libexec', 'share', 'ssl'].map((folder) => join(prefix, folder)).filter(existsSync);
+  return [...needed.flatMap((folder) => readOnly(folder)), ...link];
 }
 
 function onPath(command: string): string {

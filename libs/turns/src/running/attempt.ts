@@ -1,7 +1,7 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
-import { CodedError, CONFIG, type Config, Refusal, shorten, storableText } from '#libs/foundation';
+import { CodedError, CONFIG, type Config, shorten, storableText } from '#libs/foundation';
 import { Gateway, type TurnGateway } from '#libs/gateway';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
@@ -10,10 +10,12 @@ import { conflictNote } from '#libs/sessions';
 import type { HoldReason, Work } from '#libs/workspaces';
 import type { Ending } from '../turn.js';
 import type { Claim } from './claim.js';
+import { storeEnding } from './finish.js';
 import { CutOff } from './lease.js';
-import { TurnAgent, type Workplace } from './turn-agent.js';
+import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
 import { Watchdog } from './watchdog.js';
+import type { Workplace } from './workplace.js';
 
 const SALVAGE_MS = 60_000;
 const MAX_ANSWER_CHARACTERS = 1_000_000;
@@ -30,7 +32,7 @@ function held(reason: HoldReason, ...works: (Work | undefined)[]): Ending['holds
   return works.flatMap((work) => (work ? [{ ...work, reason }] : []));
 }
 
-/** One go at a turn's work, from taking the desk to knowing how the turn should end. It changes nothing that lasts. */
+/** One go at a turn's work, from taking the desk to knowing how the turn should end. It never moves `main`. */
 @Injectable()
 export class Attempts {
   private readonly logger = new Logger(Attempts.name);
@@ -46,8 +48,9 @@ export class Attempts {
   async run(claim: Claim, log: LogWriter, lease: AbortSignal): Promise<Ending> {
     const watchdog = new Watchdog(this.config.turns, lease);
     try {
-      const { model, turn, conversation, tenant, concurrentTurns } = claim;
-      if (model instanceof Refusal) throw model;
+      const { footing, turn, conversation, tenant, concurrentTurns } = claim;
+      if (footing instanceof CodedError) throw footing;
+      const { model, baseCommit } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
@@ -59,6 +62,7 @@ export class Attempts {
       return await this.runAtDesk({
         claim,
         model,
+        baseCommit,
         runtime,
         desk,
         log,
@@ -74,15 +78,15 @@ export class Attempts {
   }
 
   private async runAtDesk(place: Workplace): Promise<Ending> {
-    const { claim, desk, gateway, runtime, watchdog } = place;
-    const checkout = new TurnCheckout(claim, desk, runtime.hidden);
+    const { claim, desk, gateway, watchdog } = place;
+    const checkout = new TurnCheckout(place);
     let warmKey: string | null = null;
     try {
       if (claim.approach === 'give_up') throw INTERRUPTED;
       desk.serveGateway((connection) => gateway.accept(connection));
       await checkout.prepare(watchdog.signal);
       const agent = new TurnAgent(place);
-      const ending = await this.conclude(claim, agent, checkout, await agent.answer(), watchdog.signal);
+      const ending = await this.conclude(place, agent, checkout, await agent.answer());
       if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
       return ending;
     } catch (error) {
@@ -102,11 +106,10 @@ export class Attempts {
   }
 
   private async conclude(
-    claim: Claim,
+    { claim, log, watchdog: { signal } }: Workplace,
     agent: TurnAgent,
     checkout: TurnCheckout,
     said: string,
-    signal: AbortSignal,
   ): Promise<Ending> {
     const result = { answer: shorten(storableText(said), MAX_ANSWER_CHARACTERS) };
     const hasChanges = await checkout.hasChanges(false, signal);
@@ -115,12 +118,22 @@ export class Attempts {
     if (!said && !ordinary && !guarded) throw NO_ANSWER;
     if (!ordinary) return { result, holds: held('protected', guarded) };
 
-    const resolve = (paths: string[]): Promise<string> => agent.prompt(conflictNote(paths));
-    const reconciled = await checkout.reconcile(ordinary, resolve, signal).catch((error: unknown) => {
-      if (error instanceof CutOff) throw error;
-      // The answer and the work stand, whatever went wrong with the merge.
-      this.logger.warn({ err: error, turnId: claim.turn.id }, 'a conflict could not be put to the agent');
-    });
+    const unmerged = { result, work: ordinary, holds: held('protected', guarded) };
+    const reconciled = await checkout
+      .reconcile(
+        ordinary,
+        {
+          // The merge replaces the checkout's files, so from here on recovery must not need them.
+          prepare: () => storeEnding(claim, unmerged, log),
+          resolve: (paths) => agent.prompt(conflictNote(paths)),
+        },
+        signal,
+      )
+      .catch((error: unknown) => {
+        if (error instanceof CutOff) throw error;
+        // The answer and the work stand, whatever went wrong with the merge.
+        this.logger.warn({ err: error, turnId: claim.turn.id }, 'a conflict could not be put to the agent');
+      });
     return reconciled
       ? { result, work: reconciled.ordinary, holds: held('protected', guarded, reconciled.guarded) }
       : { result, holds: [...held('conflict', ordinary), ...held('protected', guarded)] };
@@ -140,14 +153,15 @@ export class Attempts {
 
   private openGateway({ tenant, turn }: Claim, model: ProvidedModel, log: LogWriter, watchdog: Watchdog): TurnGateway {
     const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id } as const;
-    let acted: Promise<unknown> | undefined;
+    let { hasActed } = turn;
     return this.gateway.open(
       turn.conversationId,
       { tenant, model, payer, log },
       {
         beforeToolCall: async () => {
-          acted ??= log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
-          await acted;
+          if (hasActed) return;
+          await log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
+          hasActed = true;
         },
         giveUp: (reason) => watchdog.stop(reason),
       },

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { settleAbandonedCalls } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import { type Conversation, conversationById, giveObserved, type Message, messagesOfTurn } from '#libs/conversations';
-import { CONFIG, type Config, Refusal } from '#libs/foundation';
+import { CodedError, CONFIG, type Config } from '#libs/foundation';
 import { findModel, type ProvidedModel } from '#libs/models';
 import { currentSession, OBSERVED_MESSAGES, type Session } from '#libs/sessions';
 import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
@@ -10,16 +10,21 @@ import { type ConversationRepository, Workspaces } from '#libs/workspaces';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
 import { type Approach, approachTo } from './recovery.js';
 
+export interface Footing {
+  model: ProvidedModel;
+  baseCommit: string;
+}
+
 /** A turn that this worker holds the lease of, with all that running it needs. */
 export interface Claim {
-  turn: Turn & { baseCommit: string };
+  turn: Turn;
   approach: Approach;
   tenant: Tenant;
   concurrentTurns: number;
   conversation: Conversation;
   bot: Bot;
-  /** A refusal where the bot's model has since been removed; the turn still needs its outcome. */
-  model: ProvidedModel | Refusal;
+  /** An error where the bot's model or repository is gone; the turn still needs its outcome. */
+  footing: Footing | CodedError;
   session: Session;
   messages: Message[];
   repository: ConversationRepository;
@@ -33,9 +38,10 @@ const RUNNABLE = `
     from turn where ended_at is null
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
-  where rank = 1 and (lease < now() or (state = 'queued' and (select count(*) from open where state <> 'queued') < $1))
+  where rank = 1 and (lease < now() or (state = 'queued' and (select count(*) from open where state <> 'queued')
+    < (select coalesce(concurrent_turns, $1) from tenant)))
   order by state = 'queued', place limit 2
-  for no key update of turn`;
+  for no key update of turn skip locked`;
 
 @Injectable()
 export class Claims {
@@ -48,50 +54,68 @@ export class Claims {
   /** `more` says that the tenant may have another turn ready. */
   next(tenantId: string): Promise<{ claim: Claim; more: boolean } | undefined> {
     return this.db.run(tenantId, async (tx) => {
-      // One claim at a time for each tenant, or two workers could both take its last free place.
-      await tx.rows(`select pg_advisory_xact_lock(hashtextextended('turns of ' || $1, 0))`, [tenantId]);
-      const tenant = await currentTenant(tx);
-      const concurrentTurns = tenant.concurrentTurns ?? this.config.turns.perTenant;
-      // A worker that was thought gone may have ended its turn while this waited for the row.
-      const [turn, another] = (await tx.rows<Turn>(RUNNABLE, [concurrentTurns])).filter(({ outcome }) => !outcome);
-      return (
-        turn && { claim: { tenant, concurrentTurns, ...(await this.take(tx, turn)) }, more: another !== undefined }
-      );
+      const { perTenant } = this.config.turns;
+      const [, runnable, tenant] = await Promise.all([
+        // One claim at a time for each tenant, or two workers could both take its last free place.
+        tx.rows(`select pg_advisory_xact_lock(hashtextextended('turns of ' || $1, 0))`, [tenantId]),
+        tx.rows<Turn>(RUNNABLE, [perTenant]),
+        currentTenant(tx),
+      ]);
+      // A worker that was thought gone may have ended its turn at this very moment.
+      const [turn, another] = runnable.filter(({ outcome }) => !outcome);
+      if (!turn) return undefined;
+      const claim = { tenant, concurrentTurns: tenant.concurrentTurns ?? perTenant, ...(await this.take(tx, turn)) };
+      return { claim, more: another !== undefined };
     });
   }
 
   private async take(tx: TenantTx, turn: Turn): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
     const approach = approachTo(turn);
-    const conversation = await conversationById(tx, turn.conversationId);
     // A turn that has had effects stays with the revision and the commit that it began with.
-    const bot = await botById(tx, turn.botId, approach === 'start' ? undefined : turn.revision);
+    const [revision, earlierBase] = approach === 'start' ? [undefined, null] : [turn.revision, turn.baseCommit];
+    const [conversation, bot, session] = await Promise.all([
+      conversationById(tx, turn.conversationId),
+      botById(tx, turn.botId, revision),
+      currentSession(tx, turn.conversationId),
+    ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
-    const baseCommit = (approach !== 'start' && turn.baseCommit) || (await repository.workspace.main());
-    const session = await currentSession(tx, conversation.id);
+    const footing = await Promise.all([findModel(tx, bot.settings.model), earlierBase ?? mainOf(repository)]).then(
+      ([model, baseCommit]) => ({ model, baseCommit }),
+      (error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)),
+    );
     if (turn.attempts > 0) await settleAbandonedCalls(tx, turn.id);
     else if (conversation.kind === 'group') await giveObserved(tx, conversation.id, turn.id);
 
-    const [leased] = await tx.rows<Claim['turn']>(
-      `update turn set status = 'running', attempts = attempts + 1, lease_until = now() + $2 * interval '1 millisecond',
-         fence = 1 + (select max(fence) from turn where conversation_id = $3),
-         revision = $4, session_id = $5, base_commit = $6, has_continued = has_continued or $7
-       where id = $1 returning ${TURN_COLUMNS}`,
-      [
-        turn.id,
-        this.config.turns.leaseMs,
-        conversation.id,
-        bot.revision,
-        session.id,
-        baseCommit,
-        approach === 'continue',
-      ],
-    );
+    const baseCommit = footing instanceof CodedError ? earlierBase : footing.baseCommit;
+    const [[leased], messages] = await Promise.all([
+      tx.rows<Turn>(
+        `update turn set status = 'running', attempts = attempts + 1, lease_until = now() + $2 * interval '1 millisecond',
+           fence = 1 + (select max(fence) from turn where conversation_id = $3),
+           revision = $4, session_id = $5, base_commit = $6, has_continued = has_continued or $7
+         where id = $1 returning ${TURN_COLUMNS}`,
+        [
+          turn.id,
+          this.config.turns.leaseMs,
+          conversation.id,
+          bot.revision,
+          session.id,
+          baseCommit,
+          approach === 'continue',
+        ],
+      ),
+      messagesOfTurn(tx, turn.id, OBSERVED_MESSAGES + 1),
+    ]);
     if (!leased) throw new Error('A locked turn has vanished.');
-    const model = await findModel(tx, bot.settings.model).catch((error: unknown) => {
-      if (error instanceof Refusal) return error;
-      throw error;
-    });
-    const messages = await messagesOfTurn(tx, turn.id, OBSERVED_MESSAGES + 1);
-    return { turn: leased, approach, conversation, bot, model, session, messages, repository };
+    return { turn: leased, approach, conversation, bot, footing, session, messages, repository };
   }
+}
+
+function mainOf({ workspace }: ConversationRepository): Promise<string> {
+  return workspace.main().catch((cause: unknown) => {
+    throw new CodedError(
+      'workspace_unavailable',
+      "The bot's workspace cannot be read. The operator needs to look at its repository.",
+      { cause },
+    );
+  });
 }

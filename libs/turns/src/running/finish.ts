@@ -23,9 +23,7 @@ export async function finish(claim: Claim, ending: Ending, log: LogWriter): Prom
   const { work } = ending;
   if (!work) return log.write((tx) => writeOutcome(tx, claim, ending, undefined, log));
 
-  await log.write((tx) =>
-    tx.rows('update turn set ending = $2 where id = $1', [claim.turn.id, JSON.stringify(ending)]),
-  );
+  await storeEnding(claim, ending, log);
 
   const landing = await claim.repository.land(work.commit).catch((error: unknown) => {
     if (claim.turn.attempts < LAST_LANDING_ATTEMPT) throw error;
@@ -34,6 +32,11 @@ export async function finish(claim: Claim, ending: Ending, log: LogWriter): Prom
   if (landing && 'commit' in landing) return log.write((tx) => writeOutcome(tx, claim, ending, landing.commit, log));
   const holds: Ending['holds'] = [{ ...work, reason: landing ? 'conflict' : 'stopped' }, ...ending.holds];
   return log.write((tx) => writeOutcome(tx, claim, { ...ending, holds }, undefined, log));
+}
+
+/** Once this is stored, the turn can be finished without its agent. */
+export function storeEnding({ turn }: Claim, ending: Ending, log: LogWriter): Promise<unknown> {
+  return log.write((tx) => tx.rows('update turn set ending = $2 where id = $1', [turn.id, JSON.stringify(ending)]));
 }
 
 async function writeOutcome(

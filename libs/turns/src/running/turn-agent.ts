@@ -1,26 +1,13 @@
-import { AgentClient, judge, type Runtime } from '#libs/agents';
-import type { LogWriter } from '#libs/audit';
+import { AgentClient, judge } from '#libs/agents';
 import { CodedError, sha256 } from '#libs/foundation';
-import type { TurnGateway } from '#libs/gateway';
-import type { ProvidedModel } from '#libs/models';
 import type { Launch } from '#libs/runner-protocol';
-import type { Desk } from '#libs/sandbox';
 import { INTERRUPTED, request } from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
-import type { Claim } from './claim.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
-import type { Watchdog } from './watchdog.js';
+import type { Workplace } from './workplace.js';
 
-export interface Workplace {
-  claim: Claim;
-  model: ProvidedModel;
-  runtime: Runtime;
-  desk: Desk;
-  gateway: TurnGateway;
-  log: LogWriter;
-  watchdog: Watchdog;
-}
+const CUT_AT_LIMIT = "\n\n(The answer was cut off at the model's output limit.)";
 
 interface Attached {
   client: AgentClient;
@@ -87,9 +74,10 @@ export class TurnAgent {
     const { log, gateway, watchdog } = this.place;
     this.narration = new Narration();
     log.add({ type: 'prompt', payload: text });
+    let stopReason: string;
     try {
       // A model or a tool may be silent for long, but an agent that runs a tool still answers.
-      await watchdog.during(
+      stopReason = await watchdog.during(
         client.prompt(agentSessionId, text),
         async () => gateway.isBusy || (this.narration.hasToolRunning && client.isResponsive()),
       );
@@ -99,13 +87,13 @@ export class TurnAgent {
       this.updates.flush();
     }
     if (gateway.models.failure) throw gateway.models.failure;
-    return this.narration.answer;
+    return this.narration.answer + (stopReason === 'max_tokens' ? CUT_AT_LIMIT : '');
   }
 
   /** Names an agent that has just served the turn with this fencing number. It may serve the next only if nothing here has changed. */
   async warmKey(fence: number, agentSessionId = this.attached?.agentSessionId): Promise<string> {
     const { turn, repository } = this.place.claim;
-    const instructions = await repository.workspace.approvedDigest(turn.baseCommit);
+    const instructions = await repository.workspace.approvedDigest(this.place.baseCommit);
     return sha256(JSON.stringify([fence, agentSessionId, turn.revision, instructions, this.launch]));
   }
 
@@ -136,7 +124,7 @@ export class TurnAgent {
 
   private async start(): Promise<AgentClient> {
     const { claim, desk, runtime, log, watchdog } = this.place;
-    await desk.approve(await claim.repository.workspace.approvedArchive(claim.turn.baseCommit), watchdog.signal);
+    await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
     const client = this.connect(this.launch);
     const version = await watchdog.during(client.initialize());
     log.add({ type: 'agent_started', data: { runtime: runtime.name, version: version ?? null } });
@@ -144,13 +132,16 @@ export class TurnAgent {
   }
 
   private connect(launch: Launch | undefined): AgentClient {
-    const { claim, desk, log, watchdog } = this.place;
+    const { claim, desk, gateway, log, watchdog } = this.place;
+    let { retries } = gateway.models;
     const { tier } = claim.bot.settings;
     return new AgentClient(
       desk.agent(launch),
       {
         onUpdate: (update) => {
           watchdog.heard(JSON.stringify(update).length);
+          if (retries !== gateway.models.retries) this.narration.startOver();
+          retries = gateway.models.retries;
           this.narration.add(update);
           this.updates.add(update);
         },

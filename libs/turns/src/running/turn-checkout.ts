@@ -2,11 +2,17 @@ import { RunnerError } from '#libs/runner-protocol';
 import type { Desk } from '#libs/sandbox';
 import type { Authorship, Work } from '#libs/workspaces';
 import type { Claim } from './claim.js';
+import type { Workplace } from './workplace.js';
 
 export interface Changes {
   ordinary?: Work;
   /** To protected files. */
   guarded?: Work;
+}
+
+interface Resolver {
+  prepare(): Promise<unknown>;
+  resolve(paths: string[]): Promise<unknown>;
 }
 
 function authorshipOf({ bot, turn, messages }: Claim): Authorship {
@@ -26,14 +32,12 @@ export class TurnCheckout {
   isThisTurns: boolean;
   /** The commit that the checkout was last moved to. */
   private at: string;
+  private readonly claim: Claim;
+  private readonly desk: Desk;
 
-  constructor(
-    private readonly claim: Claim,
-    private readonly desk: Desk,
-    private readonly hidden: string[],
-  ) {
-    this.at = claim.turn.baseCommit;
-    this.isThisTurns = claim.turn.hasActed && desk.found.checkout?.commit === this.at;
+  constructor(private readonly place: Workplace) {
+    ({ claim: this.claim, desk: this.desk, baseCommit: this.at } = place);
+    this.isThisTurns = this.claim.turn.hasActed && this.desk.found.checkout?.commit === this.at;
   }
 
   async prepare(signal: AbortSignal): Promise<void> {
@@ -57,23 +61,20 @@ export class TurnCheckout {
   }
 
   /**
-   * If `work` conflicts with what has reached `main` meanwhile, puts both versions into the checkout and lets `resolve` edit them.
+   * If `work` conflicts with what has reached `main` meanwhile, puts both versions into the checkout and lets `resolver` edit them.
    * Resolves with what to land instead, or with nothing if the conflict stays.
    */
-  async reconcile(
-    work: Work,
-    resolve: (paths: string[]) => Promise<unknown>,
-    signal: AbortSignal,
-  ): Promise<Changes | undefined> {
+  async reconcile(work: Work, resolver: Resolver, signal: AbortSignal): Promise<Changes | undefined> {
     const { repository } = this.claim;
     const base = this.at;
     const main = await repository.workspace.main();
     const merge = main === base ? undefined : await repository.merge(main, work.commit);
     if (!merge?.conflicts.length) return { ordinary: work };
 
+    await resolver.prepare();
     this.at = await repository.recommit(work.commit, merge.tree, main);
     await this.sync(base, false, signal);
-    await resolve(merge.conflicts);
+    await resolver.resolve(merge.conflicts);
     if (!(await this.hasChanges(false, signal))) return undefined;
     const tree = await this.snapshot(signal);
     return (await repository.resolves(this.at, tree, merge.conflicts))
@@ -93,9 +94,9 @@ export class TurnCheckout {
 
   /** With no `known` commit, the checkout's repository is made anew. */
   private async sync(known: string | undefined, keepFiles: boolean, signal: AbortSignal): Promise<void> {
-    const { repository, turn } = this.claim;
-    const source = this.at === turn.baseCommit ? repository.workspace : repository;
-    const target = { commit: this.at, hidden: this.hidden, fresh: !known, keepFiles };
+    const { repository } = this.claim;
+    const source = this.at === this.place.baseCommit ? repository.workspace : repository;
+    const target = { commit: this.at, hidden: this.place.runtime.hidden, fresh: !known, keepFiles };
     await this.desk.sync(target, source.pack(this.at, known ? [known] : []), signal).catch((error: unknown) => {
       if (!known || !isBrokenCheckout(error)) throw error;
       return this.sync(undefined, keepFiles, signal);

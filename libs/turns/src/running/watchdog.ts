@@ -9,8 +9,8 @@ function inWords(ms: number): string {
 
 /** Everything that can stop a turn from outside its agent, as one signal whose reason says why. */
 export class Watchdog {
-  readonly signal: AbortSignal;
   private readonly stopped = new AbortController();
+  readonly signal = this.stopped.signal;
   private readonly deadline: NodeJS.Timeout;
   private lastHeard = 0;
   private output = 0;
@@ -19,7 +19,8 @@ export class Watchdog {
     private readonly limits: Config['turns'],
     lease: AbortSignal,
   ) {
-    this.signal = AbortSignal.any([lease, this.stopped.signal]);
+    // Not AbortSignal.any: Node keeps such a signal for as long as it has a listener, and the whole turn with it.
+    lease.addEventListener('abort', () => this.stop(lease.reason as Error));
     const overdue = `The work was stopped at its time limit of ${inWords(limits.timeLimitMs)}. Ask for a smaller part of it.`;
     this.deadline = setTimeout(() => this.stop(new CodedError('time_limit', overdue)), limits.timeLimitMs);
   }

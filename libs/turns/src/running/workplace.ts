@@ -1,0 +1,16 @@
+import type { Runtime } from '#libs/agents';
+import type { LogWriter } from '#libs/audit';
+import type { TurnGateway } from '#libs/gateway';
+import type { Desk } from '#libs/sandbox';
+import type { Claim, Footing } from './claim.js';
+import type { Watchdog } from './watchdog.js';
+
+/** What an attempt at a turn has once it sits at its desk. */
+export interface Workplace extends Footing {
+  claim: Claim;
+  runtime: Runtime;
+  desk: Desk;
+  gateway: TurnGateway;
+  log: LogWriter;
+  watchdog: Watchdog;
+}
