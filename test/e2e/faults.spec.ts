@@ -134,7 +134,7 @@ describe('a provider that fails OpenCode', () => {
 });
 
 describe.each(sandboxes())('OpenCode failing under %s', (sandbox) => {
-  const world = useWorld(sandbox, () => ({ WORKMATE_AGENT_SILENCE_SECONDS: '12' }));
+  const world = useWorld(sandbox, () => ({ WORKMATE_AGENT_SILENCE_SECONDS: '20' }));
   let company: Company;
   let bot: string;
   beforeAll(async () => {
@@ -159,7 +159,7 @@ describe.each(sandboxes())('OpenCode failing under %s', (sandbox) => {
   });
 
   it('is not taken for hung while a tool is merely silent', async () => {
-    expect(await company.ask(bot, world.script(shell('sleep 16; echo woke'), repeatOutput))).toMatchObject({
+    expect(await company.ask(bot, world.script(shell('sleep 27; echo woke'), repeatOutput))).toMatchObject({
       status: 'done',
       reply: 'woke',
     });

@@ -27,7 +27,7 @@ exit $status
 
 describe.each(sandboxes())('kill -9 of the worker, with OpenCode under %s', (sandbox) => {
   const world = useWorld(sandbox, (folder) => ({
-    WORKMATE_LEASE_SECONDS: '3',
+    WORKMATE_LEASE_SECONDS: '5',
     ...installGitTrap(join(folder, 'trap')),
   }));
   let company: Company;

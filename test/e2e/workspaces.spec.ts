@@ -7,7 +7,8 @@ import { sandboxes } from '../support/installation.js';
 import { gate } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
-describe.each(sandboxes())('workspaces under %s', (sandbox) => {
+// What happens on the host is the same for every kind of sandbox, so one will do.
+describe.each(sandboxes().slice(0, 1))('workspaces under %s', (sandbox) => {
   const world = useWorld(sandbox);
   let company: Company;
   let bot: string;

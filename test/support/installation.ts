@@ -32,6 +32,7 @@ export class Installation {
   onLine: (line: string) => unknown = () => undefined;
   readonly folder = scratchFolder();
   readonly data = join(this.folder, 'data');
+  command = [process.execPath, fromRoot('bin/workmate.js'), 'start'];
   private child: ChildProcess | undefined;
   private closed: Promise<unknown> = Promise.resolve();
 
@@ -60,8 +61,8 @@ export class Installation {
   /** Rejects with all its output if it ends instead. */
   async start() {
     const from = this.output.length;
-    const args = [fromRoot('bin/workmate.js'), 'start', '--data', this.data, '--port', '0', '--sandbox', this.sandbox];
-    const child = (this.child = spawn(process.execPath, args, {
+    const [program = '', ...args] = [...this.command, '--data', this.data, '--port', '0', '--sandbox', this.sandbox];
+    const child = (this.child = spawn(program, args, {
       env: { ...cleanEnv(), WORKMATE_PRIVATE_HOSTS: '127.0.0.1', ...this.env },
     }));
     for (const input of [child.stdout, child.stderr])

@@ -28,7 +28,8 @@ export interface IncomingMessage extends Room {
   mentioned: boolean;
   id?: string;
   author?: { id: string; name: string };
-  sentAt?: Date;
+  /** In ISO 8601. */
+  sentAt?: string;
 }
 
 export interface Receipt {
@@ -80,7 +81,7 @@ export class Intake {
         authorName: author?.name ?? actor.member.name,
         text,
         turnId: turnId ?? null,
-        sentAt: incoming.sentAt ?? new Date(),
+        sentAt: new Date(incoming.sentAt ?? Date.now()),
       });
       return { messageId, attention, turnId };
     });

@@ -27,7 +27,6 @@ const NewMessage = z
     sentAt: z.iso
       .datetime({ offset: true, error: 'must be a time with its zone, such as 2026-03-01T09:30:00+08:00' })
       .refine((time) => time.startsWith('2'), 'must be a time since the year 2000')
-      .transform((time) => new Date(time))
       .optional(),
   })
   .meta({ examples: [{ room: 'stock', text: 'What is running low?' }] });
