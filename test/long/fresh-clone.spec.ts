@@ -82,8 +82,8 @@ it('as an ordinary user npm start works too, and npm test holds the same walls a
     DOCKER_HOST: `unix://${home}/none.sock`,
   };
   const installation = new Installation('auto', env);
-  execFileSync('chown', ['-R', '54321:54321', checkout, home, installation.folder]);
-  const asUser = ['setpriv', '--reuid=54321', '--regid=54321', '--clear-groups'];
+  execFileSync('chown', ['-R', '65534:65534', checkout, home, installation.folder]);
+  const asUser = ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'];
   installation.command = [...asUser, 'sh', '-c', 'cd "$0" && exec npm start -- "$@"', checkout];
   expect((await expectMainJob(installation)).firstOutput).toMatch(/^Sandbox: bubblewrap/m);
 

@@ -20,6 +20,7 @@ it('npm run demo shows a scripted model doing the main job, and stops on a signa
 });
 
 it('npm run faults loses and doubles nothing', async () => {
-  const { stdout } = await promisify(execFile)('npm', ['run', 'faults'], options);
-  expect(stdout.trim().split('\n').at(-1)).toMatch(/^300 turns .*, [1-9]\d* kills, .*, 0 lost, doubled or misbooked$/);
+  // On a failure its output says more than its exit status.
+  const { stdout } = await promisify(execFile)('npm', ['run', '--silent', 'faults'], options).catch((error) => error);
+  expect(stdout.trim()).toMatch(/^300 turns .*, [1-9]\d* kills, .*, 0 lost, doubled or misbooked$/);
 });

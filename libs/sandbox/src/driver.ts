@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CodedError, type Config, packageFile } from '#libs/foundation';
+import { type Config, packageFile } from '#libs/foundation';
 import type { Link } from '#libs/runner-protocol';
 
 /** Whose sandbox is wanted. */
@@ -39,12 +39,4 @@ export const RUNNER_FILES = {
 
 export function hostRuntimesFolder(config: Pick<Config, 'dataFolder'>): string {
   return join(config.dataFolder, 'runtimes');
-}
-
-export function sandboxUnavailable(cause: unknown): CodedError {
-  return new CodedError(
-    'sandbox_unavailable',
-    "The bot's sandbox could not be started. Try again; if this goes on, tell the operator.",
-    { cause },
-  );
 }

@@ -1,7 +1,8 @@
-import type { OnApplicationShutdown } from '@nestjs/common';
+import { Logger, type OnApplicationShutdown } from '@nestjs/common';
+import { CodedError } from '#libs/foundation';
 import { RunnerError } from '#libs/runner-protocol';
 import { Desk } from './desk.js';
-import { type Place, type Sandbox, type SandboxDriver, sandboxUnavailable } from './driver.js';
+import type { Place, Sandbox, SandboxDriver } from './driver.js';
 
 const BEGIN_TIMEOUT_MS = 60_000;
 const RETIRE_TIMEOUT_MS = 5000;
@@ -18,6 +19,7 @@ interface Entry {
 
 /** This worker's links. They stay open between turns, as opening one takes longer than a warm turn does. */
 export class Sandboxes implements OnApplicationShutdown {
+  private readonly logger = new Logger(Sandboxes.name);
   /** Least recently used first. */
   private readonly entries = new Map<string, Entry>();
   private readonly retiring = new Map<string, Promise<void>>();
@@ -35,7 +37,13 @@ export class Sandboxes implements OnApplicationShutdown {
         throw error;
       });
     } catch (error) {
-      throw sandboxUnavailable(error);
+      // No one's words have reached the sandbox yet, so this is one message that the log may hold.
+      this.logger.error({ tenantId: seat.tenantId, reason: String(error) }, 'a sandbox could not be started');
+      throw new CodedError(
+        'sandbox_unavailable',
+        "The bot's sandbox could not be started. Try again; if this goes on, tell the operator.",
+        { cause: error },
+      );
     }
   }
 

@@ -91,10 +91,11 @@ export class Attempts {
       return ending;
     } catch (error) {
       const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
+      const isWorthKeeping =
+        checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !result.error.code.startsWith('work_');
       return {
         result,
-        holds:
-          checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' ? await this.salvage(claim, checkout) : [],
+        holds: isWorthKeeping ? await this.salvage(claim, checkout) : [],
         spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(result.error.code),
       };
     } finally {
