@@ -54,6 +54,7 @@ async function talk(company: Company, bot: string, room: string, model: Scripted
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 const installation = new Installation(sandboxes()[0] ?? 'bubblewrap', { WORKMATE_LEASE_SECONDS: '3' });
+installation.onLine = (line) => /^\{"level":"(error|fatal)"/.test(line) && console.error(line);
 try {
   await installation.start();
   const companies = [await Company.create(installation, model), await Company.create(installation, model)];

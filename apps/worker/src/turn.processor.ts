@@ -4,7 +4,8 @@ import type { Job } from 'bullmq';
 import { CONFIG, type Config } from '#libs/foundation';
 import { TURN_QUEUE, TurnRunner, WakeUp } from '#libs/turns';
 
-@Processor(TURN_QUEUE, { autorun: false })
+// A wake-up can do no harm however often it runs, so one whose worker keeps dying is no failure.
+@Processor(TURN_QUEUE, { autorun: false, maxStalledCount: 1000 })
 export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(TurnProcessor.name);
 

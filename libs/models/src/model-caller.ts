@@ -73,10 +73,15 @@ export class ModelCaller {
         price: model.price,
         estimatedInput,
       };
-      log.addModelRequest({ callId: call.id, api: model.provider.api, sha256: sha256(json) }, body);
-      await log.write((tx) =>
-        reserve(tx, call, { ...NO_TOKENS, input: Math.min(bytes, model.contextTokens), output: model.maxOutputTokens }),
-      );
+      // In one transaction, so that the log never holds a call that the ledger will not.
+      await log.write(async (tx) => {
+        await reserve(tx, call, {
+          ...NO_TOKENS,
+          input: Math.min(bytes, model.contextTokens),
+          output: model.maxOutputTokens,
+        });
+        log.addModelRequest({ callId: call.id, api: model.provider.api, sha256: sha256(json) }, body);
+      });
 
       const relay = new ResponseRelay(api, request.body, request.sink);
       const { status, failure, retryAfterMs = 0 } = await this.exchange(model, apiKey, json, request, relay);
