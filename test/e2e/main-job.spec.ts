@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { repeatOutput, say, shell, use } from '../stand-ins/model/scripted-model.js';
+import { modelNamed } from '../support/company.js';
 import { sandboxes } from '../support/installation.js';
 import { expectUsageToMatchProvider } from '../support/usage.js';
 import { gate } from '../support/waiting.js';
@@ -167,6 +168,18 @@ describe('OpenCode and the gateway', () => {
     const script = world.script(say('Now on the second.'));
     expect(await company.ask(bot, script)).toMatchObject({ status: 'done', revision: 2, sessionId: first.sessionId });
     expect(JSON.parse(world.model.requestsWith(script)[0]?.raw ?? '').model).toBe('m2');
+  });
+
+  it('lets a GPT model, which edits by patch, edit under the default tier', async () => {
+    const company = await world.company({ api: 'openai-responses' });
+    await company.patch('/providers/main', { models: [modelNamed('gpt-6.1-sol')] });
+    const bot = await company.bot({ model: 'main/gpt-6.1-sol', tier: undefined });
+    const patchText = '*** Begin Patch\n*** Add File: docs/a.md\n+a\n*** Add File: docs/b.md\n+b\n*** End Patch';
+    const turn = await company.ask(bot, world.script(use('apply_patch', { patchText }), repeatOutput));
+    expect(await company.events(turn.id, 'permission')).toMatchObject([
+      { data: { tier: 'allowlist', allowed: true }, payload: { kind: 'edit' } },
+    ]);
+    expect(turn.files).toEqual(['docs/a.md', 'docs/b.md']);
   });
 
   it.each([
