@@ -61,7 +61,7 @@ export class Installation {
   /** Rejects with all its output if it ends instead. */
   async start() {
     const from = this.output.length;
-    const [program = '', ...args] = [...this.command, '--data', this.data, '--port', '0', '--sandbox', this.sandbox];
+    const [program, ...args] = [...this.command, '--data', this.data, '--port', '0', '--sandbox', this.sandbox];
     const child = (this.child = spawn(program, args, {
       env: { ...cleanEnv(), WORKMATE_PRIVATE_HOSTS: '127.0.0.1', ...this.env },
     }));
