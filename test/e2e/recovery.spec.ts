@@ -185,6 +185,19 @@ describe('the queue of turns', () => {
     ]);
   });
 
+  it('does not take a turn from its own worker when a stall has let the lease run out', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    const held = gate(say('Done.'));
+    const turnId = await company.send(bot, world.script(held.step));
+    await held.reached;
+    await world.installation.sql(`update turn set lease_until = now() - interval '1 minute' where id = $1`, [turnId]);
+    await company.ask(bot, 'This wakes the worker', { room: 'other' });
+    held.open();
+    expect(await company.outcome(turnId)).toMatchObject({ status: 'done' });
+    expect(await company.events(turnId, 'turn_started')).toHaveLength(1);
+  });
+
   it('loses nothing with the queue', async () => {
     const company = await world.company();
     const bot = await company.lightBot();

@@ -45,6 +45,9 @@ const RUNNABLE = `
 
 @Injectable()
 export class Claims {
+  /** A stall can make a lease run out, but a worker knows that it is not gone itself. */
+  private readonly held = new Set<string>();
+
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
@@ -53,7 +56,8 @@ export class Claims {
 
   /** `more` says that the tenant may have another turn ready. */
   next(tenantId: string): Promise<{ claim: Claim; more: boolean } | undefined> {
-    return this.db.run(tenantId, async (tx) => {
+    let heldId: string | undefined;
+    const claimed = this.db.run(tenantId, async (tx) => {
       const { perTenant } = this.config.turns;
       const [, runnable, tenant] = await Promise.all([
         // One claim at a time for each tenant, or two workers could both take its last free place.
@@ -62,11 +66,21 @@ export class Claims {
         currentTenant(tx),
       ]);
       // A worker that was thought gone may have ended its turn at this very moment.
-      const [turn, another] = runnable.filter(({ outcome }) => !outcome);
+      const [turn, another] = runnable.filter(({ id, outcome }) => !outcome && !this.held.has(id));
       if (!turn) return undefined;
+      heldId = turn.id;
+      this.held.add(heldId);
       const claim = { tenant, concurrentTurns: tenant.concurrentTurns ?? perTenant, ...(await this.take(tx, turn)) };
       return { claim, more: another !== undefined };
     });
+    return claimed.catch((error: unknown) => {
+      if (heldId) this.release(heldId);
+      throw error;
+    });
+  }
+
+  release(turnId: string): void {
+    this.held.delete(turnId);
   }
 
   private async take(tx: TenantTx, turn: Turn): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {

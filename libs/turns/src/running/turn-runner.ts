@@ -55,6 +55,7 @@ export class TurnRunner {
     } finally {
       log.close();
       lease.stopRenewing();
+      this.claims.release(turn.id);
     }
   }
 }
