@@ -12,7 +12,6 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   reporters: ['default', '<rootDir>/test/support/closing-line.js'],
-  // More than CI's two cores: most of these tests spend half their time waiting for a timeout or a restart.
-  maxWorkers: 3,
+  maxWorkers: 2,
   testTimeout: 120_000,
 };

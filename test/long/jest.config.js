@@ -5,6 +5,5 @@ export default {
   rootDir: '../..',
   roots: ['<rootDir>/test/long'],
   testPathIgnorePatterns: [],
-  maxWorkers: 2,
   testTimeout: 1_200_000,
 };
