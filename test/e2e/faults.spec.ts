@@ -201,6 +201,8 @@ describe('limits of a turn', () => {
 
 describe.each(sandboxes().filter((sandbox) => sandbox === 'docker'))("a tenant's container under %s", (sandbox) => {
   const world = useWorld(sandbox, () => ({ WORKMATE_TURN_MEMORY_MB: '200', WORKMATE_SANDBOX_IDLE_SECONDS: '20' }));
+  // Linux counts a uid's processes across the host, and other installations' conversations have the same uids.
+  beforeAll(() => world.installation.sql('alter table conversation alter uid restart with 5000000'));
   const containersOf = (company: Company) =>
     new Docker().listContainers({ all: true, filters: { label: [`workmate.tenant=${company.id}`] } });
   const agentsAlive = shell('grep -lsa "agent[.]mjs" /proc/[0-9]*/cmdline | wc -l');
