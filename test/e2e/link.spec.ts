@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
@@ -125,6 +126,22 @@ describe.each(sandboxes())('the link to a runner under %s', (kind) => {
       '0\n',
     );
     await current.release(null);
+  });
+
+  it('gives the result of a snapshot whose reader leaves at the last byte of the pack, as git does', async () => {
+    const git = (input: string, ...args: string[]) =>
+      execFileSync('git', ['-C', folder, '-c', 'user.name=A', '-c', 'user.email=a@firm.example', ...args], { input });
+    git('', 'init', '-q', '--bare');
+    const tree = git('', 'mktree').toString().trim();
+    const commit = git('', 'commit-tree', tree, '-m', 'empty').toString().trim();
+    const desk = await worker.take(newSeat());
+    const { signal } = new AbortController();
+    const base = Readable.from([git(commit + '\n', 'pack-objects', '--revs', '--stdout', '-q')]);
+    await desk.sync({ commit, hidden: [], fresh: true, keepFiles: false }, base, signal);
+
+    const leaveEarly = async (pack: Readable) => void (await take(pack, 1));
+    expect(await desk.snapshot(commit, leaveEarly, signal)).toBe(tree);
+    await desk.release(null);
   });
 
   it('takes a dropped link for a failure and not for a clean end, and the turn dies with it', async () => {

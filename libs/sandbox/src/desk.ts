@@ -1,4 +1,4 @@
-import type { Duplex, Readable } from 'node:stream';
+import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { type Args, type Command, type Launch, type Result, RunnerError, unpackApproved } from '#libs/runner-protocol';
 import type { Sandbox } from './driver.js';
@@ -48,7 +48,8 @@ export class Desk {
   async snapshot(base: string, receive: (pack: Readable) => Promise<void>, signal: AbortSignal): Promise<string> {
     const { input, output, result } = this.sandbox.link.start('snapshot', { ...this.turn, base }, signal);
     input.end();
-    await receive(output).catch(async (error: unknown) => {
+    // Git closes its input at the pack's last byte. That must not cancel the command, whose result is still to come.
+    await receive(output.pipe(new PassThrough())).catch(async (error: unknown) => {
       // If the sandbox broke off by itself, that explains the broken pack. If we did, its result says nothing.
       const inside = await Promise.race([
         result.then(
@@ -62,6 +63,7 @@ export class Desk {
         ? inside
         : error;
     });
+    output.unpipe().resume();
     return (await result).tree;
   }
 
