@@ -139,7 +139,7 @@ describe.each(sandboxes())('the link to a runner under %s', (kind) => {
     const base = Readable.from([git(commit + '\n', 'pack-objects', '--revs', '--stdout', '-q')]);
     await desk.sync({ commit, hidden: [], fresh: true, keepFiles: false }, base, signal);
 
-    const leaveEarly = async (pack: Readable) => void (await take(pack, 1));
+    const leaveEarly = (pack: Readable) => take(pack, 1).then(() => undefined);
     expect(await desk.snapshot(commit, leaveEarly, signal)).toBe(tree);
     await desk.release(null);
   });
