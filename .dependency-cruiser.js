@@ -3,7 +3,7 @@ const floors = [
   ['foundation', 'runner-protocol', 'tenancy', 'audit'],
   ['identity', 'billing', 'models', 'workspaces', 'sandbox'],
   ['bots', 'agents', 'gateway'],
-  ['conversations', 'sessions', 'turn-view'],
+  ['conversations', 'sessions', 'turn-view', 'channels'],
   ['turns'],
 ];
 const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;

@@ -1,19 +1,35 @@
-import { say, shell } from '../stand-ins/model/scripted-model.js';
+import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import type { Company } from '../support/company.js';
+import { until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
 
 /** One of everything, under names that no other tenant has. Keyed by what stands before it in a route. */
 async function furnish(company: Company): Promise<Record<string, string>> {
-  const bot = await company.lightBot();
-  const turn = await company.ask(bot, world.script(shell('echo changed >AGENTS.md'), say('Done.')));
+  const { slack } = world.platforms;
+  const [bot, app] = [await company.lightBot(), slack.app()];
+  const channel = await company.post(`/bots/${bot}/channels`, slack.credentials(app, 'webhook'));
+  app.webhookUrl = channel.webhookUrl;
+  app.fail('post', { error: slack.errors.notInRoom });
+  await slack.say(slack.group('stock', app), slack.person('Lin'), '/help');
+  const turn = await company.ask(
+    bot,
+    world.script(shell('echo changed >AGENTS.md'), sendFile('AGENTS.md'), say('Done.')),
+  );
+  const delivery = await until(
+    'a failure',
+    async () => (await company.get(`/bots/${bot}/deliveries?status=failed`)).items[0],
+  );
   const { api, baseUrl, models } = (await company.get('/providers')).items[0];
   return {
     bots: bot,
     workspaces: bot,
     turns: turn.id,
+    channels: channel.id,
+    rooms: (await company.get(`/bots/${bot}/rooms`)).items[0].id,
+    deliveries: delivery.id,
     files: 'AGENTS.md',
     holds: (await company.holds(bot))[0].id,
     providers: (await company.post('/providers', { slug: `for-${bot}`, api, baseUrl, models, apiKey: 'sk-other' }))
@@ -26,7 +42,7 @@ async function furnish(company: Company): Promise<Record<string, string>> {
 
 describe('the schema', () => {
   /** Every other table is a tenant's. */
-  const NOT_A_TENANTS = ['migration'];
+  const NOT_A_TENANTS = ['migration', 'replica'];
   const sql = (query: string, url?: string) => world.installation.sql(query, [], url);
   let tables: string[];
   let company: Company;
@@ -99,7 +115,13 @@ describe('the schema', () => {
 });
 
 describe('the routes in the OpenAPI document', () => {
-  const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /invite/{code}', 'POST /api/v1/invitations/accept'];
+  const PUBLIC = [
+    'GET /healthz',
+    'GET /readyz',
+    'GET /invite/{code}',
+    'POST /api/v1/invitations/accept',
+    'POST /api/v1/webhooks/{id}',
+  ];
   let routes: { name: string; method: string; path: string; operation }[];
   let own: Company;
   let stranger: Company;
@@ -131,7 +153,10 @@ describe('the routes in the OpenAPI document', () => {
     const query = operation.parameters
       .filter((parameter) => parameter.in === 'query' && parameter.required)
       .map(({ name, schema }) => [name, exampleOf(schema)]);
-    const body = operation.requestBody && (exampleOf(operation.requestBody.content['application/json']?.schema) ?? {});
+    let body = operation.requestBody && (exampleOf(operation.requestBody.content['application/json']?.schema) ?? {});
+    // Credentials are checked with their platform, so no example would do.
+    if (body && path.endsWith('/channels'))
+      body = world.platforms.slack.credentials(world.platforms.slack.app(), 'webhook');
     return client.request(method, `/${filled}?${new URLSearchParams(query).toString()}`, body);
   }
 
@@ -159,8 +184,8 @@ describe('the routes in the OpenAPI document', () => {
       ({ name, path }) => path.includes('{') && !PUBLIC.includes(name) && !path.includes('/operator/'),
     );
     expect(withIds.length).toBeGreaterThan(15);
+    let ours = await furnish(own);
     for (const route of withIds) {
-      const ours = await furnish(own);
       const kinds = Array.from(route.path.matchAll(/([\w-]+)\/\{\w+\}/g), ([, kind]) => kind).filter(
         (kind) => kind !== 'files',
       );
@@ -170,6 +195,7 @@ describe('the routes in the OpenAPI document', () => {
         expect([route.name, foreign, status]).toEqual([route.name, foreign, 404]);
       }
       expect([route.name, (await call(own, route, (kind) => ours[kind])).status < 300]).toEqual([route.name, true]);
+      if (route.method === 'DELETE' || route.path.endsWith('/release')) ours = await furnish(own);
     }
   });
 

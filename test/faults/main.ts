@@ -1,93 +1,90 @@
-// Sends triggers, some of them twice, while worker and API are killed and the model fails; then checks the books.
-import { createHash } from 'node:crypto';
+// Asks bots on both platforms, by both transports and through the API, while API and worker are killed, sockets drop, and the
+// platforms and the model fail. Then it counts what stands in the rooms, and checks the books.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
-import { say, ScriptedModel, shell, type Step } from '../stand-ins/model/scripted-model.js';
+import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation, sandboxes } from '../support/installation.js';
 import { prepareMachine } from '../support/machine.js';
-import { until } from '../support/waiting.js';
+import { Office, STAND_INS } from '../support/office.js';
+import { chance, options } from './chance.js';
+import { answerQuestions, askQuestions, placesOf, tally, trouble } from './chat.js';
+import { askForCommits } from './commits.js';
 
-const { values } = parseArgs({
-  options: { turns: { type: 'string', default: '300' }, seed: { type: 'string', default: '1' } },
-});
-const ROOMS = 6;
-const turnsPerRoom = Math.ceil(Number(values.turns) / ROOMS);
-
-/** The same for the same seed and label, whatever the order in which things happen. */
-const chance = (label: string) =>
-  createHash('sha256').update(`${values.seed} ${label}`).digest().readUInt32BE() / 2 ** 32;
-
-const persistently = <Value>(work: () => Promise<Value>) =>
-  until('the API', () => work().catch(() => undefined), 300_000);
-
-async function talk(company: Company, bot: string, room: string, model: ScriptedModel) {
-  const problems: string[] = [];
-  let failed = 0;
-  for (let index = 0; index < turnsPerRoom; index++) {
-    const id = `${room}-${index}`;
-    const trouble: Step[] = chance(`model ${id}`) < 0.1 ? [{ status: chance(`status ${id}`) < 0.5 ? 429 : 500 }] : [];
-    const work: Step = async ({ toolOutput }) => {
-      await sleep(chance(`pause ${id}`) * 200);
-      return toolOutput.includes('written') ? say('Done.') : shell(`echo ${id} >docs/${id}.md; echo written`);
-    };
-    const text = model.script(...trouble, work);
-    const send = () => persistently(() => company.send(bot, text, { room, id }));
-    const turnId = await send();
-    if (chance(`again ${id}`) < 0.3 && (await send()) !== turnId) problems.push(`${id}: a second turn`);
-    const turn = await persistently(() => company.outcome(turnId));
-
-    const outcomes = (await persistently(() => company.outcomesIn(bot, room))).filter(
-      (message) => message.turnId === turnId,
-    );
-    const commits = await company.commitsOf(bot, turnId);
-    if (outcomes.length !== 1) problems.push(`${id}: ${outcomes.length} outcomes`);
-    if (commits.join() !== (turn.commit ?? '') || (turn.status === 'done') !== (commits.length === 1))
-      problems.push(`${id}: ${turn.status} with ${commits.length} commits`);
-    if (turn.status !== 'done' && turn.error?.code !== 'interrupted')
-      problems.push(`${id}: ${turn.status} (${turn.error?.code})`);
-    if (turn.status !== 'done') failed++;
-  }
-  return { problems, failed };
-}
+const COMMIT_ROOMS = ['first', 'second'];
 
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
+model.fallback = answerQuestions;
+const platforms = await Promise.all(Object.values(STAND_INS).map((StandIn) => new StandIn().start()));
 const installation = new Installation(sandboxes()[0] ?? 'bubblewrap', { WORKMATE_LEASE_SECONDS: '3' });
 installation.onLine = (line) => /^\{"level":"(error|fatal)"/.test(line) && console.error(line);
 try {
   await installation.start();
-  const companies = [await Company.create(installation, model), await Company.create(installation, model)];
-  const talks = await Promise.all(
-    companies.map(async (company, tenant) => {
-      const bot = await company.lightBot();
-      return Array.from({ length: ROOMS / companies.length }, (_, room) =>
-        talk(company, bot, `room${tenant}${room}`, model),
+  const offices: Office[] = [];
+  for (const platform of platforms) {
+    for (const transport of ['webhook', 'socket'] as const)
+      offices.push(
+        await Office.open(platform, model, await Company.create(installation, model), transport, {
+          settings: { language: 'en' },
+        }),
       );
-    }),
-  );
-  const finished = Promise.all(talks.flat());
-  let kills = 0;
-  while (!(await Promise.race([finished, sleep(4000 + chance(`wait ${kills}`) * 5000)]))) {
-    await installation.kill(chance(`victim ${kills++}`) < 0.7 ? 'worker' : 'api');
   }
+  const places = (
+    await Promise.all(offices.map(async (office) => (await placesOf(office)).map((place) => ({ office, place }))))
+  ).flat();
+  const company = await Company.create(installation, model);
+  const bot = await company.lightBot();
+  for (const platform of platforms)
+    Object.assign(platform, { chaos: trouble, redeliveryMs: [0, 5000, 30_000, 120_000] });
 
-  const results = await finished;
-  const problems = results.flatMap((result) => result.problems);
+  const ids = Array.from({ length: Number(options.triggers) }, (_, index) => `q${index}`);
+  const share = Math.ceil(ids.length / places.length);
+  const finished = Promise.all([
+    Promise.all(
+      places.map(({ office, place }, index) =>
+        askQuestions(office, place, ids.slice(index * share, (index + 1) * share)),
+      ),
+    ),
+    Promise.all(
+      COMMIT_ROOMS.map((room) =>
+        askForCommits(company, bot, room, model, Math.ceil(Number(options.commits) / COMMIT_ROOMS.length)),
+      ),
+    ),
+  ]);
+  const done = { worker: 0, api: 0, drops: 0 };
+  for (let round = 0; !(await Promise.race([finished, sleep(4000 + chance(`wait ${round}`) * 6000)])); round++) {
+    const roll = chance(`victim ${round}`);
+    const victim = roll < 0.4 ? 'worker' : roll < 0.7 ? 'api' : 'drops';
+    done[victim]++;
+    if (victim !== 'drops') await installation.kill(victim);
+    else for (const { app } of offices) app.dropSockets();
+  }
+  // What is still to be delivered again gets its chance to be answered twice.
+  await sleep(12_000);
+  for (const office of offices) await office.settled();
+
+  const [asked, commits] = await finished;
+  const { lost, doubled, interrupted } = await tally(asked.flat());
+  const misbooked = commits.flatMap(({ problems }) => problems);
   const [books] =
     await installation.sql(`select (select count(*) from reservation)::int as open, (select count(*) from turn)::int as turns,
     (select count(*) from event where type = 'model_request')::int as calls, (select count(*) from usage_entry)::int as entries`);
   if (books.open > 0 || books.calls !== books.entries)
-    problems.push(`the ledger does not balance: ${JSON.stringify(books)}`);
-  if (books.turns !== turnsPerRoom * ROOMS) problems.push(`${books.turns} turns for ${turnsPerRoom * ROOMS} messages`);
-  for (const problem of problems) console.log(problem);
-  const failed = results.reduce((sum, result) => sum + result.failed, 0);
+    misbooked.push(`the ledger does not balance: ${JSON.stringify(books)}`);
+  for (const [what, list] of Object.entries({ lost, doubled, misbooked }))
+    for (const item of list) console.log(`${what}: ${item}`);
   console.log(
-    `${books.turns} turns under ${installation.sandbox}, ${kills} kills, ${failed} ended as interrupted twice, ${problems.length} lost, doubled or misbooked`,
+    [
+      `${books.turns} turns under ${installation.sandbox} for ${ids.length} triggers in chats and ${options.commits} through the API`,
+      `${done.worker} kills of the worker, ${done.api} of the API, ${done.drops} times all sockets dropped`,
+      `${interrupted + commits.reduce((sum, { failed }) => sum + failed, 0)} turns ended with the notice that they were interrupted`,
+      `${lost.length} lost, ${doubled.length} doubled, ${misbooked.length} misbooked`,
+    ].join('; '),
   );
-  process.exitCode = problems.length > 0 ? 1 : 0;
+  process.exitCode = lost.length + doubled.length + misbooked.length > 0 ? 1 : 0;
 } finally {
   model.stop();
   await installation.remove();
+  for (const platform of platforms) platform.stop();
   release();
 }

@@ -22,5 +22,7 @@ it('npm run demo shows a scripted model doing the main job, and stops on a signa
 it('npm run faults loses and doubles nothing', async () => {
   // On a failure its output says more than its exit status.
   const { stdout } = await promisify(execFile)('npm', ['run', '--silent', 'faults'], options).catch((error) => error);
-  expect(stdout.trim()).toMatch(/^300 turns .*, [1-9]\d* kills, .*, 0 lost, doubled or misbooked$/);
+  expect(stdout.trim()).toMatch(
+    /^\d+ turns .* 1000 triggers .*; [1-9]\d* kills of the worker, [1-9].*; 0 lost, 0 doubled, 0 misbooked$/,
+  );
 });

@@ -82,6 +82,10 @@ export class Company extends Client {
     return status === 200 ? body : undefined;
   }
 
+  sql(query: string, parameters: unknown[]) {
+    return this.installation.sql(query, parameters);
+  }
+
   async holds(workspace: string) {
     return (await this.get(`/workspaces/${workspace}/holds`)).items;
   }

@@ -34,6 +34,7 @@ export class Installation {
   readonly data = join(this.folder, 'data');
   command = [process.execPath, fromRoot('bin/workmate.js'), 'start'];
   private child: ChildProcess | undefined;
+  private pool: pg.Pool | undefined;
   private closed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -84,6 +85,8 @@ export class Installation {
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM') {
+    void this.pool?.end();
+    this.pool = undefined;
     this.child?.kill(signal);
     await this.closed;
     return this.child?.exitCode;
@@ -115,13 +118,15 @@ export class Installation {
     return { pid: Number(pid), url, superuserUrl: url('postgres', this.secrets.postgresPassword) };
   }
 
-  /** As the superuser, who sees every tenant. */
-  async sql(query: string, parameters: unknown[] = [], url = this.postgres.superuserUrl) {
-    const client = new pg.Client(url);
-    await client.connect();
-    return client
+  /** As the superuser, who sees every tenant, unless `url` names another login. */
+  async sql(query: string, parameters: unknown[] = [], url?: string) {
+    // Tests wait by asking again and again, and a new connection each time would cost more than what they test.
+    if (!url)
+      this.pool ??= new pg.Pool({ connectionString: this.postgres.superuserUrl, max: 2 }).on('error', () => undefined);
+    const pool = url ? new pg.Pool({ connectionString: url }) : (this.pool as pg.Pool);
+    return pool
       .query(query, parameters)
       .then(({ rows }) => rows)
-      .finally(() => client.end());
+      .finally(() => url && pool.end());
   }
 }

@@ -2,6 +2,8 @@ import { type DynamicModule, Module, StandardSchemaSerializerInterceptor } from 
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AgentsModule } from '#libs/agents';
 import { BotsModule } from '#libs/bots';
+import { ChannelsModule } from '#libs/channels';
+import { InboxModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { IdentityModule } from '#libs/identity';
 import { ModelsModule } from '#libs/models';
@@ -13,6 +15,8 @@ import { BodyReader } from './http/body-reader.js';
 import { ProblemFilter } from './http/problems.js';
 import { PublicUrl } from './http/public-url.js';
 import { BotsController } from './routes/bots.controller.js';
+import { ChannelsController } from './routes/channels.controller.js';
+import { DeliveriesController } from './routes/deliveries.controller.js';
 import { HealthController } from './routes/health.controller.js';
 import { HoldsController } from './routes/holds.controller.js';
 import { InvitationsController } from './routes/invitations.controller.js';
@@ -20,14 +24,28 @@ import { MembersController } from './routes/members.controller.js';
 import { MessagesController } from './routes/messages.controller.js';
 import { OperatorController } from './routes/operator.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
+import { RoomsController } from './routes/rooms.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
 import { UsageController } from './routes/usage.controller.js';
+import { WebhooksController } from './routes/webhooks.controller.js';
 import { WorkspacesController } from './routes/workspaces.controller.js';
 
 @Module({
-  imports: [TenancyModule, IdentityModule, ModelsModule, WorkspacesModule, AgentsModule, BotsModule, TurnsModule],
+  imports: [
+    TenancyModule,
+    IdentityModule,
+    ModelsModule,
+    WorkspacesModule,
+    AgentsModule,
+    BotsModule,
+    ChannelsModule,
+    TurnsModule,
+    InboxModule.with(TurnsModule),
+  ],
   controllers: [
+    // Express tries routes in this order, and this one has the most requests.
+    WebhooksController,
     HealthController,
     OperatorController,
     InvitationsController,
@@ -36,6 +54,9 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     ProvidersController,
     BotsController,
     MessagesController,
+    ChannelsController,
+    RoomsController,
+    DeliveriesController,
     TurnsController,
     WorkspacesController,
     HoldsController,

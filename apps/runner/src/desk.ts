@@ -13,6 +13,7 @@ import {
 } from '#libs/runner-protocol';
 import { AgentProcess } from './agent-process.js';
 import { Checkout } from './checkout.js';
+import { Files } from './files.js';
 import { Processes } from './processes.js';
 
 const PREPARE_LAUNCH = `
@@ -25,6 +26,7 @@ const PREPARE_LAUNCH = `
 export class Desk {
   readonly port = new GatewayPort();
   readonly checkout: Checkout;
+  readonly files: Files;
   fence = 0;
   /** The link of the turn that has the desk. */
   holder: Http2Session | undefined;
@@ -44,6 +46,7 @@ export class Desk {
     this.folder = join(options.root, conversationId);
     this.processes = new Processes(options.walls, uid, this.folder);
     this.checkout = new Checkout(this.processes);
+    this.files = new Files(this.processes);
   }
 
   begin(fence: number, link: Http2Session): Promise<Result<'begin'>> {

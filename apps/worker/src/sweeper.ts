@@ -1,4 +1,5 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Outbox, Retention } from '#libs/conversations';
 import { TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
@@ -7,18 +8,29 @@ const SWEEP_EVERY_MS = 2000;
 @Injectable()
 export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(Sweeper.name);
-  private timer: NodeJS.Timeout | undefined;
+  private timers: NodeJS.Timeout[] = [];
 
-  constructor(private readonly queue: TurnQueue) {}
+  constructor(
+    private readonly queue: TurnQueue,
+    private readonly outbox: Outbox,
+    private readonly retention: Retention,
+  ) {}
 
   onApplicationBootstrap(): void {
-    const sweep = (): void =>
-      void this.queue.sweep().catch((err: unknown) => this.logger.warn({ err }, 'a sweep failed'));
-    this.timer = setInterval(sweep, SWEEP_EVERY_MS);
-    sweep();
+    this.timers = [this.queue, this.outbox, this.retention].map((subject) => {
+      let running: Promise<unknown> | undefined;
+      const sweep = (): void => {
+        running ??= subject
+          .sweep()
+          .catch((err: unknown) => this.logger.warn({ err }, 'a sweep failed'))
+          .finally(() => (running = undefined));
+      };
+      sweep();
+      return setInterval(sweep, SWEEP_EVERY_MS);
+    });
   }
 
   onModuleDestroy(): void {
-    clearInterval(this.timer);
+    for (const timer of this.timers) clearInterval(timer);
   }
 }

@@ -1,4 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { ChannelsModule } from '#libs/channels';
+import { ConversationsModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnRunnerModule, TurnsModule } from '#libs/turns';
@@ -6,7 +8,10 @@ import { SoleWorker } from './sole-worker.js';
 import { Sweeper } from './sweeper.js';
 import { TurnProcessor } from './turn.processor.js';
 
-@Module({ imports: [TenancyModule, TurnsModule, TurnRunnerModule], providers: [SoleWorker, Sweeper, TurnProcessor] })
+@Module({
+  imports: [TenancyModule, ChannelsModule, ConversationsModule, TurnsModule, TurnRunnerModule],
+  providers: [SoleWorker, Sweeper, TurnProcessor],
+})
 export class WorkerModule {
   static with(config: Config): DynamicModule {
     return { module: WorkerModule, imports: [FoundationModule.forApp('worker', config)] };

@@ -11,6 +11,17 @@ export interface AgentListener {
   onExit(exit: Result<'agent'>): void;
 }
 
+/** Where and with which tools a session works. */
+export interface SessionPlace {
+  cwd: string;
+  mcpServers: acp.McpServer[];
+}
+
+export interface Image {
+  mimeType: string;
+  bytes: Buffer;
+}
+
 const Initialized = z.object({
   agentInfo: z
     .object({ version: z.string().regex(/^[\w.+-]{1,50}$/) })
@@ -19,6 +30,7 @@ const Initialized = z.object({
   agentCapabilities: z
     .object({
       loadSession: z.boolean().nullish(),
+      mcpCapabilities: z.object({ http: z.boolean().nullish() }).nullish(),
       sessionCapabilities: z.object({ resume: z.object({}).nullish() }).nullish(),
     })
     .nullish(),
@@ -70,15 +82,15 @@ export class AgentClient {
     return answer.agentInfo?.version;
   }
 
-  async newSession(cwd: string): Promise<string> {
-    return (await this.ask(NewSession, this.agent.request('session/new', { cwd, mcpServers: [] }))).sessionId;
+  async newSession(place: SessionPlace): Promise<string> {
+    return (await this.ask(NewSession, this.agent.request('session/new', this.offered(place)))).sessionId;
   }
 
-  async resume(sessionId: string, cwd: string, modelOption: string | undefined): Promise<void> {
+  async resume(sessionId: string, place: SessionPlace, modelOption: string | undefined): Promise<void> {
     const { loadSession, sessionCapabilities } = this.capabilities ?? {};
     if (!loadSession && !sessionCapabilities?.resume)
       throw new CodedError('agent_error', 'The agent cannot resume a session.');
-    const session = { sessionId, cwd, mcpServers: [] };
+    const session = { sessionId, ...this.offered(place) };
     await this.ask(
       z.unknown(),
       sessionCapabilities?.resume
@@ -93,12 +105,14 @@ export class AgentClient {
   }
 
   /** Resolves with the agent's stop reason, which proves nothing: agents also end their turn on a failure. */
-  async prompt(sessionId: string, text: string): Promise<string> {
+  async prompt(sessionId: string, text: string, images: Image[]): Promise<string> {
+    const prompt: acp.ContentBlock[] = [
+      { type: 'text', text },
+      ...images.map(({ mimeType, bytes }) => ({ type: 'image', mimeType, data: bytes.toString('base64') }) as const),
+    ];
     this.isPrompting = true;
     try {
-      return (
-        await this.ask(Prompted, this.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }))
-      ).stopReason;
+      return (await this.ask(Prompted, this.agent.request('session/prompt', { sessionId, prompt }))).stopReason;
     } finally {
       // Updates that came in the same read as the answer are still on their way to the listener.
       await nextTick();
@@ -112,6 +126,11 @@ export class AgentClient {
       () => true,
       (error: unknown) => error instanceof acp.RequestError,
     );
+  }
+
+  /** ACP forbids naming an HTTP server to an agent that has not said that it takes one. */
+  private offered({ cwd, mcpServers }: SessionPlace): SessionPlace {
+    return { cwd, mcpServers: this.capabilities?.mcpCapabilities?.http ? mcpServers : [] };
   }
 
   private async ask<Answer>(schema: z.ZodType<Answer>, request: Promise<unknown>): Promise<Answer> {

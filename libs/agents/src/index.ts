@@ -1,4 +1,4 @@
-export { AgentClient } from './agent-client.js';
+export { AgentClient, type Image, type SessionPlace } from './agent-client.js';
 export { AgentsModule } from './agents.module.js';
 export type { Runtime } from './runtime.js';
 export { bundledPrograms, DEFAULT_RUNTIME, Runtimes } from './runtimes.js';

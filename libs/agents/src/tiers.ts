@@ -15,11 +15,13 @@ export function judge(
   tier: Tier,
   { kind, locations }: Pick<ToolCallUpdate, 'kind' | 'locations'>,
   checkout: string,
+  alsoReadable: string[] = [],
 ): Verdict {
   if (tier === 'auto' || kind === 'think') return 'allow';
   const paths = (locations ?? []).map(({ path }) => `${posix.resolve(checkout, path)}/`);
   const staysInside = paths.every((path) => path.startsWith(`${checkout}/`));
-  if ((kind === 'read' || kind === 'search') && staysInside) return 'allow';
+  const isReadable = paths.every((path) => [checkout, ...alsoReadable].some((folder) => path.startsWith(`${folder}/`)));
+  if ((kind === 'read' || kind === 'search') && isReadable) return 'allow';
   if (tier === 'read-only') return 'deny';
   return tier === 'allowlist' && kind === 'edit' && paths.length > 0 && staysInside ? 'allow' : 'ask';
 }

@@ -5,6 +5,7 @@ export type EventType =
   | 'prompt'
   | 'agent_update'
   | 'permission'
+  | 'tool_call'
   | 'model_request'
   | 'model_response'
   | 'agent_exited'

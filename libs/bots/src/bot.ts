@@ -57,7 +57,7 @@ export async function findBot(
   tx: TenantTx,
   actor: Actor,
   slug: string,
-  action: 'read' | 'use' | 'update',
+  action: 'read' | 'use' | 'update' | 'administer',
 ): Promise<Bot> {
   const [bot] = await selectBots(tx, 'b.slug = $1', [slug]);
   if (!bot || !actor.can('read', 'Bot', bot)) throw notFound('bot');

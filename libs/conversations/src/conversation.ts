@@ -1,22 +1,44 @@
 import { v7 as newId } from 'uuid';
-import { notFound, storableKey } from '#libs/foundation';
+import { notFound, storableKey, storableText } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
+import type { Language } from './language.js';
+import type { OwnSettings } from './room-settings.js';
 
 export type RoomKind = 'direct' | 'group';
 
-/** One bot in one room. */
+/** One bot in one room: a direct chat, a group, or a thread of either. */
 export interface Conversation {
   id: string;
   botId: string;
   kind: RoomKind;
   /** Whose direct chat it is. */
   memberId: string | null;
+  /** Null in the built-in channel. */
+  channelId: string | null;
+  /** The platform's id for the direct chat or group. */
+  chat: string | null;
+  /** The platform's id for the message that the thread starts from. */
+  thread: string | null;
+  /** The room that a thread is in, whose settings it follows. */
+  parentId: string | null;
+  name: string | null;
+  settings: OwnSettings;
+  /** What people last wrote to the bot in. */
+  language: Language | null;
   /** What its processes run as. */
   uid: number;
 }
 
+/** Names a conversation, and holds what is needed to begin it. */
+export interface Address
+  extends
+    Pick<Conversation, 'botId' | 'kind'>,
+    Partial<Pick<Conversation, 'memberId' | 'channelId' | 'chat' | 'thread' | 'parentId' | 'name'>> {
+  key: string;
+}
+
 /** A room of the built-in channel, as its caller names it. */
-export interface RoomAddress {
+export interface BuiltInRoom {
   kind: RoomKind;
   room: string;
   memberId: string;
@@ -24,43 +46,55 @@ export interface RoomAddress {
   bridgedAuthorId?: string | undefined;
 }
 
-const COLUMNS = 'id, bot_id as "botId", kind, member_id as "memberId", uid';
+export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
+  parent_id as "parentId", name, settings, language, uid`;
 
 /** A group's key is shared by the company. A direct chat's is its person's own, so guessing it opens nothing. */
-function roomKey({ kind, room, memberId, bridgedAuthorId }: RoomAddress): string {
-  return kind === 'group' ? storableKey(kind, room) : storableKey(kind, room, memberId, bridgedAuthorId ?? null);
+export function builtInAddress(botId: string, { kind, room, memberId, bridgedAuthorId }: BuiltInRoom): Address {
+  return kind === 'group'
+    ? { botId, kind, key: storableKey(kind, room), name: storableText(room) }
+    : { botId, kind, key: storableKey(kind, room, memberId, bridgedAuthorId ?? null), memberId };
 }
 
-export async function findConversation(
-  tx: TenantTx,
-  botId: string,
-  address: RoomAddress,
-): Promise<Conversation | undefined> {
-  return (
-    await tx.rows<Conversation>(`select ${COLUMNS} from conversation where bot_id = $1 and room = $2`, [
-      botId,
-      roomKey(address),
-    ])
-  )[0];
+export function chatAddress(channel: { id: string; botId: string }, kind: RoomKind, chat: string): Address {
+  return { botId: channel.botId, kind, key: storableKey(channel.id, chat), channelId: channel.id, chat };
 }
 
-/** Makes it if it is new, and locks it, so that its messages are taken in one at a time. */
-export async function enterConversation(tx: TenantTx, botId: string, address: RoomAddress): Promise<Conversation> {
-  const room = roomKey(address);
+export function threadAddress({ id, botId, kind, memberId, channelId, chat }: Conversation, thread: string): Address {
+  return { botId, kind, key: storableKey(channelId, chat, thread), memberId, channelId, chat, thread, parentId: id };
+}
+
+export async function findConversation(tx: TenantTx, { botId, key }: Address): Promise<Conversation | undefined> {
+  const sql = `select ${CONVERSATION_COLUMNS} from conversation where bot_id = $1 and room = $2`;
+  return (await tx.rows<Conversation>(sql, [botId, key]))[0];
+}
+
+/** Makes it if it is new, and locks it, so that its triggers and commands are taken in one at a time. */
+export async function enterConversation(tx: TenantTx, address: Address): Promise<Conversation> {
+  const { botId, key, kind, memberId, channelId, chat, thread, parentId, name } = address;
   const [known] = await tx.rows<Conversation>(
-    `select ${COLUMNS} from conversation where bot_id = $1 and room = $2 for no key update`,
-    [botId, room],
+    `select ${CONVERSATION_COLUMNS} from conversation where bot_id = $1 and room = $2 for no key update`,
+    [botId, key],
   );
   if (known) return known;
   const [made] = await tx.rows<Conversation>(
-    `insert into conversation (id, bot_id, room, kind, member_id) values ($1, $2, $3, $4, $5) on conflict do nothing returning ${COLUMNS}`,
-    [newId(), botId, room, address.kind, address.kind === 'direct' ? address.memberId : null],
+    `insert into conversation (id, bot_id, room, kind, member_id, channel_id, chat, thread, parent_id, name)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) on conflict do nothing returning ${CONVERSATION_COLUMNS}`,
+    [newId(), botId, key, kind, memberId, channelId, chat, thread, parentId, name],
   );
-  return made ?? enterConversation(tx, botId, address);
+  return made ?? enterConversation(tx, address);
 }
 
 export async function conversationById(tx: TenantTx, id: string): Promise<Conversation> {
-  const [conversation] = await tx.rows<Conversation>(`select ${COLUMNS} from conversation where id = $1`, [id]);
+  const sql = `select ${CONVERSATION_COLUMNS} from conversation where id = $1`;
+  const [conversation] = await tx.rows<Conversation>(sql, [id]);
   if (!conversation) throw notFound('conversation');
   return conversation;
+}
+
+export async function nameRoom(tx: TenantTx, id: string, name: string): Promise<void> {
+  await tx.rows('update conversation set name = $2 where id = $1 and name is distinct from $2', [
+    id,
+    storableText(name),
+  ]);
 }

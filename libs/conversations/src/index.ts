@@ -2,22 +2,35 @@ import { Conversations1798200006000 } from './migrations/conversations.js';
 
 export const conversationsMigrations = [Conversations1798200006000];
 
-export { type Attention, attentionTo } from './attention.js';
 export {
-  type Conversation,
-  conversationById,
-  enterConversation,
-  findConversation,
-  type RoomKind,
-} from './conversation.js';
-export {
-  addMessage,
-  earlierMessages,
-  findSentBefore,
-  giveObserved,
-  listMessages,
-  MAX_MESSAGE_CHARACTERS,
-  type Message,
-  messagesOfTurn,
-  refuseLongText,
-} from './messages.js';
+  addAttachment,
+  type Attachment,
+  attachmentsOfConversation,
+  attachmentsOfTurn,
+  AttachmentStore,
+  fileName,
+  MAX_FILE_BYTES,
+  updateAttachment,
+} from './attachments.js';
+export type { Mentions } from './attention.js';
+export { countUnread, giveObserved, messagesOfTurn } from './buffer.js';
+export { BuiltInChannel } from './built-in-channel.js';
+export { Briefings } from './channels/briefing.js';
+export { ChannelInbox } from './channels/channel-inbox.js';
+export { type Channel, healthOf } from './channels/channel.js';
+export { Channels } from './channels/channels.js';
+export { isPassing, patiently, PlatformError, type Trouble, unlessPassing } from './channels/platform-error.js';
+export * from './channels/port.js';
+export { type ChatCommand, ChatCommands, type CommandCall } from './commands.js';
+export { type Conversation, conversationById, type RoomKind } from './conversation.js';
+export { ConversationsModule, InboxModule } from './conversations.module.js';
+export type { Language } from './language.js';
+export { addMessage, MAX_MESSAGE_CHARACTERS, type Message, MessageKind, messagesOfTurns } from './messages.js';
+export { Deliveries, type DeliveryRecord } from './outbox/deliveries.js';
+export { addDelivery } from './outbox/delivery.js';
+export { Outbox } from './outbox/outbox.js';
+export { Retention } from './retention.js';
+export { RoomSettings, SettingChanges } from './room-settings.js';
+export { type GroupRoom, Rooms } from './rooms.js';
+export { type Terms, type Trigger, TurnPort } from './turn-port.js';
+export { literally } from './words.js';

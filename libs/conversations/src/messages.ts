@@ -1,33 +1,58 @@
 import { v7 as newId } from 'uuid';
-import { type Page, pageOf, type PageRequest, Refusal, storableText } from '#libs/foundation';
+import { z } from 'zod';
+import { type Page, pageOf, type PageRequest, Refusal, storableJson, storableText } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
+import { type Attachment, ATTACHMENT_COLUMNS } from './attachments.js';
+import type { Content } from './channels/port.js';
 
 export const MAX_MESSAGE_CHARACTERS = 100_000;
 
+/**
+ * People's messages are `trigger` or `observe`. A turn's outcome is the bot's `reply`, or Workmate's `notice`.
+ * A `command` is what Workmate deals with itself, in an `answer`; no agent sees either.
+ */
+export const MessageKind = z.enum(['trigger', 'observe', 'reply', 'notice', 'command', 'answer']);
+
 export interface Message {
   id: string;
-  /** People's messages are `trigger` or `observe`. A turn's outcome is the bot's `reply`, or Workmate's `notice` of a failure. */
-  kind: 'trigger' | 'observe' | 'reply' | 'notice';
+  kind: z.infer<typeof MessageKind>;
+  /** `root` and `parent` were copied into a thread from its room. The other two tell of a message that a turn has had. */
+  mark: 'root' | 'parent' | 'edited' | 'recalled' | null;
+  authorKey: string;
   authorName: string;
   text: string;
+  extras: Omit<Content, 'text'>;
+  /** Its files, once a turn has needed them. */
+  attachments: Attachment[];
   /** The turn that the message was given to, or that it is the outcome of. */
   turnId: string | null;
   sentAt: Date;
 }
 
-export interface NewMessage extends Omit<Message, 'id'> {
+export interface NewMessage extends Pick<Message, 'kind' | 'authorKey' | 'authorName' | 'sentAt'> {
   conversationId: string;
-  authorKey: string;
-  memberId?: string;
+  content: Content;
+  mark?: Message['mark'];
+  turnId?: string | undefined;
+  memberId?: string | undefined;
   /** Makes a message that is sent again the same message. */
   senderKey?: string | undefined;
+  /** Without it, the message is kept for good. */
+  keepDays?: number | undefined;
 }
 
-const COLUMNS = 'id, kind, author_name as "authorName", text, turn_id as "turnId", sent_at as "sentAt"';
+/** Of `message m`. */
+export const MESSAGE_COLUMNS = `id, kind, mark, author_key as "authorKey", author_name as "authorName", text, extras,
+  turn_id as "turnId", sent_at as "sentAt",
+  array(select to_json(a) from (select ${ATTACHMENT_COLUMNS} from attachment where message_id = m.id order by id) a) as attachments`;
 
 /** An emoji outside the basic plane is one character. */
+export function isTooLong(text: string): boolean {
+  return text.length > MAX_MESSAGE_CHARACTERS && Array.from(text).length > MAX_MESSAGE_CHARACTERS;
+}
+
 export function refuseLongText(text: string): void {
-  if (text.length <= MAX_MESSAGE_CHARACTERS || Array.from(text).length <= MAX_MESSAGE_CHARACTERS) return;
+  if (!isTooLong(text)) return;
   throw new Refusal(
     'too_large',
     'message_too_long',
@@ -36,22 +61,28 @@ export function refuseLongText(text: string): void {
 }
 
 export async function addMessage(tx: TenantTx, message: NewMessage): Promise<string> {
-  const { conversationId, kind, senderKey, memberId, authorKey, authorName, text, turnId, sentAt } = message;
+  const { conversationId, kind, mark, senderKey, memberId, authorKey, authorName, turnId, sentAt, keepDays } = message;
+  const { text, ...extras } = message.content;
   const id = newId();
   await tx.rows(
-    `insert into message (id, conversation_id, kind, sender_key, member_id, author_key, author_name, text, turn_id, sent_at)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+    `insert into message (id, conversation_id, kind, mark, sender_key, member_id, author_key, author_name, text, extras,
+       turn_id, sent_at, expires_at)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13 * interval '1 day')
+     on conflict (tenant_id, sender_key, conversation_id) do nothing`,
     [
       id,
       conversationId,
       kind,
-      senderKey ?? null,
-      memberId ?? null,
+      mark,
+      senderKey,
+      memberId,
       authorKey,
-      authorName,
+      storableText(authorName),
       storableText(text),
+      storableJson(extras),
       turnId,
       sentAt,
+      keepDays,
     ],
   );
   return id;
@@ -62,44 +93,28 @@ export async function findSentBefore(
   conversationId: string,
   senderKey: string,
 ): Promise<Message | undefined> {
-  return (
-    await tx.rows<Message>(`select ${COLUMNS} from message where conversation_id = $1 and sender_key = $2`, [
-      conversationId,
-      senderKey,
-    ])
-  )[0];
+  const sql = `select ${MESSAGE_COLUMNS} from message m where conversation_id = $1 and sender_key = $2`;
+  return (await tx.rows<Message>(sql, [conversationId, senderKey]))[0];
 }
 
-/** Gives a turn what was said in the room and no turn has had yet. */
-export async function giveObserved(tx: TenantTx, conversationId: string, turnId: string): Promise<void> {
-  await tx.rows('update message set turn_id = $2 where conversation_id = $1 and turn_id is null', [
-    conversationId,
-    turnId,
-  ]);
+export async function hasAsked(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean> {
+  const sql = `select from message where conversation_id = $1 and kind = 'trigger' and author_key = $2 limit 1`;
+  return (await tx.rows(sql, [conversationId, authorKey])).length > 0;
 }
 
-/** All its triggers, and at most `observedLimit` of the newest observed messages. Oldest first. */
-export function messagesOfTurn(tx: TenantTx, turnId: string, observedLimit: number): Promise<Message[]> {
-  return tx.rows<Message>(
-    `select ${COLUMNS} from (
-       select *, row_number() over (partition by kind order by position desc) as rank from message where turn_id = $1
-     ) m where kind = 'trigger' or (kind = 'observe' and rank <= $2) order by position`,
-    [turnId, observedLimit],
-  );
-}
-
-/** The newest messages that earlier turns have dealt with, outcomes included. Oldest first. */
-export async function earlierMessages(
+/** The newest messages of these turns, outcomes included. Oldest first. */
+export async function messagesOfTurns(
   tx: TenantTx,
   conversationId: string,
-  openTurnIds: string[],
+  turnIds: string[],
   limit: number,
 ): Promise<Message[]> {
-  const newestFirst = await tx.rows<Message>(
-    `select ${COLUMNS} from message where conversation_id = $1 and turn_id <> all($2) order by position desc limit $3`,
-    [conversationId, openTurnIds, limit],
+  return tx.rows<Message>(
+    `select ${MESSAGE_COLUMNS} from (
+       select * from message where conversation_id = $1 and turn_id = any($2) order by position desc limit $3
+     ) m order by array_position($2, turn_id), kind <> 'observe', kind <> 'trigger', sent_at, position`,
+    [conversationId, turnIds, limit],
   );
-  return newestFirst.reverse();
 }
 
 export async function listMessages(
@@ -108,7 +123,7 @@ export async function listMessages(
   { after, limit }: PageRequest,
 ): Promise<Page<Message>> {
   const rows = await tx.rows<Message>(
-    `select ${COLUMNS} from message
+    `select ${MESSAGE_COLUMNS} from message m
      where conversation_id = $1 and position > coalesce((select position from message where id = $2), 0)
      order by position limit $3`,
     [conversationId, after ?? null, limit + 1],

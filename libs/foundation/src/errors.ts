@@ -9,7 +9,8 @@ export class CodedError extends Error {
   }
 }
 
-export type RefusalKind = 'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large';
+export type RefusalKind =
+  'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'upstream';
 
 /** A request that is not carried out, for a reason that its sender can mend. */
 export class Refusal extends CodedError {
@@ -29,6 +30,7 @@ const HTTP_STATUS: Record<RefusalKind, number> = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  upstream: 502,
 };
 
 export function httpStatusOf(refusal: Refusal): number {

@@ -10,4 +10,14 @@ export { packageFile } from './package-files.js';
 export { findPage, mapPage, type Page, pageOf, type PageRequest } from './paging.js';
 export { runApp } from './run-app.js';
 export { SqlMigration } from './sql-migration.js';
-export { displayName, email, httpUrl, shorten, slug, storableKey, storableText } from './values.js';
+export {
+  displayName,
+  email,
+  httpUrl,
+  parseJson,
+  shorten,
+  slug,
+  storableJson,
+  storableKey,
+  storableText,
+} from './values.js';

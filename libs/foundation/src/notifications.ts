@@ -39,6 +39,13 @@ export class Notifications implements OnApplicationShutdown {
     }
   }
 
+  /** Calls `listener` when `id` is notified, until the function that it returns is called. A lost one is not made up for. */
+  on(id: string, listener: () => void): () => void {
+    this.client ??= this.listen();
+    this.watchers.on(id, listener);
+    return () => this.watchers.off(id, listener);
+  }
+
   async onApplicationShutdown(): Promise<void> {
     await this.client?.end();
   }

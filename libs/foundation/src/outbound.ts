@@ -1,8 +1,11 @@
 import { lookup } from 'node:dns/promises';
 import type { LookupAddress } from 'node:dns';
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import { Socket } from 'node:net';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
-import { Agent, buildConnector, type Dispatcher, request } from 'undici';
+import { Agent, buildConnector, type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
 import { CONFIG, type Config } from './config.js';
 import { Refusal } from './errors.js';
 
@@ -15,6 +18,7 @@ export interface OutboundRequest {
   silenceMs: number;
 }
 
+const IDLE_SOCKET_MS = 4000;
 const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 
@@ -42,24 +46,39 @@ function withoutBrackets(hostname: string): string {
 /** HTTP to an address that a tenant chose. It reaches no private address, and follows no redirect. */
 @Injectable()
 export class Outbound implements OnApplicationShutdown {
-  private readonly agent = new Agent({
-    connect: (options, done) => {
-      this.resolve(options.hostname, options.protocol, options.port).then(
-        // Connecting to the very addresses that were checked leaves DNS no second answer.
-        (addresses) =>
-          buildConnector({ autoSelectFamily: true, lookup: (_host, _options, found) => found(null, addresses) })(
-            options,
-            done,
-          ),
-        (error: Error) => done(error, null),
-      );
-    },
-  });
+  private readonly agent = this.dispatcher();
 
   constructor(@Inject(CONFIG) private readonly config: Config) {}
 
   request(url: string, { silenceMs, ...options }: OutboundRequest): Promise<Dispatcher.ResponseData> {
     return request(url, { ...options, dispatcher: this.agent, headersTimeout: silenceMs, bodyTimeout: silenceMs });
+  }
+
+  fetch(url: string | URL, init?: RequestInit): Promise<Response> {
+    return fetch(url, { ...init, dispatcher: this.agent, redirect: 'manual' });
+  }
+
+  /** For SDKs built on undici. `signal` ends its connections, WebSockets too. */
+  dispatcher(signal?: AbortSignal): Dispatcher {
+    return new Agent({
+      connect: (options, done) =>
+        void this.connect(options, signal).then(
+          (socket) => done(null, socket),
+          (error: Error) => done(error, null),
+        ),
+    });
+  }
+
+  /** For SDKs built on node:http. It serves only the protocol of `url`. */
+  httpAgent(url: string): HttpAgent {
+    const { protocol } = new URL(url);
+    const agent = new (protocol === 'https:' ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: IDLE_SOCKET_MS });
+    agent.createConnection = ({ host, port }, done): undefined =>
+      void this.connect({ hostname: `${host}`, host: `${host}`, port: `${port}`, protocol }).then(
+        (socket) => done?.(null, socket),
+        (error: Error) => done?.(error, new Socket()),
+      );
+    return agent;
   }
 
   /** Tells people early. A name that does not resolve passes here, as every connection is checked again. */
@@ -72,6 +91,20 @@ export class Outbound implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     await this.agent.destroy();
+  }
+
+  private async connect(options: buildConnector.Options, signal?: AbortSignal): Promise<Socket> {
+    const addresses = await this.resolve(options.hostname, options.protocol, options.port);
+    // Connecting to the very addresses that were checked leaves DNS no second answer.
+    const connector = buildConnector({
+      allowH2: false,
+      autoSelectFamily: true,
+      lookup: (_host, _options, found) => found(null, addresses),
+      signal,
+    });
+    return new Promise((resolve, reject) =>
+      connector(options, (error, socket) => (error ? reject(error) : resolve(socket))),
+    );
   }
 
   private async resolve(host: string, protocol: string, port: string): Promise<LookupAddress[]> {

@@ -3,6 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, type Config, deriveKey } from '#libs/foundation';
 import { type CallContext, ModelCaller } from '#libs/models';
 import { ModelProxy, type ProxyWatcher } from './model-proxy.js';
+import { type AgentTool, ToolServer } from './tool-server.js';
 import { TurnGateway } from './turn-gateway.js';
 
 @Injectable()
@@ -16,10 +17,11 @@ export class Gateway {
     this.tokenKey = deriveKey(config.masterKey, 'gateway tokens');
   }
 
-  open(conversationId: string, context: CallContext, watcher: ProxyWatcher): TurnGateway {
+  open(conversationId: string, context: CallContext, watcher: ProxyWatcher, tools: AgentTool[]): TurnGateway {
     // An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
     // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
     const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
-    return new TurnGateway(token, new ModelProxy(this.caller, context, this.config.turns.stepLimit, watcher));
+    const models = new ModelProxy(this.caller, context, this.config.turns.stepLimit, watcher);
+    return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher));
   }
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
-import { CodedError, Refusal } from '#libs/foundation';
-import { type CallContext, type ModelCaller, type ModelFailure, parseJson, WIRE_APIS } from '#libs/models';
+import { CodedError, parseJson, Refusal } from '#libs/foundation';
+import { type CallContext, type ModelCaller, type ModelFailure, WIRE_APIS } from '#libs/models';
 
 const MAX_REQUEST_MB = 32;
 /** Agents retry by themselves, some without end. */

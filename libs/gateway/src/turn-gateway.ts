@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { Logger } from '@nestjs/common';
 import { httpStatusOf, isSameSecret, Refusal } from '#libs/foundation';
 import type { ModelProxy } from './model-proxy.js';
+import { TOOLS_PATH, type ToolServer } from './tool-server.js';
 
 const logger = new Logger('Gateway');
 
@@ -19,6 +20,7 @@ export class TurnGateway {
   constructor(
     readonly token: string,
     readonly models: ModelProxy,
+    private readonly tools: ToolServer,
   ) {}
 
   get isBusy(): boolean {
@@ -45,8 +47,13 @@ export class TurnGateway {
         throw new Refusal('unauthenticated', 'invalid_token', 'The token is not that of this conversation.');
       }
       const path = request.url?.replace(/\?.*/, '');
+      if (path === TOOLS_PATH) return await this.tools.serve(request, response);
       if (request.method !== 'POST' || path !== this.models.path) {
-        throw new Refusal('not_found', 'not_found', `The gateway serves this bot's model at POST ${this.models.path}.`);
+        throw new Refusal(
+          'not_found',
+          'not_found',
+          `The gateway serves this bot's model at POST ${this.models.path}, and its tools at ${TOOLS_PATH}.`,
+        );
       }
       await this.models.serve(request, response);
     } catch (error) {

@@ -5,7 +5,7 @@ import type { Member, Role } from './member.entity.js';
 /** What rules may ask about each kind of subject. */
 interface Facts {
   Bot: { openToAll: boolean; memberIds: string[]; maintainerIds: string[] };
-  Conversation: { kind: 'direct' | 'group'; memberId: string | null };
+  Conversation: { kind: 'direct' | 'group'; memberId: string | null; channelId: string | null; requesterId?: string };
   Member: { id?: string; role: Role };
   /** Always the member's own; no route reaches another's. */
   Token: object;
@@ -17,7 +17,8 @@ export type SubjectName = keyof Facts;
 
 /**
  * On a bot, `use` is talking to it and reading its workspace, and `update` covers its workspace's files and held work.
- * `administer` is choosing its workspace and maintainers, and `bridge` is speaking to it in another person's name.
+ * `administer` is choosing its workspace, maintainers, channels and rooms' settings, and
+ * `bridge` is speaking to it in another person's name.
  */
 export type Action = 'read' | 'create' | 'update' | 'delete' | 'use' | 'administer' | 'bridge' | 'manage';
 
@@ -27,11 +28,13 @@ type Ability = MongoAbility<[Action, SubjectName | Subject]>;
 function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
   const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
 
-  can(['read', 'use'], 'Bot', { openToAll: true });
+  if (role !== 'guest') can(['read', 'use'], 'Bot', { openToAll: true });
   can(['read', 'use'], 'Bot', { memberIds: { $all: [id] } });
   // No role reads another person's direct chat.
   can('read', 'Conversation', { memberId: id });
-  can('read', 'Conversation', { kind: 'group' });
+  can('read', 'Conversation', { kind: 'group', channelId: null });
+  // Workmate cannot tell who is in a group on a platform, so there people read only the turns that they asked for.
+  can('read', 'Conversation', { kind: 'group', requesterId: id });
   can('read', 'Member', { id });
   can('manage', 'Token');
 
@@ -39,6 +42,7 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
     case 'owner':
     case 'admin':
       can('manage', ['Bot', 'Member', 'Provider', 'Usage']);
+      can('read', 'Conversation', { kind: 'group' });
       if (role === 'admin') cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
       break;
     case 'maintainer':
@@ -52,6 +56,7 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
       can('read', ['Bot', 'Member', 'Provider', 'Usage']);
       break;
     case 'member':
+    case 'guest':
       break;
   }
   return build();

@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { z } from 'zod';
 
-export const Role = z.enum(['owner', 'admin', 'maintainer', 'billing', 'auditor', 'member']);
+export const Role = z.enum(['owner', 'admin', 'maintainer', 'billing', 'auditor', 'member', 'guest']);
 export type Role = z.infer<typeof Role>;
 
 export const MemberStatus = z.enum(['invited', 'active', 'removed']);

@@ -7,5 +7,4 @@ export { ModelFailure } from './model-failure.js';
 export { ModelsModule } from './models.module.js';
 export { Model, type Provider, WireApiName } from './provider.entity.js';
 export { findModel, type ProvidedModel, Providers } from './providers.js';
-export { parseJson } from './response-relay.js';
 export { WIRE_APIS } from './wire/wire-apis.js';

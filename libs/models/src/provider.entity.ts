@@ -13,6 +13,7 @@ export const Model = z.strictObject({
   contextTokens: z.int().positive().max(100_000_000),
   maxOutputTokens: z.int().positive().max(100_000_000),
   price: Price,
+  images: z.boolean().optional().describe('Whether the model takes images. Without this, it is sent none.'),
 });
 export type Model = z.infer<typeof Model>;
 

@@ -1,4 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { parseJson } from '#libs/foundation';
 import type { Reading, RequestBody, WireApi } from './wire/wire-api.js';
 
 const MAX_RESPONSE_BYTES = 64 * 2 ** 20;
@@ -8,14 +9,6 @@ export interface ResponseSink {
   /** Awaited before the first tool call is passed on. */
   beforeToolCall(): Promise<void>;
   write(contentType: string, text: string): void;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Passes a provider's response on as it arrives, and reads it on the way. */

@@ -1,6 +1,14 @@
 export { unpackApproved } from './approved-copy.js';
 export { GatewayPort } from './gateway-port.js';
 export { type Command, Link } from './link.js';
-export { type Args, type Launch, type Result, RunnerError, RunnerOptions } from './routes.js';
+export {
+  type Args,
+  ATTACHMENTS_FOLDER,
+  type Launch,
+  type Result,
+  ROUTES,
+  RunnerError,
+  RunnerOptions,
+} from './routes.js';
 export { type Handlers, serveLink } from './serve-link.js';
 export { isOpen, quiet } from './session.js';

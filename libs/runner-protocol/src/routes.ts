@@ -2,10 +2,15 @@ import { z } from 'zod';
 
 const ObjectId = z.string().regex(/^[0-9a-f]{40}$/);
 const RelativePath = z.string().regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))[^\0\n]+$/);
+/** A folder of its own, then the file's name. */
+const AttachmentPath = z.string().regex(/^\w+\/(?!\.\.?$)[^/\0\n]+$/);
 const Nothing = z.object({});
 
 /** Every command for a conversation names the turn by its fencing number, and an older one is refused. */
 const Turn = z.object({ conversationId: z.uuid(), fence: z.int().positive() });
+
+/** Where attachments are, within the agent's home. */
+export const ATTACHMENTS_FOLDER = 'attachments';
 
 export const Launch = z.object({
   command: z.string(),
@@ -39,6 +44,15 @@ export const ROUTES = {
   },
   /** In: a tar archive, which becomes the read-only copy of instructions and skills. */
   approve: { args: Turn, result: Nothing },
+  /** Removes all other attachments, and tells which of these are not there. */
+  stock: { args: Turn.extend({ paths: z.array(AttachmentPath) }), result: z.object({ missing: z.array(z.int()) }) },
+  /** In: an attachment's bytes. */
+  attach: { args: Turn.extend({ path: AttachmentPath, size: z.int() }), result: Nothing },
+  /** Out: a file of the checkout, an attachment or a temporary file, unless it is larger than `maxBytes`. */
+  read: {
+    args: Turn.extend({ path: z.string().regex(/^[^\0]{1,2000}$/), maxBytes: z.int() }),
+    result: z.object({ found: z.enum(['file', 'too_large', 'nothing', 'elsewhere']) }),
+  },
   /** The agent's stdio: of a new one if `launch` is given, else of the warm one. Has a result only when the agent exits. */
   agent: {
     args: Turn.extend({ launch: Launch.optional() }),

@@ -1,5 +1,6 @@
 import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
+import getRawBody from 'raw-body';
 import { type Args, type Command, type Launch, type Result, RunnerError, unpackApproved } from '#libs/runner-protocol';
 import type { Sandbox } from './driver.js';
 
@@ -25,6 +26,28 @@ export class Desk {
   async approve(archive: Readable, signal: AbortSignal): Promise<void> {
     const { approvedFolder, link } = this.sandbox;
     await (approvedFolder ? unpackApproved(approvedFolder, archive) : link.call('approve', this.turn, signal, archive));
+  }
+
+  /** Makes the conversation's attachments exactly these. Only those that are not there yet are opened. */
+  async stock(files: { path: string; size: number; open(): Readable }[], signal: AbortSignal): Promise<void> {
+    const { link } = this.sandbox;
+    const { missing } = await link.call('stock', { ...this.turn, paths: files.map(({ path }) => path) }, signal);
+    for (const [index, file] of files.entries())
+      if (missing.includes(index))
+        await link.call('attach', { ...this.turn, path: file.path, size: file.size }, signal, file.open());
+  }
+
+  async read(
+    path: string,
+    maxBytes: number,
+    signal: AbortSignal,
+  ): Promise<Buffer | Exclude<Result<'read'>['found'], 'file'>> {
+    const { input, output, result } = this.sandbox.link.start('read', { ...this.turn, path, maxBytes }, signal);
+    input.end();
+    const [bytes, { found }] = await Promise.all([getRawBody(output, { limit: maxBytes }), result]).finally(() =>
+      output.destroy(),
+    );
+    return found === 'file' ? bytes : found;
   }
 
   /** Starts an agent or, with no `launch`, attaches to the warm one. */

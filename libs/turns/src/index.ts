@@ -2,7 +2,6 @@ import { Turns1798200008000 } from './migrations/turns.js';
 
 export const turnsMigrations = [Turns1798200008000];
 
-export { Intake } from './intake.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
 export { TurnReader } from './turn-reader.js';

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, logTopic, readLog } from '#libs/audit';
 import { botById } from '#libs/bots';
-import { conversationById } from '#libs/conversations';
+import { attachmentsOfTurn, AttachmentStore, conversationById } from '#libs/conversations';
 import { notFound, Notifications, type Page, type PageRequest } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Narration, type Progress } from '#libs/turn-view';
+import type { FileContent } from '#libs/workspaces';
 import { findTurn, type Turn } from './turn.js';
 
 const EVENTS_AT_ONCE = 500;
@@ -22,7 +23,10 @@ async function readableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Tur
   const turn = await findTurn(tx, id);
   const mayRead =
     turn &&
-    actor.can('read', 'Conversation', await conversationById(tx, turn.conversationId)) &&
+    actor.can('read', 'Conversation', {
+      ...(await conversationById(tx, turn.conversationId)),
+      requesterId: turn.requesterId,
+    }) &&
     actor.can('use', 'Bot', await botById(tx, turn.botId));
   if (!mayRead) throw notFound('turn');
   return turn;
@@ -33,6 +37,7 @@ export class TurnReader {
   constructor(
     private readonly db: TenantDb,
     private readonly notifications: Notifications,
+    private readonly store: AttachmentStore,
   ) {}
 
   /** Answers when the turn ends or needs a person, or else when `patience` aborts. */
@@ -52,6 +57,14 @@ export class TurnReader {
       const { conversationId } = await readableTurn(tx, actor, id);
       return readLog(tx, { conversationId, turnId: id }, page);
     });
+  }
+
+  async sentFile(actor: Actor, id: string, name: string): Promise<FileContent | undefined> {
+    const sent = await this.db.run(actor.tenantId, async (tx) =>
+      attachmentsOfTurn(tx, (await readableTurn(tx, actor, id)).id),
+    );
+    const file = sent.find((each) => each.name === name);
+    return file?.size ? { size: file.size, bytes: this.store.stream(actor.tenantId, file.id) } : undefined;
   }
 
   /** The turn from its beginning, then as it goes on. */

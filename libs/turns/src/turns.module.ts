@@ -1,31 +1,35 @@
 import { BullModule } from '@nestjs/bullmq';
 import { Module } from '@nestjs/common';
 import { AgentsModule, bundledPrograms } from '#libs/agents';
+import { ConversationsModule, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
 import { GatewayModule } from '#libs/gateway';
 import { createDriver, Sandboxes } from '#libs/sandbox';
 import { WorkspacesModule } from '#libs/workspaces';
-import { Intake } from './intake.js';
+import { TurnCommands } from './commands/turn-commands.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
+import { Materials } from './running/material.js';
 import { TurnRunner } from './running/turn-runner.js';
 import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
+import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
 /** Asking for turns and reading them. */
 @Module({
-  imports: [BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true })],
-  providers: [Intake, TurnQueue, TurnReader],
-  exports: [Intake, TurnQueue, TurnReader],
+  imports: [BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true }), ConversationsModule],
+  providers: [{ provide: TurnPort, useClass: TurnStarter }, TurnCommands, TurnQueue, TurnReader],
+  exports: [TurnPort, TurnQueue, TurnReader],
 })
 export class TurnsModule {}
 
 /** Running them, which only workers do. */
 @Module({
-  imports: [TurnsModule, AgentsModule, GatewayModule, WorkspacesModule],
+  imports: [TurnsModule, ConversationsModule, AgentsModule, GatewayModule, WorkspacesModule],
   providers: [
     Attempts,
     Claims,
+    Materials,
     TurnRunner,
     {
       provide: Sandboxes,

@@ -1,15 +1,16 @@
-// The smallest ACP agent that does real work: it asks the gateway's model, and runs the shell commands that come back.
+// The smallest ACP agent that does real work: it asks the gateway's model, and runs the shell commands and Workmate's tools that come back.
 // It starts in a tenth of a second, for load runs and for tests whose subject is not OpenCode.
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 
 const { HOME, WORKMATE_GATEWAY_URL, WORKMATE_MODEL, WORKMATE_TOKEN } = process.env;
 const waiting = new Map();
 let history = [];
+let toolServer;
 
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 
@@ -19,19 +20,35 @@ function askClient(method, params) {
   return new Promise((resolve) => waiting.set(id, resolve));
 }
 
+function post(url, headers, body) {
+  return new Promise((resolve, reject) =>
+    request(url, { method: 'POST', agent: false, headers }, resolve).on('error', reject).end(JSON.stringify(body)),
+  );
+}
+
 async function askModel() {
-  const response = await new Promise((resolve, reject) => {
-    const options = { method: 'POST', agent: false, headers: { authorization: `Bearer ${WORKMATE_TOKEN}` } };
-    request(`${WORKMATE_GATEWAY_URL}/chat/completions`, options, resolve)
-      .on('error', reject)
-      .end(JSON.stringify({ model: WORKMATE_MODEL, messages: history }));
-  });
-  const body = await json(response);
+  const headers = { authorization: `Bearer ${WORKMATE_TOKEN}` };
+  const body = await json(
+    await post(`${WORKMATE_GATEWAY_URL}/chat/completions`, headers, { model: WORKMATE_MODEL, messages: history }),
+  );
   if (body.error) throw new Error(body.error.message);
   return body.choices[0].message;
 }
 
+async function callWorkmate(name, input) {
+  const headers = {
+    ...Object.fromEntries(toolServer.headers.map((header) => [header.name, header.value])),
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  };
+  const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } };
+  const { result, error } = JSON.parse(/\{.*\}/.exec(await text(await post(toolServer.url, headers, call)))[0]);
+  return error?.message ?? result.content[0].text;
+}
+
 async function runTool(sessionId, update, { id: toolCallId, function: { name, arguments: input } }) {
+  if (name.startsWith('workmate_'))
+    return { role: 'tool', tool_call_id: toolCallId, content: await callWorkmate(name.slice(9), JSON.parse(input)) };
   const { command } = JSON.parse(input);
   const toolCall = { toolCallId, title: command, kind: 'execute' };
   update({ sessionUpdate: 'tool_call', ...toolCall });
@@ -47,9 +64,16 @@ async function runTool(sessionId, update, { id: toolCallId, function: { name, ar
 }
 
 const methods = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: { sessionCapabilities: { resume: {} } } }),
-  'session/new': () => ({ sessionId: randomUUID() }),
-  'session/resume': ({ sessionId }) => {
+  initialize: () => ({
+    protocolVersion: 1,
+    agentCapabilities: { sessionCapabilities: { resume: {} }, mcpCapabilities: { http: true } },
+  }),
+  'session/new': ({ mcpServers }) => {
+    [toolServer] = mcpServers;
+    return { sessionId: randomUUID() };
+  },
+  'session/resume': ({ sessionId, mcpServers }) => {
+    [toolServer] = mcpServers;
     history = JSON.parse(readFileSync(`${HOME}/${sessionId}.json`, 'utf8'));
     return {};
   },

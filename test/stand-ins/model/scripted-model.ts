@@ -21,6 +21,8 @@ export interface SeenRequest {
   raw: string;
   /** What the agent's last tool call printed. */
   toolOutput: string;
+  /** The text of the last thing that the agent was told. */
+  prompt: string;
 }
 
 export type Step = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
@@ -28,6 +30,7 @@ export type Step = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
 export const say = (text: string): Reply => ({ text });
 export const use = (name: string, input: object): Reply => ({ tool: { name, input } });
 export const shell = (command: string): Reply => use('bash', { command, description: 'Run a command' });
+export const sendFile = (path: string): Reply => use('workmate_send_file', { path });
 export const repeatOutput: Step = ({ toolOutput }) => say(toolOutput || '(no output)');
 
 function lastToolOutput(body): string {
@@ -37,6 +40,11 @@ function lastToolOutput(body): string {
       ? last.content
       : (last.output ?? last.content?.find?.(({ type }) => type === 'tool_result')?.content ?? '');
   return typeof output === 'string' ? output : JSON.stringify(output);
+}
+
+function lastPrompt(body): string {
+  const content = (body.messages ?? body.input).findLast(({ role }) => role === 'user')?.content ?? '';
+  return typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('');
 }
 
 /** A model provider on loopback. It speaks all three wire APIs, answers from scripts, and counts what it serves. */
@@ -108,7 +116,7 @@ export class ScriptedModel {
       request.url === '/v1/messages'
         ? request.headers['x-api-key']
         : request.headers.authorization?.replace('Bearer ', '');
-    const seen = { key, raw, toolOutput: lastToolOutput(body) };
+    const seen = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body) };
     this.requests.push(seen);
     const reply = await this.replyTo(seen, body.model);
     if (reply.status) {

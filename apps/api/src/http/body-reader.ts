@@ -16,11 +16,15 @@ import { Refusal } from '#libs/foundation';
 const JSON_MB = 2;
 const FILE_MB = 50;
 
-const IsFile = Reflector.createDecorator<true>();
+/** The body is passed on as bytes, up to this many megabytes. */
+const RawBody = Reflector.createDecorator<number>();
+
+/** A signature is over the very bytes. */
+export const TakesSignedBody = (): MethodDecorator => RawBody(JSON_MB);
 
 export const TakesFile = (): MethodDecorator =>
   applyDecorators(
-    IsFile(true),
+    RawBody(FILE_MB),
     ApiConsumes('application/octet-stream'),
     ApiBody({ schema: { type: 'string', format: 'binary' } }),
   );
@@ -33,8 +37,8 @@ export class BodyReader implements NestInterceptor {
   async intercept(context: ExecutionContext, next: CallHandler<unknown>): Promise<Observable<unknown>> {
     const request = context.switchToHttp().getRequest<Request>();
     if (request.method === 'GET') return next.handle();
-    const isFile = this.reflector.get(IsFile, context.getHandler());
-    request.body = isFile ? await read(request, FILE_MB) : parse(await read(request, JSON_MB));
+    const megabytes = this.reflector.get(RawBody, context.getHandler());
+    request.body = megabytes ? await read(request, megabytes) : parse(await read(request, JSON_MB));
     return next.handle();
   }
 }

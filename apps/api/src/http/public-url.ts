@@ -19,6 +19,10 @@ export class PublicUrl {
     return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   }
 
+  webhook(channelId: string): string {
+    return `${this.config.publicUrl ?? this.listening}/api/v1/webhooks/${channelId}`;
+  }
+
   invitation(code: string): string {
     return `${this.config.publicUrl ?? this.listening}/invite/${code}`;
   }

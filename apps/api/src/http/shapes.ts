@@ -22,6 +22,8 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType {
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
+export const ProblemView = z.object({ code: z.string(), message: z.string() });
+
 /** Takes the Date that a library returns, and documents the string that the client gets. */
 export const timestamp = z.preprocess(
   (value) => (value instanceof Date ? value.toISOString() : value),

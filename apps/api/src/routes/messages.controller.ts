@@ -1,9 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Message } from '#libs/conversations';
+import { BuiltInChannel, type Message, MessageKind } from '#libs/conversations';
 import { displayName, type Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { Intake } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 import { listOf, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
@@ -35,14 +34,15 @@ const Receipt = z.object({
   messageId: z.uuid(),
   attention: z.enum(['ignore', 'observe', 'trigger']),
   turnId: z.uuid().optional(),
+  reply: z.string().optional().describe("Workmate's own answer where no turn was started, as to a command"),
 });
 const TranscriptQuery = PageQuery.extend({
   ...Room,
   author: key.optional().describe('The id of a bridged author, for their direct chat'),
 });
-const MessageView = z.object({
+export const MessageView = z.object({
   id: z.uuid(),
-  kind: z.enum(['trigger', 'observe', 'reply', 'notice']),
+  kind: MessageKind,
   authorName: z.string(),
   text: z.string(),
   turnId: z.uuid().nullable(),
@@ -52,7 +52,7 @@ const MessageView = z.object({
 @Controller('bots/:bot/messages')
 @Needs('use', 'Bot')
 export class MessagesController {
-  constructor(private readonly intake: Intake) {}
+  constructor(private readonly channel: BuiltInChannel) {}
 
   @Post()
   @Answers('Say something to a bot', 202, Receipt)
@@ -61,7 +61,7 @@ export class MessagesController {
     @SlugOf('bot') bot: string,
     @Body({ schema: NewMessage }) message: z.infer<typeof NewMessage>,
   ): Promise<z.infer<typeof Receipt>> {
-    return this.intake.receive(actor, bot, message);
+    return this.channel.receive(actor, bot, message);
   }
 
   @Get()
@@ -71,6 +71,6 @@ export class MessagesController {
     @SlugOf('bot') bot: string,
     @Query({ schema: TranscriptQuery }) query: z.infer<typeof TranscriptQuery>,
   ): Promise<Page<Message>> {
-    return this.intake.transcript(actor, bot, query, query);
+    return this.channel.transcript(actor, bot, query, query);
   }
 }

@@ -1,4 +1,4 @@
-import { Controller, Get, Query, Req, Res } from '@nestjs/common';
+import { Controller, Get, Query, Req, Res, type StreamableFile } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
@@ -7,6 +7,7 @@ import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { type Turn, TurnReader, TurnStatus } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
+import { download, FilePath, GivesFile } from '../http/files.js';
 import { Answers } from '../http/openapi.js';
 import { IdOf, listOf, NumberedPageQuery, type PageQuery, timestamp } from '../http/shapes.js';
 
@@ -29,6 +30,7 @@ const TurnView = z.object({
   error: z.object({ code: z.string(), message: z.string() }).optional(),
   commit: z.string().optional(),
   files: z.array(z.string()).optional().describe('What the commit changed; at most 1,000'),
+  sentFiles: z.array(z.string()).optional().describe('The names of the files that the agent sent'),
   notes: z.array(z.string()).optional().describe("Workmate's own words on what became of the files"),
   sessionId: z.uuid(),
   revision: z.int(),
@@ -81,6 +83,17 @@ export class TurnsController {
     @Query({ schema: NumberedPageQuery }) page: PageQuery,
   ): Promise<Page<LoggedEvent>> {
     return this.turns.events(actor, id, page);
+  }
+
+  @Get('files/*path')
+  @GivesFile()
+  @Answers('A file that the agent sent, by its name', 200)
+  async file(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @FilePath() name: string,
+  ): Promise<StreamableFile> {
+    return download(await this.turns.sentFile(actor, id, name));
   }
 
   @Get('stream')

@@ -11,6 +11,8 @@ import { EndedTurn, TurnPrinter } from './turn-printer.js';
 
 const RECONNECTS = 60;
 
+const Receipt = z.object({ turnId: z.string().optional(), reply: z.string().default('') });
+
 /** Resolves with false if the one message that was given failed. */
 export async function chat(bot: string, room: string, message: string): Promise<boolean> {
   const login = currentLogin();
@@ -31,12 +33,13 @@ export async function chat(bot: string, room: string, message: string): Promise<
 }
 
 export async function ask(login: Login, bot: string, room: string, text: string): Promise<boolean> {
-  const { turnId } = await call(login, `/bots/${encodeURIComponent(bot)}/messages`, z.object({ turnId: z.string() }), {
+  const { turnId, reply } = await call(login, `/bots/${encodeURIComponent(bot)}/messages`, Receipt, {
     room,
     text,
     id: randomUUID(),
   });
   const printer = new TurnPrinter();
+  if (!turnId) return printer.end({ reply, notes: [] });
   let lastEventId = '0';
   // The turn goes on without us, so a server that restarts is waited for.
   for (let failures = 0; failures < RECONNECTS; failures++) {

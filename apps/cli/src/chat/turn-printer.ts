@@ -5,6 +5,7 @@ import type { Progress } from '#libs/turn-view';
 export const EndedTurn = z.object({
   reply: z.string().default(''),
   error: z.object({ code: z.string(), message: z.string() }).optional(),
+  sentFiles: z.array(z.string()).optional(),
   notes: z.array(z.string()).default([]),
 });
 
@@ -26,7 +27,7 @@ export class TurnPrinter {
   }
 
   /** Returns whether the turn succeeded. */
-  end({ reply, error, notes }: z.infer<typeof EndedTurn>): boolean {
+  end({ reply, error, notes, sentFiles = [] }: z.infer<typeof EndedTurn>): boolean {
     const answer = reply.slice(0, reply.length - notes.join('\n').length).trim();
     if (!this.said.includes(answer)) {
       this.endLine();
@@ -35,6 +36,7 @@ export class TurnPrinter {
     this.endLine();
     if (error) this.remark('red', `${error.message} (${error.code})`);
     for (const note of notes) this.remark('dim', note);
+    for (const name of sentFiles) this.remark('dim', `Sent: ${name}`);
     return !error;
   }
 

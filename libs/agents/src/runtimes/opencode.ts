@@ -27,7 +27,7 @@ const SWITCHES = [
 
 const modelOption = (modelId: string): string => `workmate/${modelId}`;
 
-function settings({ gatewayUrl, model, approvedFolder }: LaunchContext): object {
+function settings({ gatewayUrl, model, approvedFolder, attachmentsFolder }: LaunchContext): object {
   return {
     model: modelOption(model.id),
     enabled_providers: ['workmate'],
@@ -35,7 +35,12 @@ function settings({ gatewayUrl, model, approvedFolder }: LaunchContext): object 
       workmate: {
         npm: SDK_PACKAGES[model.api],
         options: { baseURL: gatewayUrl, apiKey: '{env:WORKMATE_TOKEN}' },
-        models: { [model.id]: { limit: { context: model.contextTokens, output: model.maxOutputTokens } } },
+        models: {
+          [model.id]: {
+            limit: { context: model.contextTokens, output: model.maxOutputTokens },
+            modalities: { input: model.images ? ['text', 'image'] : ['text'], output: ['text'] },
+          },
+        },
       },
     },
     autoupdate: false,
@@ -52,7 +57,7 @@ function settings({ gatewayUrl, model, approvedFolder }: LaunchContext): object 
     permission: {
       bash: 'ask',
       edit: 'ask',
-      external_directory: { '*': 'ask', [`${approvedFolder}/*`]: 'allow' },
+      external_directory: { '*': 'ask', [`${approvedFolder}/*`]: 'allow', [`${attachmentsFolder}/*`]: 'allow' },
       task: 'deny',
       question: 'deny',
       webfetch: 'deny',
@@ -65,6 +70,7 @@ export const openCode: Runtime = {
   name: 'opencode',
   apis: WireApiName.options,
   hidden: PLUGIN_SOURCES,
+  takesImages: true,
   modelOption,
   launch: (context) => ({
     command: 'opencode',

@@ -10,6 +10,7 @@ const Definition = z.strictObject({
   args: z.array(z.string()).default([]),
   env: z.record(z.string(), z.string()).default({}),
   apis: z.array(WireApiName).min(1).default(WireApiName.options),
+  images: z.boolean().default(false),
 });
 
 /** Each folder that holds a `runtime.json` is a runtime of that name. The folder is mounted read-only in every sandbox. */
@@ -33,11 +34,12 @@ export function readOperatorRuntimes(folder: string): Runtime[] {
   });
 }
 
-function runtimeOf(folderName: string, { command, args, env, apis }: z.infer<typeof Definition>): Runtime {
+function runtimeOf(folderName: string, { command, args, env, apis, images }: z.infer<typeof Definition>): Runtime {
   return {
     name: folderName.toLowerCase(),
     apis,
     hidden: [],
+    takesImages: images,
     launch({ gatewayUrl, token, model, approvedFolder, runtimesFolder }) {
       // Command lines can be read throughout a tenant's container, so the token is not among these.
       const open: Record<string, string> = {

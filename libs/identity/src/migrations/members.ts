@@ -7,7 +7,7 @@ export class Members1798200002000 extends SqlMigration {
       id uuid,
       email text,
       name text not null,
-      role text not null check (role in ('owner', 'admin', 'maintainer', 'billing', 'auditor', 'member')),
+      role text not null check (role in ('owner', 'admin', 'maintainer', 'billing', 'auditor', 'member', 'guest')),
       status text not null check (status in ('invited', 'active', 'removed')),
       created_at timestamptz not null default now(),
       primary key (tenant_id, id)

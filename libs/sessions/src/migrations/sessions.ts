@@ -6,6 +6,9 @@ export class Sessions1798200007000 extends SqlMigration {
       tenant_id uuid,
       id uuid,
       conversation_id uuid not null,
+      -- What people call it. A session that Workmate replaces by itself passes its number on.
+      number integer not null,
+      chosen_at timestamptz,
       agent_session_id text,
       premise text,
       has_answered boolean not null default false,
@@ -14,7 +17,8 @@ export class Sessions1798200007000 extends SqlMigration {
       primary key (tenant_id, id),
       foreign key (tenant_id, conversation_id) references conversation
     );
-    create unique index one_current_session on session (tenant_id, conversation_id) where closed_because is null;
+    create unique index one_open_session_per_number on session (tenant_id, conversation_id, number) where closed_because is null;
+    create index on session (tenant_id, conversation_id, chosen_at);
     call keep_to_tenant('session', 'select, insert, update');
   `;
 }

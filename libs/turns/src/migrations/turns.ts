@@ -10,6 +10,8 @@ export class Turns1798200008000 extends SqlMigration {
       requester_id uuid not null,
       author_key text not null,
       request_length integer not null,
+      terms jsonb not null,
+      is_stopped boolean not null default false,
       bot_id uuid not null,
       revision integer not null,
       session_id uuid not null,
@@ -36,6 +38,8 @@ export class Turns1798200008000 extends SqlMigration {
     create index on turn (tenant_id, conversation_id, fence);
     call keep_to_tenant('turn', 'select, insert, update');
     alter table message add foreign key (tenant_id, turn_id) references turn;
+    alter table attachment add foreign key (tenant_id, turn_id) references turn;
+    alter table delivery add foreign key (tenant_id, turn_id) references turn;
     alter table hold add foreign key (tenant_id, turn_id) references turn;
 
     create function tenants_with_due_turns() returns setof uuid language sql stable as $$

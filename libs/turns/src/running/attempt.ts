@@ -1,8 +1,9 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
+import { AttachmentStore } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, shorten, storableText } from '#libs/foundation';
-import { Gateway, type TurnGateway } from '#libs/gateway';
+import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
@@ -11,7 +12,9 @@ import type { HoldReason, Work } from '#libs/workspaces';
 import type { Ending } from '../turn.js';
 import type { Claim } from './claim.js';
 import { storeEnding } from './finish.js';
-import { CutOff } from './lease.js';
+import { CutOff, type Lease, Stopped } from './lease.js';
+import { Materials } from './material.js';
+import { sendFileTool } from './send-file.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
 import { Watchdog } from './watchdog.js';
@@ -42,16 +45,21 @@ export class Attempts {
     private readonly sandboxes: Sandboxes,
     private readonly runtimes: Runtimes,
     private readonly gateway: Gateway,
+    private readonly materials: Materials,
+    private readonly store: AttachmentStore,
   ) {}
 
   /** Throws only {@link CutOff}; any other trouble is an ending. */
-  async run(claim: Claim, log: LogWriter, lease: AbortSignal): Promise<Ending> {
-    const watchdog = new Watchdog(this.config.turns, lease);
+  async run(claim: Claim, log: LogWriter, lease: Lease): Promise<Ending> {
+    if (claim.approach === 'cancel')
+      return { result: { cancelled: true }, holds: [], spoiledSession: claim.turn.attempts > 1 };
+    const watchdog = new Watchdog(this.config.turns, [lease.signal, lease.stopSignal]);
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
       if (footing instanceof CodedError) throw footing;
       const { model, baseCommit } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
+      const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -59,19 +67,29 @@ export class Attempts {
         fence: turn.fence,
         concurrentTurns,
       });
-      return await this.runAtDesk({
+      const tools = [
+        sendFileTool({ claim, desk, log, store: this.store, limit: material.fileLimit, signal: watchdog.signal }),
+      ];
+      const gateway = this.openGateway(claim, model, log, watchdog, tools);
+      const ending = await this.runAtDesk({
         claim,
+        material,
         model,
         baseCommit,
         runtime,
         desk,
         log,
         watchdog,
-        gateway: this.openGateway(claim, model, log, watchdog),
+        gateway,
       });
+      return { ...ending, remarks: material.remarks };
     } catch (error) {
       // The agent never saw this request, so the next session has to be told of it.
-      return { result: this.failure(claim, error), holds: [], spoiledSession: true };
+      return {
+        result: this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error),
+        holds: [],
+        spoiledSession: true,
+      };
     } finally {
       watchdog.dispose();
     }
@@ -82,21 +100,23 @@ export class Attempts {
     const checkout = new TurnCheckout(place);
     let warmKey: string | null = null;
     try {
-      if (claim.approach === 'give_up') throw INTERRUPTED;
+      if (claim.approach === 'give_up') throw claim.turn.isStopped ? new Stopped() : INTERRUPTED;
       desk.serveGateway((connection) => gateway.accept(connection));
       await checkout.prepare(watchdog.signal);
+      await place.material.stock(desk, watchdog.signal);
       const agent = new TurnAgent(place);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());
       if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
       return ending;
     } catch (error) {
       const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
+      const code = 'error' in result ? result.error.code : '';
       const isWorthKeeping =
-        checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !result.error.code.startsWith('work_');
+        checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !code.startsWith('work_');
       return {
         result,
         holds: isWorthKeeping ? await this.salvage(claim, checkout) : [],
-        spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(result.error.code),
+        spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(code),
       };
     } finally {
       const settled = gateway.close();
@@ -152,25 +172,32 @@ export class Attempts {
     }
   }
 
-  private openGateway({ tenant, turn }: Claim, model: ProvidedModel, log: LogWriter, watchdog: Watchdog): TurnGateway {
+  private openGateway(
+    { tenant, turn }: Claim,
+    model: ProvidedModel,
+    log: LogWriter,
+    watchdog: Watchdog,
+    tools: AgentTool[],
+  ): TurnGateway {
     const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id } as const;
-    let { hasActed } = turn;
     return this.gateway.open(
       turn.conversationId,
       { tenant, model, payer, log },
       {
         beforeToolCall: async () => {
-          if (hasActed) return;
+          if (turn.hasActed) return;
           await log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
-          hasActed = true;
+          turn.hasActed = true;
         },
         giveUp: (reason) => watchdog.stop(reason),
       },
+      tools,
     );
   }
 
-  private failure({ turn, approach }: Claim, error: unknown): { error: { code: string; message: string } } {
+  private failure({ turn, approach }: Claim, error: unknown): Ending['result'] {
     if (error instanceof CutOff) throw error;
+    if (error instanceof Stopped) return { cancelled: true };
     if (error instanceof RunnerError && error.code !== 'command_failed' && approach !== 'give_up')
       throw new CutOff('The sandbox was lost.', { cause: error });
     if (!(error instanceof CodedError) || error.cause)

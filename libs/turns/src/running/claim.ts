@@ -4,7 +4,7 @@ import { type Bot, botById } from '#libs/bots';
 import { type Conversation, conversationById, giveObserved, type Message, messagesOfTurn } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
 import { findModel, type ProvidedModel } from '#libs/models';
-import { currentSession, OBSERVED_MESSAGES, type Session } from '#libs/sessions';
+import { type Session, successorOf } from '#libs/sessions';
 import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
 import { type ConversationRepository, Workspaces } from '#libs/workspaces';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
@@ -30,7 +30,7 @@ export interface Claim {
   repository: ConversationRepository;
 }
 
-/** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room. */
+/** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room. A stopped one needs none. */
 const RUNNABLE = `
   with open as materialized (
     select id as open_id, position as place, status as state, lease_until as lease,
@@ -38,8 +38,8 @@ const RUNNABLE = `
     from turn where ended_at is null
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
-  where rank = 1 and (lease < now() or (state = 'queued' and (select count(*) from open where state <> 'queued')
-    < (select coalesce(concurrent_turns, $1) from tenant)))
+  where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or (select count(*) from open where state <> 'queued')
+    < (select coalesce(concurrent_turns, $1) from tenant))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 
@@ -84,13 +84,14 @@ export class Claims {
   }
 
   private async take(tx: TenantTx, turn: Turn): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
+    const { conversationId, terms } = turn;
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.
     const [revision, earlierBase] = approach === 'start' ? [undefined, null] : [turn.revision, turn.baseCommit];
     const [conversation, bot, session] = await Promise.all([
-      conversationById(tx, turn.conversationId),
+      conversationById(tx, conversationId),
       botById(tx, turn.botId, revision),
-      currentSession(tx, turn.conversationId),
+      successorOf(tx, conversationId, turn.sessionId),
     ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
     const footing = await Promise.all([findModel(tx, bot.settings.model), earlierBase ?? mainOf(repository)]).then(
@@ -98,7 +99,9 @@ export class Claims {
       (error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)),
     );
     if (turn.attempts > 0) await settleAbandonedCalls(tx, turn.id);
-    else if (conversation.kind === 'group') await giveObserved(tx, conversation.id, turn.id);
+    // On a platform, what is observed is given once the briefing has fetched what was missing.
+    else if (conversation.kind === 'group' && !conversation.channelId && approach === 'start')
+      await giveObserved(tx, conversationId, turn.id);
 
     const baseCommit = footing instanceof CodedError ? earlierBase : footing.baseCommit;
     const [[leased], messages] = await Promise.all([
@@ -117,10 +120,20 @@ export class Claims {
           approach === 'continue',
         ],
       ),
-      messagesOfTurn(tx, turn.id, OBSERVED_MESSAGES + 1),
+      messagesOfTurn(tx, conversationId, turn.id, terms.maxMessages + 1),
     ]);
     if (!leased) throw new Error('A locked turn has vanished.');
-    return { turn: leased, approach, conversation, bot, footing, session, messages, repository };
+    const isRecalled = approach === 'start' && !messages.some(({ kind }) => kind === 'trigger');
+    return {
+      turn: leased,
+      approach: isRecalled ? 'cancel' : approach,
+      conversation,
+      bot,
+      footing,
+      session,
+      messages,
+      repository,
+    };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
-import { addMessage } from '#libs/conversations';
+import { addDelivery, addMessage, attachmentsOfTurn } from '#libs/conversations';
 import { CHANGES, storableKey } from '#libs/foundation';
 import { closeSession, markAnswered } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
@@ -41,13 +41,14 @@ export function storeEnding({ turn }: Claim, ending: Ending, log: LogWriter): Pr
 
 async function writeOutcome(
   tx: TenantTx,
-  { turn, bot, session }: Claim,
+  { turn, bot, session, conversation }: Claim,
   ending: Ending,
   commit: string | undefined,
   log: LogWriter,
 ): Promise<Finished> {
   const { id: turnId, conversationId, requesterId } = turn;
-  const { status, outcome, text } = outcomeOf(ending, commit);
+  const files = turn.hasActed ? await attachmentsOfTurn(tx, turnId) : [];
+  const { status, outcome, text } = outcomeOf(ending, commit, files, turn.terms.language);
   const [ended] = await tx.rows<{ sessionId: string; othersWait: boolean }>(
     `update turn set status = $2, outcome = $3, ending = null, lease_until = null, ended_at = now() where id = $1
      returning session_id as "sessionId", pg_notify('${CHANGES}', id::text),
@@ -56,24 +57,28 @@ async function writeOutcome(
   );
   if (!ended) throw new Error('A locked turn has vanished.');
 
+  const occasion = { ...turn.terms, turnId };
   if (text !== undefined) {
-    const [kind, authorName] = outcome.error
-      ? (['notice', 'Workmate'] as const)
-      : (['reply', bot.settings.name] as const);
+    const [kind, authorName] =
+      status === 'done' ? (['reply', bot.settings.name] as const) : (['notice', 'Workmate'] as const);
     await addMessage(tx, {
       conversationId,
       kind,
       authorKey: storableKey('bot', bot.id),
       authorName,
-      text,
+      content: { text },
       turnId,
       sentAt: new Date(),
     });
+    await addDelivery(tx, conversation, occasion, { kind: 'text', text });
   }
+  for (const { id, name } of files)
+    if (outcome.sentFiles?.includes(name))
+      await addDelivery(tx, conversation, occasion, { kind: 'file', attachmentId: id });
   for (const hold of ending.holds)
     await addHold(tx, { ...hold, workspaceId: bot.workspaceId, conversationId, turnId, requesterId });
   if (ending.spoiledSession) await closeSession(tx, ended.sessionId, 'unusable');
-  else if (!outcome.error && !(session.hasAnswered && session.id === ended.sessionId))
+  else if ('answer' in ending.result && !(session.hasAnswered && session.id === ended.sessionId))
     await markAnswered(tx, ended.sessionId);
   await settleAbandonedCalls(tx, turnId);
   log.add({

@@ -1,41 +1,56 @@
+import type { Attachment, Language } from '#libs/conversations';
 import { isSilence } from '#libs/turn-view';
-import type { HoldReason } from '#libs/workspaces';
 import type { Ending, Outcome, TurnStatus } from '../turn.js';
+import { named, WORDS } from '../words.js';
 
-const NAMED_FILES = 5;
 const LISTED_FILES = 1000;
 
-const HELD: Record<HoldReason, string> = {
-  conflict: 'Kept aside and not saved, because it conflicts with what someone else changed meanwhile',
-  stopped: 'The unfinished work is kept aside and not saved',
-  protected: "Waiting for a maintainer's approval, because it would change the bot for everyone",
-};
-
-function named(paths: string[]): string {
-  const names = paths
-    .slice(0, NAMED_FILES)
-    .map((path) => path.replace(/\p{Cc}/gu, '?'))
-    .join(', ');
-  return paths.length > NAMED_FILES ? `${names} and ${paths.length - NAMED_FILES} more` : names;
-}
-
-/** `commit` is where the ending's work landed. `text` is what the room is told, if anything. */
+/** `commit` is where the ending's work landed, and `files` what the agent asked to send. `text` is what the room is told, if anything. */
 export function outcomeOf(
-  { result, work, holds, discardedChanges }: Ending,
+  { result, work, holds, discardedChanges, remarks = [] }: Ending,
   commit: string | undefined,
-): { status: TurnStatus; outcome: Outcome; text?: string } {
+  files: Attachment[],
+  language: Language,
+): { status: TurnStatus; outcome: Outcome; text?: string | undefined } {
+  const words = WORDS[language];
+  const isCancelled = 'cancelled' in result;
+  const { sent, unsent } = Object.groupBy(isCancelled ? [] : files, ({ problem }) => (problem ? 'unsent' : 'sent'));
   const warnings = [
-    ...holds.map(({ reason, paths }) => `${HELD[reason]}: ${named(paths)}`),
-    ...(discardedChanges ? ['This bot is read-only, so its changes to files were not saved.'] : []),
+    ...holds.map(({ reason, paths }) => words.held[reason](named(paths, language))),
+    ...(discardedChanges ? [words.readOnly] : []),
+    ...(unsent
+      ? [
+          words.tooLargeToSend(
+            named(
+              unsent.map(({ name }) => name),
+              language,
+            ),
+          ),
+        ]
+      : []),
+    ...(isCancelled ? [] : remarks),
   ];
-  const notes = [...(work && commit ? [`Saved to the workspace: ${named(work.paths)}`] : []), ...warnings];
-  const facts = { commit, files: commit ? work?.paths.slice(0, LISTED_FILES) : undefined, notes };
-  const withNotes = (words: string): string => [words, notes.join('\n')].filter(Boolean).join('\n\n');
+  const notes = [...(work && commit ? [words.saved(named(work.paths, language))] : []), ...warnings];
+  const facts = {
+    commit,
+    files: commit ? work?.paths.slice(0, LISTED_FILES) : undefined,
+    sentFiles: sent?.map(({ name }) => name),
+    notes,
+  };
+  const withNotes = (said: string): string => [said, notes.join('\n')].filter(Boolean).join('\n\n');
 
-  if ('error' in result)
-    return { status: 'failed', outcome: { ...facts, error: result.error }, text: withNotes(result.error.message) };
+  // Whoever stopped it has been answered already.
+  if (isCancelled) return { status: 'cancelled', outcome: facts, text: withNotes('') || undefined };
+  if ('error' in result) {
+    const { error } = result;
+    return {
+      status: 'failed',
+      outcome: { ...facts, error },
+      text: withNotes(words.failure(error.code, error.message)),
+    };
+  }
   const isSilent = isSilence(result.answer);
-  if (isSilent && warnings.length === 0) return { status: 'silent', outcome: facts };
+  if (isSilent && warnings.length === 0) return { status: sent ? 'done' : 'silent', outcome: facts };
   const reply = withNotes(isSilent ? '' : result.answer);
-  return { status: 'done', outcome: { ...facts, reply }, text: reply };
+  return { status: 'done', outcome: { ...facts, reply }, text: reply || undefined };
 }

@@ -2,7 +2,7 @@ import type { Turn } from '../turn.js';
 
 const MAX_ATTEMPTS = 3;
 
-export type Approach = 'start' | 'continue' | 'finish' | 'give_up';
+export type Approach = 'start' | 'continue' | 'finish' | 'give_up' | 'cancel';
 
 /** How to take up a turn, given what earlier attempts left. One that may have had effects is never run blindly again. */
 export function approachTo({
@@ -10,8 +10,10 @@ export function approachTo({
   hasActed,
   hasContinued,
   ending,
-}: Pick<Turn, 'attempts' | 'hasActed' | 'hasContinued' | 'ending'>): Approach {
+  isStopped,
+}: Pick<Turn, 'attempts' | 'hasActed' | 'hasContinued' | 'ending' | 'isStopped'>): Approach {
   if (ending) return 'finish';
-  if (hasActed) return hasContinued ? 'give_up' : 'continue';
+  if (isStopped && !hasActed) return 'cancel';
+  if (hasActed) return hasContinued || isStopped ? 'give_up' : 'continue';
   return attempts < MAX_ATTEMPTS ? 'start' : 'give_up';
 }

@@ -1,13 +1,13 @@
-import { AgentClient, judge } from '#libs/agents';
+import { AgentClient, type Image, judge, type SessionPlace } from '#libs/agents';
 import { CodedError, sha256 } from '#libs/foundation';
-import type { Launch } from '#libs/runner-protocol';
+import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
+import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
 import { INTERRUPTED, request } from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
+import { WORDS } from '../words.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
-
-const CUT_AT_LIMIT = "\n\n(The answer was cut off at the model's output limit.)";
 
 interface Attached {
   client: AgentClient;
@@ -19,7 +19,8 @@ export class TurnAgent {
   private readonly session: TurnSession;
   private readonly updates: UpdateLog;
   private readonly launch: Launch;
-  private readonly checkoutFolder: string;
+  private readonly sessionPlace: SessionPlace;
+  private readonly attachmentsFolder: string;
   private narration = new Narration();
   private attached: Attached | undefined;
 
@@ -28,25 +29,37 @@ export class TurnAgent {
     const { folder, gatewayPort } = desk.found;
     this.session = new TurnSession(claim, model, log);
     this.updates = new UpdateLog(log);
-    this.checkoutFolder = `${folder}/checkout`;
+    const origin = `http://127.0.0.1:${gatewayPort}`;
+    const headers = [{ name: 'Authorization', value: `Bearer ${gateway.token}` }];
+    this.sessionPlace = {
+      cwd: `${folder}/checkout`,
+      mcpServers: [{ type: 'http', name: TOOLS_NAME, url: origin + TOOLS_PATH, headers }],
+    };
+    this.attachmentsFolder = `${folder}/home/${ATTACHMENTS_FOLDER}`;
     this.launch = runtime.launch({
-      gatewayUrl: `http://127.0.0.1:${gatewayPort}/v1`,
+      gatewayUrl: `${origin}/v1`,
       token: gateway.token,
       model: { ...model, api: model.provider.api },
       approvedFolder: `${folder}/approved`,
       homeFolder: `${folder}/home`,
+      attachmentsFolder: this.attachmentsFolder,
       runtimesFolder: desk.runtimesFolder,
     });
   }
 
   async answer(): Promise<string> {
-    const { claim, desk, gateway, watchdog } = this.place;
-    const asked = [...(claim.approach === 'continue' ? [INTERRUPTED] : []), request(claim.messages)];
+    const { claim, material, desk, gateway, watchdog } = this.place;
+    const sight = material.sightAt(this.attachmentsFolder);
+    const images = await material.images();
+    const asked = [
+      ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
+      request(material.messages, claim.turn.terms, sight),
+    ];
     if (this.session.isOutdated) await this.session.replace('bot_changed');
 
     if (await this.rejoin()) {
       try {
-        return await this.prompt(asked.join('\n\n'));
+        return await this.prompt(asked.join('\n\n'), images);
       } catch (error) {
         // A runtime can claim to have resumed, and fail only at the prompt. Nothing has happened then, so it is safe to go on.
         if (!(
@@ -60,25 +73,25 @@ export class TurnAgent {
       }
     }
     const client = await this.start();
-    this.attached = { client, agentSessionId: await watchdog.during(client.newSession(this.checkoutFolder)) };
+    this.attached = { client, agentSessionId: await watchdog.during(client.newSession(this.sessionPlace)) };
     const [opening] = await Promise.all([
-      this.session.open(this.attached.agentSessionId),
+      this.session.open(this.attached.agentSessionId, sight),
       desk.markRuntime(watchdog.signal),
     ]);
-    return this.prompt([opening, ...asked].join('\n\n'));
+    return this.prompt([opening, ...asked].join('\n\n'), images);
   }
 
-  async prompt(text: string): Promise<string> {
+  async prompt(text: string, images: Image[] = []): Promise<string> {
     if (!this.attached) throw new Error('There is no agent to prompt.');
     const { client, agentSessionId } = this.attached;
     const { log, gateway, watchdog } = this.place;
     this.narration = new Narration();
-    log.add({ type: 'prompt', payload: text });
+    log.add({ type: 'prompt', data: { images: images.length }, payload: text });
     let stopReason: string;
     try {
       // A model or a tool may be silent for long, but an agent that runs a tool still answers.
       stopReason = await watchdog.during(
-        client.prompt(agentSessionId, text),
+        client.prompt(agentSessionId, text, images),
         async () => gateway.isBusy || (this.narration.hasToolRunning && client.isResponsive()),
       );
     } catch (error) {
@@ -87,7 +100,10 @@ export class TurnAgent {
       this.updates.flush();
     }
     if (gateway.models.failure) throw gateway.models.failure;
-    return this.narration.answer + (stopReason === 'max_tokens' ? CUT_AT_LIMIT : '');
+    return (
+      this.narration.answer +
+      (stopReason === 'max_tokens' ? `\n\n${WORDS[this.place.claim.turn.terms.language].cutAtLimit}` : '')
+    );
   }
 
   /** Names an agent that has just served the turn with this fencing number. It may serve the next only if nothing here has changed. */
@@ -111,7 +127,7 @@ export class TurnAgent {
     }
     const client = await this.start();
     try {
-      await watchdog.during(client.resume(agentSessionId, this.checkoutFolder, runtime.modelOption?.(model.id)));
+      await watchdog.during(client.resume(agentSessionId, this.sessionPlace, runtime.modelOption?.(model.id)));
     } catch (error) {
       if (watchdog.signal.aborted || !(error instanceof CodedError)) throw error;
       await this.session.replace('resume_failed');
@@ -147,7 +163,7 @@ export class TurnAgent {
         },
         mayUse: (toolCall) => {
           watchdog.heard(JSON.stringify(toolCall).length);
-          const verdict = judge(tier, toolCall, this.checkoutFolder);
+          const verdict = judge(tier, toolCall, this.sessionPlace.cwd, [this.attachmentsFolder]);
           // Nobody can be asked, so what needs a person is denied.
           const allowed = verdict === 'allow';
           log.add({ type: 'permission', data: { tier, verdict, allowed }, payload: toolCall });

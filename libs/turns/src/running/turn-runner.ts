@@ -1,8 +1,10 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import { LogWriter } from '#libs/audit';
-import { CONFIG, type Config } from '#libs/foundation';
+import { Outbox } from '#libs/conversations';
+import { CONFIG, type Config, Notifications } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
 import { TurnQueue } from '../turn-queue.js';
+import { stopTopic } from '../turn.js';
 import { Attempts } from './attempt.js';
 import { type Claim, Claims } from './claim.js';
 import { finish } from './finish.js';
@@ -18,6 +20,8 @@ export class TurnRunner {
     private readonly queue: TurnQueue,
     private readonly claims: Claims,
     private readonly attempts: Attempts,
+    private readonly notifications: Notifications,
+    private readonly outbox: Outbox,
   ) {}
 
   /** Runs the tenant's next turn to its outcome, if one is ready. */
@@ -34,15 +38,17 @@ export class TurnRunner {
     const scope = { tenantId: tenant.id, conversationId: turn.conversationId, turnId: turn.id };
     const lease = new Lease(this.db, tenant.id, turn, this.config.turns.leaseMs);
     const log = new LogWriter(this.db, scope, (tx) => lease.renew(tx));
+    const stopListening = this.notifications.on(stopTopic(turn.id), () => lease.refresh());
     const started = performance.now();
     try {
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
       const { status, othersWait } = await finish(
         claim,
-        turn.ending ?? (await this.attempts.run(claim, log, lease.signal)),
+        turn.ending ?? (await this.attempts.run(claim, log, lease)),
         log,
       );
+      if (claim.conversation.channelId) this.outbox.wake(tenant.id);
       this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
       return othersWait;
     } catch (err) {
@@ -53,6 +59,7 @@ export class TurnRunner {
       await lease.giveBack();
       return true;
     } finally {
+      stopListening();
       log.close();
       lease.stopRenewing();
       this.claims.release(turn.id);

@@ -1,17 +1,18 @@
 import type { LogWriter } from '#libs/audit';
-import { earlierMessages } from '#libs/conversations';
+import { messagesOfTurns } from '#libs/conversations';
 import { sha256 } from '#libs/foundation';
 import type { ProvidedModel } from '#libs/models';
 import {
   bindSession,
   type CloseReason,
   closeSession,
-  currentSession,
   opening,
   SEED_MESSAGES,
   type Session,
+  type Sight,
+  successorOf,
 } from '#libs/sessions';
-import { openTurnIds } from '../turn.js';
+import { earlierTurnIds } from '../turn.js';
 import type { Claim } from './claim.js';
 
 /** The session that a turn runs in, which the turn may have to replace. */
@@ -46,7 +47,7 @@ export class TurnSession {
     const closed = this.session.id;
     this.session = await this.log.write(async (tx) => {
       await closeSession(tx, closed, reason);
-      const session = await currentSession(tx, this.claim.conversation.id);
+      const session = await successorOf(tx, this.claim.conversation.id, closed);
       await tx.rows('update turn set session_id = $2 where id = $1', [this.claim.turn.id, session.id]);
       return session;
     });
@@ -54,12 +55,13 @@ export class TurnSession {
   }
 
   /** Resolves with what the agent has to be told first. */
-  open(agentSessionId: string): Promise<string> {
+  open(agentSessionId: string, sight: Sight): Promise<string> {
     const { bot, conversation } = this.claim;
     return this.log.write(async (tx) => {
       await bindSession(tx, this.session.id, agentSessionId, this.premise);
-      const history = await earlierMessages(tx, conversation.id, await openTurnIds(tx, conversation.id), SEED_MESSAGES);
-      return opening(bot.settings, conversation.kind, history, this.model.contextTokens);
+      const turnIds = await earlierTurnIds(tx, conversation.id, this.session.number, SEED_MESSAGES);
+      const history = await messagesOfTurns(tx, conversation.id, turnIds, SEED_MESSAGES);
+      return opening(bot.settings, conversation.kind, history, this.model.contextTokens, sight);
     });
   }
 }

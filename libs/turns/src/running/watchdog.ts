@@ -17,10 +17,10 @@ export class Watchdog {
 
   constructor(
     private readonly limits: Config['turns'],
-    lease: AbortSignal,
+    causes: AbortSignal[],
   ) {
     // Not AbortSignal.any: Node keeps such a signal for as long as it has a listener, and the whole turn with it.
-    lease.addEventListener('abort', () => this.stop(lease.reason as Error));
+    for (const cause of causes) cause.addEventListener('abort', () => this.stop(cause.reason as Error));
     const overdue = `The work was stopped at its time limit of ${inWords(limits.timeLimitMs)}. Ask for a smaller part of it.`;
     this.deadline = setTimeout(() => this.stop(new CodedError('time_limit', overdue)), limits.timeLimitMs);
   }

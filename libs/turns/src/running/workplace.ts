@@ -3,11 +3,13 @@ import type { LogWriter } from '#libs/audit';
 import type { TurnGateway } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
 import type { Claim, Footing } from './claim.js';
+import type { Material } from './material.js';
 import type { Watchdog } from './watchdog.js';
 
 /** What an attempt at a turn has once it sits at its desk. */
 export interface Workplace extends Footing {
   claim: Claim;
+  material: Material;
   runtime: Runtime;
   desk: Desk;
   gateway: TurnGateway;

@@ -1,0 +1,39 @@
+import { Global, Injectable, Module } from '@nestjs/common';
+import { type Adapter, type App, type Credentials, Platforms, type Problem } from '#libs/conversations';
+import { Outbound, Refusal } from '#libs/foundation';
+import { ChannelCredentials } from './credentials.js';
+
+/** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
+@Injectable()
+class KnownPlatforms extends Platforms {
+  constructor(private readonly outbound: Outbound) {
+    super();
+  }
+
+  parse(given: object): ChannelCredentials {
+    const { data, error } = ChannelCredentials.safeParse(given);
+    if (data) return data;
+    const lines = error.issues.map(({ path, message }) =>
+      path.length > 0 ? `${path.join('.')}: ${message}` : message,
+    );
+    throw new Refusal('invalid', 'invalid_input', lines.join('; '));
+  }
+
+  async check(given: Credentials): Promise<{ app: App; problems: Problem[] }> {
+    const credentials = this.parse(given);
+    return credentials.platform === 'slack'
+      ? (await import('./slack/check.js')).checkSlack(credentials, this.outbound)
+      : (await import('./feishu/check.js')).checkFeishu(credentials, this.outbound);
+  }
+
+  async open(given: Credentials, app: App): Promise<Adapter> {
+    const credentials = this.parse(given);
+    return credentials.platform === 'slack'
+      ? new (await import('./slack/adapter.js')).SlackAdapter(credentials, app, this.outbound)
+      : new (await import('./feishu/adapter.js')).FeishuAdapter(credentials, app, this.outbound);
+  }
+}
+
+@Global()
+@Module({ providers: [{ provide: Platforms, useClass: KnownPlatforms }], exports: [Platforms] })
+export class ChannelsModule {}

@@ -1,0 +1,2 @@
+export { ChannelsModule } from './channels.module.js';
+export { FeishuCredentials, FeishuSecrets, SlackCredentials, SlackSecrets } from './credentials.js';

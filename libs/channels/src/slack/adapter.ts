@@ -1,0 +1,198 @@
+import type { Readable } from 'node:stream';
+import { toString } from 'mdast-util-to-string';
+import { z } from 'zod';
+import {
+  type Adapter,
+  type App,
+  type Chat,
+  type ChatEvent,
+  type ChatMessage,
+  type Content,
+  type FileLink,
+  type Layout,
+  MAX_FILE_BYTES,
+  type OutgoingFile,
+  patiently,
+  PlatformError,
+  type Posting,
+  type Target,
+  unlessPassing,
+  type WebhookRequest,
+} from '#libs/conversations';
+import { type Outbound, shorten } from '#libs/foundation';
+import type { Person } from '#libs/identity';
+import type { SlackCredentials } from '../credentials.js';
+import { SlackApi } from './api.js';
+import { readSlackWebhook } from './events.js';
+import { SlackFiles } from './files.js';
+import { SLACK_FORMS } from './forms.js';
+import { SlackHistory } from './history.js';
+import { contentOf, peopleIn, SlackMessage, Timestamp } from './messages.js';
+import { connectToSlack } from './socket.js';
+
+const NAMES_PER_MESSAGE = 20;
+const PREVIEW_CHARACTERS = 300;
+/** Slack's clock and ours may differ. */
+const LOOK_BACK_MS = 60_000;
+const NO_THREAD = ['slack:cannot_reply_to_message', 'slack:thread_not_found', 'slack:restricted_action_thread_locked'];
+
+const Posted = z.object({ ts: Timestamp });
+const Named = z.object({ channel: z.object({ name: z.string().optional() }) });
+const User = z.object({
+  user: z.object({
+    name: z.string().optional(),
+    real_name: z.string().optional(),
+    profile: z.object({ display_name: z.string().optional(), real_name: z.string().optional() }).optional(),
+    team_id: z.string().optional(),
+    enterprise_user: z.object({ enterprise_id: z.string() }).optional(),
+    is_restricted: z.boolean().optional(),
+    is_stranger: z.boolean().optional(),
+  }),
+});
+type User = z.infer<typeof User>['user'];
+
+const nameOf = (user: User | undefined): string | undefined =>
+  user?.real_name || user?.profile?.real_name || user?.profile?.display_name || user?.name;
+
+const isWithoutThread = (error: unknown): boolean => error instanceof PlatformError && NO_THREAD.includes(error.code);
+
+export class SlackAdapter implements Adapter {
+  /** Slack's own client swallows a leading slash. */
+  readonly manners = { prefix: '!', language: 'en', replyIn: 'thread' } as const;
+  readonly limits = { fileBytes: MAX_FILE_BYTES, paceMs: 1000 };
+  private readonly api: SlackApi;
+  private readonly past: SlackHistory;
+  private readonly files: SlackFiles;
+
+  constructor(
+    private readonly credentials: SlackCredentials,
+    private readonly app: App,
+    private readonly outbound: Outbound,
+  ) {
+    this.api = new SlackApi(credentials.botToken, credentials, outbound);
+    this.past = new SlackHistory(this.api, app);
+    this.files = new SlackFiles(this.api, credentials, outbound);
+  }
+
+  readWebhook(request: WebhookRequest): ReturnType<Adapter['readWebhook']> {
+    return readSlackWebhook(request, this.credentials.signingSecret ?? '', this.app);
+  }
+
+  connect(take: (event: ChatEvent) => Promise<void>, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
+    return connectToSlack(this.credentials, this.app, this.outbound, take, signal);
+  }
+
+  chats(signal: AbortSignal): Promise<Chat[]> {
+    return this.past.chats(signal);
+  }
+
+  async chatName(channel: string): Promise<string | undefined> {
+    return (await this.api.call(Named, (client) => client.conversations.info({ channel }))).channel.name;
+  }
+
+  history(chat: Chat, threads: string[], since: Date, signal: AbortSignal): Promise<ChatEvent[]> {
+    return this.past.since(chat, threads, since, signal);
+  }
+
+  thread(chat: Chat, root: string, signal: AbortSignal): Promise<ChatMessage[]> {
+    return this.past.thread(chat, root, signal);
+  }
+
+  /** Guests and people of other workspaces are outsiders, unless the workspaces are of one enterprise. */
+  async identify({ author: { keys, company } }: ChatMessage): Promise<Person> {
+    const user = await this.user(keys[0]?.replace('slack:', '') ?? '');
+    const { team, enterprise } = this.app.ids;
+    const isOfCompany =
+      (user?.team_id ?? company ?? team) === team ||
+      (!!enterprise && user?.enterprise_user?.enterprise_id === enterprise);
+    return { keys, name: nameOf(user), isOutsider: !isOfCompany || !!user?.is_restricted || !!user?.is_stranger };
+  }
+
+  async complete({ deferred = '' }: Content, signal: AbortSignal): Promise<Content> {
+    const names = new Map<string, string>();
+    for (const id of [...new Set(peopleIn(deferred))].slice(0, NAMES_PER_MESSAGE))
+      names.set(id, nameOf(await patiently(() => this.user(id), signal)) ?? id);
+    return contentOf(SlackMessage.parse(JSON.parse(deferred)), this.app, names);
+  }
+
+  download(file: FileLink, signal: AbortSignal): Promise<Readable> {
+    return this.files.download(file, signal);
+  }
+
+  async acknowledge({ chat, id }: ChatMessage): Promise<void> {
+    await this.api
+      .call(z.unknown(), (client) => client.reactions.add({ channel: chat, timestamp: id, name: 'eyes' }))
+      .catch((error: PlatformError) => {
+        if (error.code !== 'slack:already_reacted') throw error;
+      });
+  }
+
+  layOut(markdown: string): Layout | undefined {
+    return SLACK_FORMS.layOut(markdown);
+  }
+
+  simplify(layout: Layout): Layout | undefined {
+    return SLACK_FORMS.simplify(layout);
+  }
+
+  upload({ name }: OutgoingFile, bytes: Buffer): Promise<string> {
+    return this.files.upload(name, bytes);
+  }
+
+  post({ chat, thread }: Target, posting: Posting): Promise<string | undefined> {
+    return this.postIn(chat, thread ?? undefined, posting).catch((error: unknown) => {
+      if (thread && isWithoutThread(error)) return this.postIn(chat, undefined, posting);
+      throw error;
+    });
+  }
+
+  /** Slack has no idempotency key, so each post carries its own, to be looked for. */
+  async trace({ chat, thread }: Target, posting: Posting, since: Date): Promise<{ id: string } | 'safe'> {
+    const isIt = ({ metadata, files }: SlackMessage): boolean =>
+      'file' in posting ? files.some(({ id }) => id === posting.upload) : metadata?.event_payload?.key === posting.key;
+    // A post that its thread would not take has gone to the channel.
+    for (const place of thread ? [thread, null] : [null]) {
+      const posted = await this.past
+        .posted({ chat, thread: place }, new Date(since.getTime() - LOOK_BACK_MS))
+        .catch((error: unknown) => (isWithoutThread(error) ? [] : Promise.reject(error as Error)));
+      const found = posted.find(isIt);
+      if (found) return { id: found.ts };
+    }
+    return 'safe';
+  }
+
+  private async postIn(channel: string, thread_ts: string | undefined, posting: Posting): Promise<string | undefined> {
+    if ('file' in posting) {
+      const files: [{ id: string; title: string }] = [{ id: posting.upload, title: posting.file.name }];
+      await this.api.call(z.unknown(), (client) =>
+        client.files.completeUploadExternal(
+          thread_ts ? { files, channel_id: channel, thread_ts } : { files, channel_id: channel },
+        ),
+      );
+      return undefined;
+    }
+    const { form, blocks, key } = posting;
+    const text = SLACK_FORMS.render(form, blocks);
+    const preview = shorten(blocks.map((block) => toString(block)).join(' '), PREVIEW_CHARACTERS);
+    const body =
+      form === 'markdown'
+        ? { text: SLACK_FORMS.render('text', [{ type: 'text', value: preview }]), blocks: [{ type: 'markdown', text }] }
+        : { text };
+    const posted = await this.api.call(Posted, (client) =>
+      client.chat.postMessage({
+        ...body,
+        channel,
+        thread_ts,
+        metadata: { event_type: 'workmate_post', event_payload: { key } },
+        // A preview would fetch an address that an agent chose.
+        unfurl_links: false,
+        unfurl_media: false,
+      }),
+    );
+    return posted.ts;
+  }
+
+  private async user(id: string): Promise<User | undefined> {
+    return (await this.api.call(User, (client) => client.users.info({ user: id })).catch(unlessPassing))?.user;
+  }
+}

@@ -1,0 +1,59 @@
+import { SocketModeClient } from '@slack/socket-mode';
+import type { App, ChatEvent } from '#libs/conversations';
+import { type Outbound, Refusal } from '#libs/foundation';
+import type { SlackCredentials } from '../credentials.js';
+import { CALL_TIMEOUT_MS } from '../wire.js';
+import { clientOptions, SLACK_LOGGER, slackError } from './api.js';
+import { slackEventOf } from './events.js';
+
+/** The client pings three times in this, and hangs up when none is answered. */
+const MUTE_AFTER_MS = 9000;
+
+/** Bolt acknowledges an event before its listeners have run, so the client beneath it is used directly. */
+export async function connectToSlack(
+  credentials: SlackCredentials,
+  app: App,
+  outbound: Outbound,
+  take: (event: ChatEvent) => Promise<void>,
+  signal: AbortSignal,
+): Promise<{ closed: Promise<void> }> {
+  signal.throwIfAborted();
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  const client = new SocketModeClient({
+    appToken: credentials.appToken ?? '',
+    // Its own reconnecting ends the process when a token is revoked, and fetches nothing that was missed.
+    autoReconnectEnabled: false,
+    clientPingTimeout: MUTE_AFTER_MS,
+    clientOptions: clientOptions(credentials, outbound),
+    dispatcher: outbound.dispatcher(ended.signal),
+    logger: SLACK_LOGGER,
+  });
+  const closed = new Promise<void>((resolve) => ended.signal.addEventListener('abort', () => resolve()));
+  void closed.then(() => client.disconnect());
+  signal.addEventListener('abort', end, { signal: ended.signal });
+  client.on('disconnected', end);
+
+  client.on('slack_event', ({ ack, body }: { ack: () => Promise<void>; body: unknown }) => {
+    const store = async (): Promise<void> => {
+      const event = slackEventOf(body, app);
+      if (event) await take(event);
+    };
+    // A malformed event would be no better the next time. Any other failure brings it again.
+    store()
+      .then(ack, (error: unknown) => (error instanceof Refusal ? ack() : undefined))
+      .catch(() => undefined);
+  });
+
+  const deadline = setTimeout(end, 2 * CALL_TIMEOUT_MS);
+  try {
+    await Promise.race([client.start(), closed]);
+    ended.signal.throwIfAborted();
+    return { closed };
+  } catch (error) {
+    end();
+    throw slackError(error);
+  } finally {
+    clearTimeout(deadline);
+  }
+}

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { v5 as derivedId, v7 as newId } from 'uuid';
+import { findBot } from '#libs/bots';
+import { type Page, type PageRequest, storableKey } from '#libs/foundation';
+import type { Actor } from '#libs/identity';
+import { TenantDb } from '#libs/tenancy';
+import { builtInAddress, enterConversation, findConversation, type RoomKind } from './conversation.js';
+import { earlierReceipt, Inbox, type Receipt } from './inbox.js';
+import { listMessages, type Message, refuseLongText } from './messages.js';
+import { DEFAULT_SETTINGS } from './room-settings.js';
+import { TurnPort } from './turn-port.js';
+
+export interface Room {
+  room: string;
+  kind: RoomKind;
+}
+
+export interface IncomingMessage extends Room {
+  text: string;
+  mentioned: boolean;
+  id?: string;
+  author?: { id: string; name: string };
+  /** In ISO 8601. */
+  sentAt?: string;
+}
+
+/** How the API and the terminal talk to a bot. */
+@Injectable()
+export class BuiltInChannel {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly inbox: Inbox,
+    private readonly turns: TurnPort,
+  ) {}
+
+  async receive(actor: Actor, botSlug: string, incoming: IncomingMessage): Promise<Receipt & { messageId: string }> {
+    const { text, author, kind, room } = incoming;
+    refuseLongText(text);
+    const { member } = actor;
+    const receipt = await this.db.run(actor.tenantId, async (tx) => {
+      const bot = await findBot(tx, actor, botSlug, 'use');
+      if (author) actor.require('bridge', 'Bot', bot);
+      const address = builtInAddress(bot.id, { kind, room, memberId: member.id, bridgedAuthorId: author?.id });
+      const conversation = await enterConversation(tx, address);
+
+      const senderKey = incoming.id && storableKey(member.id, incoming.id);
+      const { messageId, ...answer } =
+        (senderKey ? await earlierReceipt(tx, conversation.id, senderKey) : undefined) ??
+        (await this.inbox.admit(tx, {
+          heard: {
+            room: kind,
+            standing: 'colleague',
+            text: incoming.mentioned ? withoutMention(text, [bot.settings.name, bot.slug]) : text,
+            mentions: { bot: incoming.mentioned, others: false, everyone: false },
+            repliesToBot: false,
+            followsUp: false,
+          },
+          settings: { ...DEFAULT_SETTINGS, ...conversation.settings },
+          manners: { prefix: '/', language: 'en', replyIn: 'place' },
+          conversation: { id: conversation.id, lock: () => Promise.resolve(conversation) },
+          bot,
+          author: { key: storableKey(member.id, author?.id ?? null), name: author?.name ?? member.name, member },
+          content: { text },
+          sentAt: new Date(incoming.sentAt ?? Date.now()),
+          senderKey,
+        }));
+      return { ...answer, messageId: messageId ?? (senderKey ? derivedId(senderKey, conversation.id) : newId()) };
+    });
+    if (receipt.attention === 'trigger') this.turns.wake(actor.tenantId);
+    return receipt;
+  }
+
+  transcript(
+    actor: Actor,
+    botSlug: string,
+    room: Room & { author?: string },
+    page: PageRequest,
+  ): Promise<Page<Message>> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      const bot = await findBot(tx, actor, botSlug, 'use');
+      const address = builtInAddress(bot.id, { ...room, memberId: actor.member.id, bridgedAuthorId: room.author });
+      const conversation = await findConversation(tx, address);
+      return conversation ? listMessages(tx, conversation.id, page) : { items: [], next: null };
+    });
+  }
+}
+
+/** A bridge passes the text on as it was written, with the mention in it. */
+function withoutMention(text: string, names: string[]): string {
+  return text.replace(
+    new RegExp(`^\\s*@(?:${[...names, 'bot'].map((name) => RegExp.escape(name)).join('|')})\\s+`, 'i'),
+    '',
+  );
+}

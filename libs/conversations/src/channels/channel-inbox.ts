@@ -1,0 +1,220 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { notFound, storableKey } from '#libs/foundation';
+import { type ChatIdentity, findChatIdentity, noteDeparture, notePerson, type Person } from '#libs/identity';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { chatAddress, enterConversation, findConversation, nameRoom, threadAddress } from '../conversation.js';
+import { Inbox, type Receipt } from '../inbox.js';
+import { hasAsked } from '../messages.js';
+import { wasPostedByBot } from '../outbox/delivery.js';
+import { Outbox } from '../outbox/outbox.js';
+import { TurnPort } from '../turn-port.js';
+import { markGap } from './channel.js';
+import { Channels } from './channels.js';
+import { correctMessage } from './corrections.js';
+import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
+import { isPassing, patiently } from './platform-error.js';
+import type { ChatEvent, ChatMessage, WebhookRequest } from './port.js';
+import { keysOf, markSeen, senderKeyOf } from './seen.js';
+import { needsIntroduction, speakerOf } from './speakers.js';
+
+/** An edit to a message that never came stands for it, unless it is older than this. */
+const LATE_MESSAGE_MS = 3600_000;
+const SIGN_OF_LIFE_MS = 5000;
+
+/** Rolls a message's transaction back, as the platform is never called inside one. */
+class Stranger extends Error {
+  constructor(readonly known: ChatIdentity | undefined) {
+    super();
+  }
+}
+
+/** Takes in a platform's events, by webhook, by socket or from history. When it resolves, the event is stored. */
+@Injectable()
+export class ChannelInbox {
+  private readonly logger = new Logger(ChannelInbox.name);
+  /** The last message of each chat that is on its way in. The next waits for it, so that a slow look-up changes no order. */
+  private readonly lastInLine = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly db: TenantDb,
+    private readonly open: OpenChannels,
+    private readonly channels: Channels,
+    private readonly inbox: Inbox,
+    private readonly turns: TurnPort,
+    private readonly outbox: Outbox,
+  ) {}
+
+  /** Resolves with the body to answer with. */
+  async takeWebhook(channelId: string, request: WebhookRequest): Promise<object> {
+    const channel = await this.open.recent(channelId);
+    if (channel?.transport !== 'webhook') throw notFound('channel');
+    const { event, answer = {} } = channel.adapter.readWebhook(request);
+    if (event) await this.takeLive(channel, event);
+    return answer;
+  }
+
+  /** Platforms deliver again only a few times, so a message that could not be stored is also looked for in the history. */
+  async takeLive(channel: OpenChannel, event: ChatEvent): Promise<void> {
+    try {
+      await this.take(channel, event);
+    } catch (error) {
+      if ('message' in event)
+        await this.db.run(channel.tenantId, (tx) => markGap(tx, channel.id, event.message.sentAt));
+      throw error;
+    }
+  }
+
+  async take(channel: OpenChannel, event: ChatEvent): Promise<void> {
+    const { tenantId, id } = channel;
+    switch (event.type) {
+      case 'message':
+        return this.hear(channel, event.message);
+      case 'edit':
+        if (event.message.sentAt.getTime() > Math.max(channel.listensSince.getTime(), Date.now() - LATE_MESSAGE_MS))
+          await this.hear(channel, event.message);
+        return this.correct(channel, event);
+      case 'recall':
+        return this.correct(channel, event);
+      case 'joined': {
+        const room = await this.db.run(tenantId, (tx) =>
+          enterConversation(tx, chatAddress(channel, 'group', event.chat)),
+        );
+        return this.learnName(channel, room.id, event.chat);
+      }
+      case 'departure':
+        return this.db.run(tenantId, (tx) => noteDeparture(tx, event.keys, event.at));
+      case 'revocation':
+        return this.aside(channel, this.channels.check(tenantId, id));
+    }
+  }
+
+  private async hear(channel: OpenChannel, message: ChatMessage): Promise<void> {
+    const chat = storableKey(channel.id, message.chat);
+    const heard = (this.lastInLine.get(chat) ?? Promise.resolve())
+      .then(() => this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message)))
+      .catch(async (error: unknown) => {
+        if (!(error instanceof Stranger)) throw error;
+        const person = await channel.adapter.identify(message).catch((cause: unknown) => {
+          if (error.known && isPassing(cause)) return 'as before' as const;
+          throw cause;
+        });
+        return this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message, person));
+      });
+    const settled = heard
+      .catch(() => undefined)
+      .finally(() => this.lastInLine.get(chat) === settled && this.lastInLine.delete(chat));
+    this.lastInLine.set(chat, settled);
+
+    const { attention, turnId, reply } = await heard;
+    if (attention === 'trigger') this.turns.wake(channel.tenantId);
+    if (reply) this.outbox.wake(channel.tenantId);
+    if (turnId)
+      this.aside(
+        channel,
+        patiently(() => channel.adapter.acknowledge(message), AbortSignal.timeout(SIGN_OF_LIFE_MS)),
+      );
+  }
+
+  private async admit(
+    tx: TenantTx,
+    channel: OpenChannel,
+    message: ChatMessage,
+    person?: Person | 'as before',
+  ): Promise<Receipt> {
+    const { author, thread, sentAt } = message;
+    const address = chatAddress(channel, message.room, message.chat);
+    const [isNew, knownRoom, known] = await Promise.all([
+      markSeen(tx, channel.id, keysOf({ type: 'message', message })),
+      findConversation(tx, address),
+      author.kind === 'person' ? findChatIdentity(tx, author.keys) : undefined,
+    ]);
+    const settings = settingsOf(channel, knownRoom?.settings);
+    if (!isNew || author.kind === 'self') return { attention: 'ignore' };
+
+    const isHeard = message.room === 'direct' || settings.attention !== 'off';
+    if (!person && isHeard && author.kind === 'person' && needsIntroduction(known, message, settings))
+      throw new Stranger(known);
+    const identity =
+      typeof person === 'object'
+        ? await notePerson(tx, person, { admitsOutsiders: settings.outsiders, heardAt: sentAt })
+        : known;
+    const speaker = speakerOf(message, identity);
+
+    // A group is listed for the admin even while it is switched off.
+    const enterRoom = (): ReturnType<typeof enterConversation> =>
+      enterConversation(tx, message.room === 'direct' ? { ...address, memberId: speaker.author.member?.id } : address);
+    const room = knownRoom ?? (message.room === 'group' ? await enterRoom() : undefined);
+    if (room && !knownRoom) this.learnName(channel, room.id, message.chat);
+    const conversation = room && thread ? await findConversation(tx, threadAddress(room, thread)) : room;
+
+    const couldMeanBot = message.room === 'group' && !message.mentions.bot && !message.mentions.others;
+    const { repliesTo } = message;
+    const [repliesToBot, followsUp] = await Promise.all([
+      couldMeanBot &&
+        repliesTo !== undefined &&
+        (repliesTo === true || wasPostedByBot(tx, channel.id, message.chat, repliesTo)),
+      couldMeanBot && !!conversation?.thread && hasAsked(tx, conversation.id, speaker.author.key),
+    ]);
+    return this.inbox.admit(tx, {
+      heard: {
+        room: message.room,
+        standing: speaker.standing,
+        text: message.words,
+        mentions: message.mentions,
+        repliesToBot,
+        followsUp,
+      },
+      settings,
+      manners: channel.adapter.manners,
+      conversation: {
+        id: conversation?.id,
+        lock: async () => {
+          if (!thread) return enterRoom();
+          const parent = room ?? (await enterRoom());
+          const locked = await enterConversation(tx, threadAddress(parent, thread));
+          return { ...locked, language: locked.language ?? parent.language };
+        },
+      },
+      author: speaker.author,
+      content: message.content,
+      sentAt,
+      senderKey: senderKeyOf(channel.id, message),
+      platformId: message.id,
+    });
+  }
+
+  private async correct(channel: OpenChannel, event: Extract<ChatEvent, { type: 'edit' | 'recall' }>): Promise<void> {
+    const { chat, id } = event.type === 'edit' ? event.message : event;
+    await this.db.run(channel.tenantId, async (tx) => {
+      const [isNew, room] = await Promise.all([
+        markSeen(tx, channel.id, keysOf(event)),
+        findConversation(tx, chatAddress(channel, 'group', chat)),
+        // A recall can overtake its message, which is then dropped when it comes.
+        event.type === 'recall' && markSeen(tx, channel.id, [storableKey(chat, id)]),
+      ]);
+      if (!isNew) return;
+      await correctMessage(tx, this.turns, {
+        senderKey: senderKeyOf(channel.id, { chat, id }),
+        content: event.type === 'edit' ? event.message.content : undefined,
+        keepDays: settingsOf(channel, room?.settings).keepDays,
+      });
+    });
+  }
+
+  private learnName(channel: OpenChannel, roomId: string, chat: string): void {
+    const named = channel.adapter
+      .chatName(chat)
+      .then((name) => (name ? this.db.run(channel.tenantId, (tx) => nameRoom(tx, roomId, name)) : undefined));
+    this.aside(channel, named);
+  }
+
+  /** For what the acknowledgement need not wait for, and what nothing is lost without. */
+  private aside(channel: OpenChannel, work: Promise<unknown>): void {
+    work
+      .catch((err: unknown) => {
+        this.logger.warn({ err, tenantId: channel.tenantId, channelId: channel.id }, 'a call to a platform failed');
+        return this.open.report(channel, err);
+      })
+      .catch(() => undefined);
+  }
+}

@@ -1,0 +1,41 @@
+import type { TenantTx } from '#libs/tenancy';
+import { copiesOf, eraseMessages, replaceContent } from '../buffer.js';
+import { addMessage } from '../messages.js';
+import type { TurnPort } from '../turn-port.js';
+import type { Content } from './port.js';
+
+/**
+ * Edits a stored message to `content` or, with none, erases it. A session that has had the old words cannot unread them,
+ * so its next turn is told.
+ */
+export async function correctMessage(
+  tx: TenantTx,
+  turns: TurnPort,
+  { senderKey, content, keepDays }: { senderKey: string; content: Content | undefined; keepDays: number },
+): Promise<void> {
+  const all = await copiesOf(tx, senderKey);
+  const copies = all.filter(({ mark }) => mark !== 'edited' && mark !== 'recalled');
+  if (content && copies.every(({ text }) => text === content.text)) return;
+  await eraseMessages(
+    tx,
+    all.filter((copy) => !content || !copies.includes(copy)).map(({ id }) => id),
+  );
+  const threadsTurn = copies.find(({ kind }) => kind === 'trigger')?.turnId;
+  for (const { id, kind, turnId, conversationId, memberId, authorKey, authorName, sentAt } of copies) {
+    if (content) await replaceContent(tx, id, content);
+    const isRoomsCopy = kind === 'observe' && turnId === threadsTurn;
+    if (!turnId || isRoomsCopy || (await turns.isWaiting(tx, turnId))) continue;
+    await addMessage(tx, {
+      conversationId,
+      kind: 'observe',
+      mark: content ? 'edited' : 'recalled',
+      senderKey: `${senderKey}!`,
+      memberId: memberId ?? undefined,
+      authorKey,
+      authorName,
+      content: content ? { ...content, files: [] } : { text: '' },
+      sentAt,
+      keepDays,
+    });
+  }
+}

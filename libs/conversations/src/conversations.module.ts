@@ -1,0 +1,32 @@
+import { type DynamicModule, Module, type ModuleMetadata } from '@nestjs/common';
+import { AttachmentStore } from './attachments.js';
+import { BuiltInChannel } from './built-in-channel.js';
+import { Briefings } from './channels/briefing.js';
+import { CatchUp } from './channels/catch-up.js';
+import { ChannelInbox } from './channels/channel-inbox.js';
+import { Channels } from './channels/channels.js';
+import { OpenChannels } from './channels/open-channels.js';
+import { Replica } from './channels/replica.js';
+import { ChatCommands } from './commands.js';
+import { Inbox } from './inbox.js';
+import { Deliveries } from './outbox/deliveries.js';
+import { Outbox } from './outbox/outbox.js';
+import { Retention } from './retention.js';
+import { Rooms } from './rooms.js';
+
+const SHARED = [AttachmentStore, Briefings, ChatCommands, OpenChannels, Outbox, Retention];
+
+/** What every process needs. The app provides `Platforms`. */
+@Module({ providers: SHARED, exports: SHARED })
+export class ConversationsModule {}
+
+const ENTRANCES = [BuiltInChannel, ChannelInbox, Channels, Deliveries, Rooms];
+
+/** The ways in, which only the API has. */
+@Module({ imports: [ConversationsModule], providers: [...ENTRANCES, Inbox, CatchUp, Replica], exports: ENTRANCES })
+export class InboxModule {
+  /** One of `imports` provides `TurnPort`. */
+  static with(...imports: NonNullable<ModuleMetadata['imports']>): DynamicModule {
+    return { module: InboxModule, imports };
+  }
+}

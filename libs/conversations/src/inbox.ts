@@ -1,0 +1,190 @@
+import { Injectable } from '@nestjs/common';
+import { type Bot, botById } from '#libs/bots';
+import { shorten, storableKey } from '#libs/foundation';
+import { Actor, type Member } from '#libs/identity';
+import type { TenantTx } from '#libs/tenancy';
+import { type Attention, attentionTo, type Heard, isAddressed } from './attention.js';
+import type { Content, Manners } from './channels/port.js';
+import { ChatCommands } from './commands.js';
+import { type Conversation, enterConversation, threadAddress } from './conversation.js';
+import { type Language, languageOf } from './language.js';
+import { addMessage, findSentBefore, isTooLong, MAX_MESSAGE_CHARACTERS, type NewMessage } from './messages.js';
+import { addDelivery } from './outbox/delivery.js';
+import type { RoomSettings } from './room-settings.js';
+import { TurnPort } from './turn-port.js';
+import { WORDS } from './words.js';
+
+/** A message from any channel, with all that is known of where it was said and by whom. */
+export interface Arrival {
+  /** Its text is without the bot's own name. */
+  heard: Omit<Heard, 'isCommand'>;
+  settings: RoomSettings;
+  manners: Manners;
+  /** Where it was said. `lock` makes that conversation if it is new. */
+  conversation: { id: string | undefined; lock(): Promise<Conversation> };
+  bot?: Bot;
+  author: { key: string; name: string; member: Member | null };
+  content: Content;
+  sentAt: Date;
+  senderKey: string | undefined;
+  platformId?: string;
+}
+
+export interface Receipt {
+  attention: Attention;
+  /** Missing for what is ignored, which is not stored. */
+  messageId?: string;
+  turnId?: string | undefined;
+  /** Workmate's own answer, where no turn was started. */
+  reply?: string | undefined;
+}
+
+const answerKey = (senderKey: string): string => storableKey('answer', senderKey);
+
+/** What was answered when a message with this key first came. */
+export async function earlierReceipt(
+  tx: TenantTx,
+  conversationId: string,
+  senderKey: string,
+): Promise<Receipt | undefined> {
+  const first = await findSentBefore(tx, conversationId, senderKey);
+  if (!first) return undefined;
+  if (first.kind === 'trigger') return { messageId: first.id, attention: 'trigger', turnId: first.turnId ?? undefined };
+  const answer = await findSentBefore(tx, conversationId, answerKey(senderKey));
+  return { messageId: first.id, attention: first.kind === 'observe' ? 'observe' : 'trigger', reply: answer?.text };
+}
+
+/** Whoever the room lets in from outside may use the bots that are open to all. */
+function mayUse(tenantId: string, member: Member, bot: Bot, { members }: RoomSettings): boolean {
+  const isOnBotsList = new Actor(tenantId, member).can('use', 'Bot', bot) || (member.role === 'guest' && bot.openToAll);
+  return isOnBotsList && (members === 'all' || members.includes(member.id));
+}
+
+/** Decides what becomes of a message, and stores it with the turn or the answer that follows from it. */
+@Injectable()
+export class Inbox {
+  constructor(
+    private readonly commands: ChatCommands,
+    private readonly turns: TurnPort,
+  ) {}
+
+  async admit(tx: TenantTx, arrival: Arrival): Promise<Receipt> {
+    const { settings, author, content } = arrival;
+    const call = this.commands.find(arrival.heard.text);
+    const heard = { ...arrival.heard, isCommand: call !== undefined };
+    const attention = attentionTo(heard, settings);
+    if (attention === 'ignore') return { attention };
+    const { member } = author;
+    if (attention === 'observe' || !member) return this.observe(tx, arrival);
+
+    const conversation = await arrival.conversation.lock();
+    const bot = arrival.bot ?? (await botById(tx, conversation.botId));
+    const language = await this.languageFor(tx, conversation, arrival, heard);
+    const words = WORDS[language];
+    const answer = (text: string): Promise<string> => this.answer(tx, conversation, arrival, language, text);
+
+    const obstacle =
+      (!mayUse(tx.tenantId, member, bot, settings) && words.notAllowed) ||
+      (content.unreadable && words.unreadable(content.unreadable)) ||
+      (isTooLong(content.text) && words.tooLong);
+    if (obstacle) {
+      // A sticker in the bot's thread is no question, and needs no lecture.
+      const expectsAnswer = isAddressed({ ...heard, followsUp: false }, settings);
+      return { ...(await this.observe(tx, arrival)), reply: expectsAnswer ? await answer(obstacle) : undefined };
+    }
+    if (call) {
+      const { prefix } = arrival.manners;
+      const messageId = await addMessage(tx, this.asMessage(arrival, conversation.id, 'command'));
+      const context = { tx, bot, conversation, settings, member, authorKey: author.key, language, prefix };
+      return { attention, messageId, reply: await answer(await call.command.run({ ...context, ...call })) };
+    }
+
+    const answerIn = await this.placeOfAnswer(tx, conversation, arrival);
+    const { maxMessages, maxTokens } = settings;
+    const turnId = await this.turns.turnFor(tx, bot, {
+      conversationId: answerIn.id,
+      requesterId: member.id,
+      authorKey: author.key,
+      length: content.text.length,
+      terms: {
+        maxMessages,
+        maxTokens,
+        language,
+        isAddressed: isAddressed(heard, settings),
+        replyTo: arrival.platformId,
+      },
+    });
+    // The room saw it too, and later threads should; but the room's own session is not to take it up.
+    if (answerIn !== conversation)
+      await addMessage(tx, { ...this.asMessage(arrival, conversation.id, 'observe'), turnId });
+    const messageId = await addMessage(tx, { ...this.asMessage(arrival, answerIn.id, 'trigger'), turnId });
+    return { attention, messageId, turnId };
+  }
+
+  private async observe(tx: TenantTx, arrival: Arrival): Promise<Receipt> {
+    const conversationId = arrival.conversation.id ?? (await arrival.conversation.lock()).id;
+    const message = this.asMessage(arrival, conversationId, 'observe');
+    message.content = { ...message.content, text: shorten(message.content.text, 2 * MAX_MESSAGE_CHARACTERS) };
+    return { attention: 'observe', messageId: await addMessage(tx, message) };
+  }
+
+  private async placeOfAnswer(tx: TenantTx, conversation: Conversation, arrival: Arrival): Promise<Conversation> {
+    const { platformId, settings, author } = arrival;
+    if (!platformId || conversation.kind === 'direct' || conversation.thread) return conversation;
+    const startsThread =
+      settings.replyIn === 'thread' ||
+      (settings.replyIn === 'place-unless-busy' &&
+        (await this.turns.isBusyForAnother(tx, conversation.id, author.key)));
+    return startsThread ? enterConversation(tx, threadAddress(conversation, platformId)) : conversation;
+  }
+
+  private async answer(
+    tx: TenantTx,
+    conversation: Conversation,
+    { senderKey, platformId, settings }: Arrival,
+    language: Language,
+    text: string,
+  ): Promise<string> {
+    await addMessage(tx, {
+      conversationId: conversation.id,
+      kind: 'answer',
+      senderKey: senderKey && answerKey(senderKey),
+      authorKey: 'workmate',
+      authorName: 'Workmate',
+      content: { text },
+      sentAt: new Date(),
+      keepDays: settings.keepDays,
+    });
+    await addDelivery(tx, conversation, { replyTo: platformId, language }, { kind: 'text', text });
+    return text;
+  }
+
+  /** Commands are English in every language, so they and other words that give no hint follow the last ones that did. */
+  private async languageFor(
+    tx: TenantTx,
+    conversation: Conversation,
+    { settings, manners }: Arrival,
+    { text, isCommand }: Heard,
+  ): Promise<Language> {
+    if (settings.language !== 'auto') return settings.language;
+    const written = isCommand ? undefined : languageOf(text);
+    if (written && written !== conversation.language)
+      await tx.rows('update conversation set language = $2 where id = $1', [conversation.id, written]);
+    return written ?? conversation.language ?? manners.language;
+  }
+
+  private asMessage(arrival: Arrival, conversationId: string, kind: 'trigger' | 'observe' | 'command'): NewMessage {
+    const { author, content, sentAt, senderKey, settings } = arrival;
+    return {
+      conversationId,
+      kind,
+      senderKey,
+      memberId: author.member?.id,
+      authorKey: author.key,
+      authorName: author.name,
+      content,
+      sentAt,
+      keepDays: kind === 'trigger' ? undefined : settings.keepDays,
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Inject, Injectable, Logger } from '@nestjs/common';
+import { CONFIG, type Config } from '#libs/foundation';
+import { TenantDb } from '#libs/tenancy';
+import { AttachmentStore } from '../attachments.js';
+import { OpenChannels } from '../channels/open-channels.js';
+import { PlatformError } from '../channels/platform-error.js';
+import { Courier, Superseded } from './courier.js';
+import { claimDeliveries, type Delivery } from './delivery.js';
+
+const CLAIMS_AT_ONCE = 16;
+/** A longer pause is left to the sweep. */
+const SHORT_PAUSE_MS = 5000;
+
+const REMOVED = new PlatformError('room', 'channel_removed', 'The channel was removed before this could be posted.');
+const BROKEN = new PlatformError(
+  'unclear',
+  'internal_error',
+  "Something went wrong inside Workmate. The operator's log has more.",
+);
+
+/** Posts what is queued: one delivery at a time in each chat, in order. Whoever queues one wakes it, and the sweep does the rest. */
+@Injectable()
+export class Outbox implements BeforeApplicationShutdown {
+  private readonly logger = new Logger(Outbox.name);
+  private readonly stopping = new AbortController();
+  /** A stall can make a lease run out, but a process knows that it is not gone itself. */
+  private readonly sending = new Set<string>();
+  private readonly running = new Set<Promise<void>>();
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly channels: OpenChannels,
+    private readonly store: AttachmentStore,
+  ) {}
+
+  /** Nobody waits for it, and it cannot fail its caller. */
+  wake(tenantId: string): void {
+    if (this.stopping.signal.aborted) return;
+    const drained = this.drain(tenantId)
+      .catch((err: unknown) => this.logger.warn({ err, tenantId }, 'the outbox could not be read'))
+      .finally(() => this.running.delete(drained));
+    this.running.add(drained);
+  }
+
+  async sweep(): Promise<void> {
+    for (const tenantId of await this.db.lookUp('tenants_with_due_deliveries')) this.wake(tenantId);
+  }
+
+  /** After running turns have ended, so that their answers still leave. */
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    await Promise.all(this.running);
+  }
+
+  private async drain(tenantId: string): Promise<void> {
+    const deliveries = await this.db.run(tenantId, (tx) =>
+      claimDeliveries(tx, this.config.turns.leaseMs, CLAIMS_AT_ONCE, [...this.sending]),
+    );
+    await Promise.all(deliveries.map((delivery) => this.send(tenantId, delivery)));
+  }
+
+  private async send(tenantId: string, delivery: Delivery): Promise<void> {
+    const scope = { tenantId, deliveryId: delivery.id, channelId: delivery.channelId };
+    const courier = new Courier(delivery, tenantId, this.config.turns.leaseMs, this.db, this.store);
+    this.sending.add(delivery.id);
+    try {
+      const channel = await this.channels.current(tenantId, delivery.channelId);
+      const pauseMs = !channel
+        ? await courier.fail(REMOVED)
+        : await courier.deliver(channel.adapter, this.stopping.signal).catch(async (err: unknown) => {
+            if (err instanceof Superseded) throw err;
+            this.logger[err instanceof PlatformError ? 'warn' : 'error']({ ...scope, err }, 'a delivery failed');
+            await this.channels.report(channel, err);
+            return courier.fail(err instanceof PlatformError ? err : BROKEN);
+          });
+      if (pauseMs <= SHORT_PAUSE_MS) void sleep(pauseMs + 5, undefined, { ref: false }).then(() => this.wake(tenantId));
+    } catch (err) {
+      this.logger.warn({ ...scope, err }, 'a delivery was cut off, and will be taken up again');
+    } finally {
+      courier.dispose();
+      this.sending.delete(delivery.id);
+    }
+  }
+}

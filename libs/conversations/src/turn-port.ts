@@ -1,0 +1,31 @@
+import type { Bot } from '#libs/bots';
+import type { TenantTx } from '#libs/tenancy';
+import type { Language } from './language.js';
+import type { RoomSettings } from './room-settings.js';
+
+/** How a turn was asked for, as that stood at its trigger. */
+export interface Terms extends Pick<RoomSettings, 'maxMessages' | 'maxTokens'> {
+  language: Language;
+  /** False where the bot only overheard it. */
+  isAddressed: boolean;
+  /** The platform's id for the trigger. */
+  replyTo?: string | undefined;
+}
+
+export interface Trigger {
+  conversationId: string;
+  requesterId: string;
+  authorKey: string;
+  length: number;
+  terms: Terms;
+}
+
+/** What the inbox needs of turns, which live a floor above it. */
+export abstract class TurnPort {
+  /** Resolves with the id of the turn that will answer the trigger. */
+  abstract turnFor(tx: TenantTx, bot: Bot, trigger: Trigger): Promise<string>;
+  abstract isBusyForAnother(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean>;
+  abstract isWaiting(tx: TenantTx, turnId: string): Promise<boolean>;
+  /** Called once the transaction has committed. */
+  abstract wake(tenantId: string): void;
+}

@@ -1,0 +1,33 @@
+import type { Language } from './language.js';
+
+const en = {
+  help: 'Shows this list',
+  helpIntro: 'Write to me as to a colleague. In a group, mention me. These commands need no model:',
+  notAllowed: 'You are not among the people who may use me here. An admin can add you.',
+  unreadable: (type: string) =>
+    `I cannot read this kind of message (${type}). I can read text, rich text, images, files, and quoted or forwarded messages.`,
+  tooLong: 'That message is too long for me: the limit is 100,000 characters. Send it as a file.',
+  refused: "I have an answer, but your company's content policy did not let it through. An admin can see why.",
+  answerLost: 'I have an answer, but it could not be posted here. An admin can see why.',
+  fileLost: (name: string) => `The file ${name} could not be sent here. An admin can see why.`,
+  answerFile: 'answer.md',
+};
+
+const zh: typeof en = {
+  help: '显示本列表',
+  helpIntro: '像对同事一样给我发消息即可，在群里请 @ 我。以下命令不调用模型：',
+  notAllowed: '你不在此处可使用我的人员名单中，请联系管理员添加。',
+  unreadable: (type) => `我读不了这类消息（${type}）。我能读文字、富文本、图片、文件，以及引用或转发的消息。`,
+  tooLong: '这条消息太长了，上限是 10 万字。请以文件形式发送。',
+  refused: '我已有答复，但被公司的内容安全策略拦截了。管理员可以查看原因。',
+  answerLost: '我已有答复，但未能发到这里。管理员可以查看原因。',
+  fileLost: (name) => `文件 ${name} 未能发到这里。管理员可以查看原因。`,
+  answerFile: '答复.md',
+};
+
+export const WORDS: Record<Language, typeof en> = { en, zh };
+
+/** Workmate's own words are Markdown. This keeps someone else's, such as a file's name, from being read as that. */
+export function literally(text: string): string {
+  return text.replace(/\p{Cc}/gu, '?').replace(/[\\`*[\]<~|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+}

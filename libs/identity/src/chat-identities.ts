@@ -1,0 +1,86 @@
+import { v7 as newId } from 'uuid';
+import { displayName, shorten } from '#libs/foundation';
+import type { TenantTx } from '#libs/tenancy';
+import { Credential } from './credential.entity.js';
+import { Member } from './member.entity.js';
+
+const NAMELESS = 'Someone';
+
+/** Someone as a chat platform describes them. */
+export interface Person {
+  /** Every id that the platform has for them, each unique within the company. */
+  keys: string[];
+  /** Missing where the platform would not tell. */
+  name?: string | undefined;
+  isOutsider: boolean;
+}
+
+export interface ChatIdentity {
+  member: Member | null;
+  isOutsider: boolean;
+  /** The platform should be asked about them again. */
+  isStale: boolean;
+  /** When the platform reported that they had left the company. */
+  leftAt: Date | null;
+}
+
+export async function findChatIdentity(tx: TenantTx, keys: string[]): Promise<ChatIdentity | undefined> {
+  const [identity] = await tx.rows<ChatIdentity>(
+    `select i.is_outsider as "isOutsider", i.left_at as "leftAt",
+       i.ask_again_at < now() or count(*) over () < cardinality($1::text[]) as "isStale",
+       (select to_json(m) from (select id, email, name, role, status from member where id = i.member_id) m) as member
+     from chat_identity i where i.key = any($1) order by i.member_id nulls last limit 1`,
+    [keys],
+  );
+  return identity;
+}
+
+/**
+ * Makes a colleague a member, and an outsider a guest if `admitsOutsiders`. Someone who had left and has written since,
+ * at `heardAt`, starts anew; someone whom an admin removed stays removed.
+ */
+export async function notePerson(
+  tx: TenantTx,
+  { keys, name: given, isOutsider }: Person,
+  { admitsOutsiders, heardAt }: { admitsOutsiders: boolean; heardAt: Date },
+): Promise<ChatIdentity> {
+  await lockIdentities(tx);
+  const known = await findChatIdentity(tx, keys);
+  if (known?.leftAt && known.leftAt >= heardAt) return known;
+
+  const name = displayName.safeParse(shorten(given ?? '', 200)).data;
+  let member = known?.leftAt ? null : (known?.member ?? null);
+  if (member?.email === null) {
+    const role = member.role === 'guest' && known?.isOutsider && !isOutsider ? 'member' : member.role;
+    member = Object.assign(member, { role, name: member.name === NAMELESS ? (name ?? NAMELESS) : member.name });
+    await tx.manager.update(Member, member.id, { role, name: member.name });
+  } else if (!member && (!isOutsider || admitsOutsiders)) {
+    const role = isOutsider ? 'guest' : 'member';
+    member = { id: newId(), email: null, name: name ?? NAMELESS, role, status: 'active' };
+    await tx.manager.insert(Member, member);
+  }
+  await tx.rows(
+    `insert into chat_identity (key, member_id, is_outsider, ask_again_at)
+     select key, $2, $3, now() + $4::interval
+     from (select unnest($1::text[]) as key union select key from chat_identity where member_id = $5) as keys
+     on conflict (tenant_id, key) do update
+       set member_id = $2, is_outsider = $3, ask_again_at = excluded.ask_again_at, left_at = null`,
+    [keys, member?.id ?? null, isOutsider, name ? '1 day' : '10 minutes', known?.member?.id ?? null],
+  );
+  return { member, isOutsider, isStale: false, leftAt: null };
+}
+
+/** Leaving the company ends a person's membership and tokens. */
+export async function noteDeparture(tx: TenantTx, keys: string[], at: Date): Promise<void> {
+  await lockIdentities(tx);
+  const { member } = (await findChatIdentity(tx, keys)) ?? {};
+  if (!member || member.status === 'removed') return;
+  await tx.rows('update chat_identity set left_at = $2 where member_id = $1', [member.id, at]);
+  await tx.manager.update(Member, member.id, { status: 'removed' });
+  await tx.manager.delete(Credential, { memberId: member.id });
+}
+
+/** A person's first messages may come to two bots at once. */
+function lockIdentities(tx: TenantTx): Promise<unknown> {
+  return tx.rows(`select pg_advisory_xact_lock(hashtextextended('members of ' || $1, 0))`, [tx.tenantId]);
+}

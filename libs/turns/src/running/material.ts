@@ -1,0 +1,143 @@
+import { Injectable } from '@nestjs/common';
+import type { Image } from '#libs/agents';
+import type { LogWriter } from '#libs/audit';
+import {
+  type Attachment,
+  attachmentsOfConversation,
+  AttachmentStore,
+  Briefings,
+  giveObserved,
+  MAX_FILE_BYTES,
+  type Message,
+  messagesOfTurn,
+} from '#libs/conversations';
+import type { Desk } from '#libs/sandbox';
+import type { Sight } from '#libs/sessions';
+import type { TenantTx } from '#libs/tenancy';
+import { named, WORDS } from '../words.js';
+import type { Claim } from './claim.js';
+
+const FILES_AT_DESK = 50;
+const IMAGES_PER_PROMPT = 5;
+/** Providers take 5 MB, in base64. */
+const LARGEST_IMAGE = 3.75 * 2 ** 20;
+
+/** The end of an id is its random part. */
+const pathAtDesk = ({ id, name }: Attachment): string => `${id.slice(-12)}/${name}`;
+
+/** What a turn is given: its messages, and its conversation's files. */
+export class Material {
+  private readonly shown: Attachment[];
+
+  constructor(
+    private readonly claim: Claim,
+    readonly messages: Message[],
+    private readonly attachments: Attachment[],
+    private readonly seesImages: boolean,
+    /** The largest file that can be sent to the room. */
+    readonly fileLimit: number,
+    private readonly store: AttachmentStore,
+  ) {
+    const images = messages
+      .flatMap((message) => message.attachments)
+      .filter(({ imageType, size }) => imageType && (size ?? 0) <= LARGEST_IMAGE);
+    this.shown = seesImages ? images.slice(-IMAGES_PER_PROMPT) : [];
+  }
+
+  /** About the requester's own files, if they meant the bot. Of other people's, only the agent is told. */
+  get remarks(): string[] {
+    const { language, isAddressed } = this.claim.turn.terms;
+    const requester = this.messages.find(({ kind }) => kind === 'trigger')?.authorKey;
+    const own = this.messages
+      .filter(({ authorKey }) => isAddressed && authorKey === requester)
+      .flatMap(({ attachments }) => attachments);
+    const words = { ...WORDS[language].notTaken, unseen: WORDS[language].cannotSee };
+    const byTrouble = Map.groupBy(
+      own,
+      ({ problem, imageType }) => problem ?? (imageType && !this.seesImages ? 'unseen' : undefined),
+    );
+    return Array.from(byTrouble).flatMap(([trouble, files]) =>
+      trouble
+        ? [
+            words[trouble](
+              named(
+                files.map(({ name }) => name),
+                language,
+              ),
+            ),
+          ]
+        : [],
+    );
+  }
+
+  async stock(desk: Desk, signal: AbortSignal): Promise<void> {
+    if (!this.claim.conversation.channelId) return;
+    const files = this.attachments.map((attachment) => ({
+      path: pathAtDesk(attachment),
+      size: attachment.size ?? 0,
+      open: () => this.store.stream(this.claim.tenant.id, attachment.id),
+    }));
+    await desk.stock(files, signal);
+  }
+
+  sightAt(folder: string): Sight {
+    return {
+      pathOf: (file) =>
+        this.attachments.some(({ id }) => id === file.id) ? `${folder}/${pathAtDesk(file)}` : undefined,
+      shown: new Set(this.shown.map(({ id }) => id)),
+      seesImages: this.seesImages,
+    };
+  }
+
+  images(): Promise<Image[]> {
+    return Promise.all(
+      this.shown.map(async ({ id, imageType }) => ({
+        mimeType: imageType ?? '',
+        bytes: await this.store.read(this.claim.tenant.id, id),
+      })),
+    );
+  }
+}
+
+@Injectable()
+export class Materials {
+  constructor(
+    private readonly briefings: Briefings,
+    private readonly store: AttachmentStore,
+  ) {}
+
+  async gather(claim: Claim, seesImages: boolean, log: LogWriter, signal: AbortSignal): Promise<Material> {
+    const { tenant, conversation, turn, approach } = claim;
+    const briefing =
+      approach === 'give_up'
+        ? undefined
+        : await this.briefings.for(tenant.id, conversation, (work) => log.write(work), signal);
+    if (!briefing) return new Material(claim, claim.messages, [], seesImages, MAX_FILE_BYTES, this.store);
+
+    const limit = turn.terms.maxMessages + 1;
+    await briefing.awaitCatchUp();
+    const trigger = claim.messages.find(({ kind }) => kind === 'trigger');
+    if (trigger && conversation.thread && (await log.write((tx) => isFirstTurn(tx, claim))))
+      await briefing.openThread(limit, trigger.sentAt);
+    const read = (tx: TenantTx): Promise<[Message[], Attachment[]]> =>
+      Promise.all([
+        messagesOfTurn(tx, conversation.id, turn.id, limit),
+        attachmentsOfConversation(tx, conversation.id, FILES_AT_DESK),
+      ]);
+    const given = await log.write((tx) => giveObserved(tx, conversation.id, turn.id).then(() => read(tx)));
+    const [messages, attachments] = (await briefing.complete(given[0])) ? await log.write(read) : given;
+    return new Material(
+      claim,
+      messages,
+      attachments,
+      seesImages,
+      briefing.channel.adapter.limits.fileBytes,
+      this.store,
+    );
+  }
+}
+
+async function isFirstTurn(tx: TenantTx, { conversation, turn }: Claim): Promise<boolean> {
+  const sql = `select from turn where conversation_id = $1 and id <> $2 and fence > 0 and status <> 'cancelled' limit 1`;
+  return (await tx.rows(sql, [conversation.id, turn.id])).length === 0;
+}

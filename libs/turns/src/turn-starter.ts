@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import type { Bot } from '#libs/bots';
+import { MAX_MESSAGE_CHARACTERS, type Trigger, TurnPort } from '#libs/conversations';
+import { currentSession } from '#libs/sessions';
+import type { TenantTx } from '#libs/tenancy';
+import { TurnQueue } from './turn-queue.js';
+
+@Injectable()
+export class TurnStarter extends TurnPort {
+  constructor(private readonly queue: TurnQueue) {
+    super();
+  }
+
+  /** A person's triggers join the turn that is already waiting for them in the same session, as long as together they would fit in one message. */
+  async turnFor(
+    tx: TenantTx,
+    bot: Bot,
+    { conversationId, requesterId, authorKey, length, terms }: Trigger,
+  ): Promise<string> {
+    const session = await currentSession(tx, conversationId);
+    const [turn] = await tx.rows<{ id: string }>(
+      `with joined as (
+         update turn set request_length = request_length + $5,
+           terms = $6::jsonb || jsonb_build_object('isAddressed', (terms->'isAddressed')::boolean or $10)
+         where status = 'queued' and not is_stopped and session_id = $9 and request_length + $5 <= ${MAX_MESSAGE_CHARACTERS} and id = (
+           select id from turn where conversation_id = $2 and author_key = $4 and ended_at is null order by position desc limit 1
+         ) returning id
+       ), made as (
+         insert into turn (id, conversation_id, requester_id, author_key, request_length, terms, bot_id, revision, session_id)
+         select $1, $2, $3, $4, $5, $6, $7, $8, $9 where not exists (select from joined) returning id
+       ) select id from joined union all select id from made`,
+      [
+        newId(),
+        conversationId,
+        requesterId,
+        authorKey,
+        length,
+        JSON.stringify(terms),
+        bot.id,
+        bot.revision,
+        session.id,
+        terms.isAddressed,
+      ],
+    );
+    if (!turn) throw new Error('A trigger got no turn.');
+    return turn.id;
+  }
+
+  async isBusyForAnother(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean> {
+    const sql = 'select from turn where conversation_id = $1 and ended_at is null and author_key <> $2 limit 1';
+    return (await tx.rows(sql, [conversationId, authorKey])).length > 0;
+  }
+
+  async isWaiting(tx: TenantTx, turnId: string): Promise<boolean> {
+    return (await tx.rows(`select from turn where id = $1 and status = 'queued'`, [turnId])).length > 0;
+  }
+
+  wake(tenantId: string): void {
+    this.queue.wake(tenantId);
+  }
+}

@@ -1,0 +1,14 @@
+import { createHash } from 'node:crypto';
+import { parseArgs } from 'node:util';
+
+export const { values: options } = parseArgs({
+  options: {
+    triggers: { type: 'string', default: '1000' },
+    commits: { type: 'string', default: '60' },
+    seed: { type: 'string', default: '1' },
+  },
+});
+
+/** From 0 to 1. The same for the same seed and label, whatever the order in which things happen. */
+export const chance = (label: string) =>
+  createHash('sha256').update(`${options.seed} ${label}`).digest().readUInt32BE() / 2 ** 32;
