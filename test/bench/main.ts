@@ -6,6 +6,7 @@ import { Company } from '../support/company.js';
 import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { DOCKER_NOT_RUN, prepareMachine } from '../support/machine.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
+import { measureObserved, PER_SECOND } from './observed.js';
 
 const WARM_UP_TURNS = 10;
 const WARM_TURNS = 40;
@@ -18,7 +19,7 @@ const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.len
 const ms = (value: number) => `${Math.round(value)} ms`;
 
 function report(measure: string, workmate: string, bare: string, result: string, target: string, isMet: boolean) {
-  rows.push({ measure, Workmate: workmate, 'bare OpenCode': bare, result, target, met: isMet ? 'yes' : 'NO' });
+  rows.push({ measure, Workmate: workmate, bare, result, target, met: isMet ? 'yes' : 'NO' });
   if (!isMet) process.exitCode = 1;
 }
 
@@ -116,11 +117,40 @@ async function measure(sandbox: Sandbox, model: ScriptedModel) {
   }
 }
 
+async function measureChat(model: ScriptedModel) {
+  console.error('Measuring observed messages');
+  const installation = new Installation('bubblewrap');
+  try {
+    const { ours, bare } = await measureObserved(await installation.start(), model);
+    const [rate, bareRate] = [median(ours.rates), median(bare.rates)];
+    report(
+      `observed messages: p99 at ${PER_SECOND} a second`,
+      ms(ours.p99),
+      ms(bare.p99),
+      ms(ours.p99),
+      '100 ms',
+      ours.p99 < 100,
+    );
+    const perSecond = (value: number) => `${Math.round(value)} a second`;
+    report(
+      'observed messages: highest rate',
+      perSecond(rate),
+      perSecond(bareRate),
+      `${(rate / bareRate).toFixed(2)} times`,
+      '0.33 times',
+      3 * rate >= bareRate,
+    );
+  } finally {
+    await installation.remove();
+  }
+}
+
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 try {
   const asked = process.argv.slice(2);
   for (const sandbox of sandboxes()) if (asked.length === 0 || asked.includes(sandbox)) await measure(sandbox, model);
+  if (asked.length === 0 || asked.includes('chat')) await measureChat(model);
 } finally {
   model.stop();
   release();

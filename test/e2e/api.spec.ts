@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
+import { repeatOutput, type Reply, say, sendFile, shell, type Step } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import { type Company, modelNamed } from '../support/company.js';
 import { useWorld } from '../support/world.js';
@@ -201,6 +201,60 @@ describe('messages', () => {
     expect(await promptOf()).toMatch(/<wm-room>[^]*小林[^]*上海库存最近很低[^]*<wm-request>/);
     expect(await promptOf()).not.toContain('上海');
     expect(await company.post(`/bots/${bot}/messages`, observed)).toEqual(receipt);
+  });
+
+  it('that are commands are answered in the reply, once', async () => {
+    const send = (text: string, fields = {}) =>
+      company.post(`/bots/${bot}/messages`, { room: 'commands', text, ...fields });
+    const first = await company.ask(bot, 'Hello', { room: 'commands' });
+    const receipt = await send('/NEW', { id: 'c1' });
+    expect(receipt).toEqual({
+      messageId: expect.any(String),
+      attention: 'trigger',
+      reply: expect.stringMatching(/^Session 2 has started/),
+    });
+    expect(await send('/NEW', { id: 'c1' })).toEqual(receipt);
+    expect((await company.ask(bot, 'Hello', { room: 'commands' })).sessionId).not.toBe(first.sessionId);
+    expect((await send('/switch #1')).reply).toBe('Now in session 1.');
+    expect((await company.ask(bot, 'Hello', { room: 'commands' })).sessionId).toBe(first.sessionId);
+    expect((await send('@Ada /help', { kind: 'group', mentioned: true })).reply).toContain('`/stop`');
+  });
+
+  it("follow their room's settings, which are checked when they are saved", async () => {
+    const send = (fields = {}) =>
+      company.post(`/bots/${bot}/messages`, { room: 'set', kind: 'group', text: 'stock', ...fields });
+    await send();
+    const { id } = (await company.get(`/bots/${bot}/rooms`)).items.find(({ name }) => name === 'set');
+    const set = async (settings: object) =>
+      (await company.request('PATCH', `/bots/${bot}/rooms/${id}`, { settings })).body;
+    expect((await set({ attention: 'keywords' })).detail).toMatch(/^keywords: give at least one/);
+    expect((await set({ attention: 'loud' })).detail).toMatch(/^settings\.attention: .*"mention-only"/);
+    expect((await set({ max_messages: 5 })).detail).toContain('max_messages');
+    expect((await set({ attention: ' OFF' })).settings).toEqual({ attention: 'off' });
+    const ignored = await send({ id: 'i1', mentioned: true });
+    expect([ignored.attention, await send({ id: 'i1', mentioned: true })]).toEqual(['ignore', ignored]);
+  });
+
+  it('get the files that the agent sends, and the agent is told of what cannot be sent', async () => {
+    const told: string[] = [];
+    const after =
+      (step: Reply): Step =>
+      ({ toolOutput }) => (told.push(toolOutput), step);
+    const make = 'cd $TMPDIR; mkdir a b; echo 1 >a/库存.csv; echo 2 >b/库存.csv; : >empty; ln -s /etc/hosts link';
+    const sends = ['a/库存.csv', 'b/库存.csv', 'empty', 'link', 'none'].map((path) => sendFile(`../home/tmp/${path}`));
+    const turn = await company.ask(bot, world.script(shell(make), ...[...sends, say('Sent.')].map(after)), {
+      room: 'files',
+    });
+    expect(told.slice(1)).toEqual(
+      [/will be posted/, /another "name"/, /is empty/, /Only a file in your working folder/, /no file at/].map(
+        (words) => expect.stringMatching(words),
+      ),
+    );
+    expect([turn.sentFiles, await company.get(`/turns/${turn.id}/files/${encodeURIComponent('库存.csv')}`)]).toEqual([
+      ['库存.csv'],
+      '1\n',
+    ]);
+    expect(await company.events(turn.id, 'tool_call')).toHaveLength(5);
   });
 
   it('get no reply from an agent that stays silent', async () => {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import type { SlackStandIn } from '../stand-ins/chat/slack.js';
-import { say } from '../stand-ins/model/scripted-model.js';
-import { Office } from '../support/office.js';
+import { say, sendFile } from '../stand-ins/model/scripted-model.js';
+import type { Client } from '../support/client.js';
+import type { Office } from '../support/office.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
@@ -38,7 +39,7 @@ describe.each(PLATFORMS)('a channel on %s', (name) => {
     ]);
     expect(await refusal({ apiUrl: platform.url.replace('127.0.0.1', 'localhost') })).toEqual([
       400,
-      'private_address',
+      'unknown_server',
       expect.any(String),
     ]);
     expect(await refusal(platform.credentials(office.app, 'socket'))).toEqual([409, 'app_in_use', expect.any(String)]);
@@ -165,6 +166,14 @@ describe.each(PLATFORMS)('a channel on %s', (name) => {
     },
   );
 
+  it.concurrent('opens no socket to a private address that its platform names', async () => {
+    const office = await world.office(name, 'socket');
+    office.app.socketHost = 'localhost';
+    office.app.dropSockets();
+    await until('two more attempts', () => office.app.count('connect') >= 4);
+    expect([(await office.health()).status, office.app.connections]).toEqual(['down', 1]);
+  });
+
   it.concurrent('does not acknowledge what it could not store, and finds it in the history', async () => {
     const office = await world.office(name, 'socket');
     office.app.fail('person', { error: 500 });
@@ -173,6 +182,56 @@ describe.each(PLATFORMS)('a channel on %s', (name) => {
     await until('the answer', () => office.posts().length > 0);
     expect(await office.platform.announce([office.app], { type: 'message', message })).toEqual([true]);
     expect(texts(await office.settled())).toEqual(['Hello.']);
+  });
+});
+
+describe('any channel', () => {
+  it.concurrent('hears someone whom it knows without waiting for their daily look-up', async () => {
+    const office = await world.office('slack', 'webhook');
+    await office.say(office.lin, 'hello');
+    await office.company.sql('update chat_identity set ask_again_at = now() where tenant_id = $1', [office.company.id]);
+    office.app.fail('person', { error: 'hang' });
+    const message = office.platform.write(office.group, office.lin, 'hello again');
+    expect(await office.platform.announce([office.app], { type: 'message', message })).toEqual([true]);
+    expect([(await office.ask(office.lin)).text, office.app.count('person')]).toEqual(['Done.', 2]);
+  });
+
+  it.concurrent(
+    'gives up a delivery that fails inside Workmate, so that the next one is not held up for long',
+    async () => {
+      const office = await world.office('feishu', 'webhook', IN_PLACE);
+      const loseFiles = () => {
+        rmSync(join(world.installation.data, 'tenants', office.company.id, 'attachments'), { recursive: true });
+        return say('Here.');
+      };
+      expect((await office.ask(office.lin, { steps: [sendFile('AGENTS.md'), loseFiles] })).text).toMatch(
+        /^Here\.\nThe file AGENTS\.md could not be sent/,
+      );
+      expect(await office.deliveries('status=failed')).toMatchObject([{ problem: { code: 'internal_error' } }]);
+    },
+  );
+
+  it.concurrent(
+    'apologizes once for a file, however often a check finds nothing wrong and it is tried again',
+    async () => {
+      const office = await world.office('feishu', 'webhook', IN_PLACE);
+      office.app.fail('upload', { error: 230027, times: 2 });
+      await office.ask(office.lin, { steps: [sendFile('AGENTS.md'), say('Here.')] });
+      await office.company.post(`${office.channelPath}/check`);
+      expect([(await office.settled()).length, office.app.count('upload')]).toEqual([2, 2]);
+    },
+  );
+
+  it.concurrent("shows a group's turns to admins, and to no member who only may use the bot", async () => {
+    const office = await world.office('slack', 'webhook');
+    await office.ask(office.lin);
+    await office.ask(office.lin, { chat: office.platform.direct(office.app) });
+    const statuses = async (client: Client) =>
+      Promise.all((await office.turns()).map(async ({ id }) => (await client.request('GET', `/turns/${id}`)).status));
+    expect([await statuses(office.company), await statuses(await office.company.member())]).toEqual([
+      [200, 404],
+      [404, 404],
+    ]);
   });
 });
 
@@ -320,15 +379,25 @@ describe('Slack', () => {
   it.concurrent('honours an edit, before and after a turn has had the message', async () => {
     const office = await world.office('slack', 'webhook', IN_PLACE);
     const message = await office.say(office.wang, 'order 10');
+    const older = { ...message, text: 'order 15', editedAt: Date.now() - 1 };
     await office.platform.edit(message, 'order 20');
+    await office.platform.announce([office.app], { type: 'edit', message: older });
     expect((await office.ask(office.lin)).prompt.match(/order \d+/g)).toEqual(['order 20']);
     await office.platform.edit(message, 'order 30');
     expect((await office.ask(office.lin)).prompt).toMatch(/note="edited since you saw it.*\norder 30/);
   });
 
-  it.concurrent('takes a guest for an outsider', async () => {
+  it.concurrent('outlives a frame that its SDK cannot read', async () => {
+    const office = await world.office('slack', 'socket');
+    for (const socket of office.app.sockets) socket.send('null');
+    expect([(await office.ask(office.lin)).text, office.app.connections]).toEqual(['Done.', 1]);
+  });
+
+  it.concurrent('takes a guest for an outsider, and anyone new while it may not ask who they are', async () => {
     const office = await world.office('slack', 'webhook');
     await office.mention(office.platform.person('Contractor', { isGuest: true }), 'hello');
+    office.app.missingScopes.add('users:read');
+    await office.mention(office.platform.person('Temp', { isGuest: true }), 'hello');
     expect(await office.turns()).toEqual([]);
   });
 
@@ -350,12 +419,11 @@ describe('Slack', () => {
   });
 
   it.concurrent('is down as soon as Slack says that its token is revoked', async () => {
-    const { platform, app, ...office } = await world.office('slack', 'webhook');
+    const office = await world.office('slack', 'webhook');
+    const { platform, app } = office;
     app.isRevoked = true;
     await platform.deliver(app, (platform as SlackStandIn).envelope(app, { type: 'tokens_revoked' }));
-    const health = async () => (await office.company.get(`/bots/${office.bot}/channels`)).items[0].health;
-    await until('the news', async () => (await health()).status === 'down');
-    expect((await health()).problems).toEqual([
+    expect((await office.untilHealth('down')).problems).toEqual([
       { code: 'token_revoked', message: expect.stringContaining('has been revoked') },
     ]);
   });

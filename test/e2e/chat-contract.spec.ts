@@ -49,7 +49,9 @@ describe.each([
 
         await office.setRoom({ answerEveryone: true });
         const { prompt } = await office.ask(office.lin, { mention: [], everyone: true });
-        expect(prompt).toMatch(/<wm-room>[^]*lunch at noon[^]*@小赵 over to you[^]*disk is full[^]*<wm-request>/);
+        expect(prompt).toMatch(
+          /<wm-room>[^]*lunch at noon[^]*@小赵 over to you[^]* \(bot\)"[^]*disk is full[^]*<wm-request>/,
+        );
         expect(await office.turns()).toHaveLength(1);
       },
     );
@@ -239,6 +241,35 @@ describe.each([
       await until("the room's name", async () => (await office.rooms()).some((room) => room.name === 'old'));
     });
 
+    it.concurrent('says when it could not fetch a thread, and fetches it for the next turn', async () => {
+      const office = await open();
+      const thread = office.platform.write(office.group, office.wang, 'an unseen root');
+      office.app.fail('history', { error: 500, times: 5 });
+      expect((await office.ask(office.lin, { thread })).prompt).toContain('thread could not be fetched');
+      expect((await office.ask(office.lin, { thread })).prompt).toMatch(/^<wm-message from="小王".*\nan unseen root/);
+    });
+
+    it.concurrent('answers a mention that comes after its thread has fetched it as context', async () => {
+      const office = await open({ settings: { replyIn: 'thread' } });
+      const late = office.platform.write(office.group, office.lin, world.script(say('At last.')), {
+        mention: [office.app],
+      });
+      await office.ask(office.lin, { thread: late });
+      await office.platform.announce([office.app], { type: 'message', message: late });
+      expect((await office.settled()).map(({ text }) => text)).toEqual(['Done.', 'At last.']);
+    });
+
+    it.concurrent('leaves talk unread where a turn fails before its agent has had it', async () => {
+      const office = await open(IN_PLACE);
+      const { models } = (await office.company.get('/providers')).items[0];
+      await office.company.patch('/providers/main', { models: models.slice(1) });
+      await office.say(office.wang, 'the truck is late');
+      await office.mention(office.lin, 'anything new?');
+      await office.settled();
+      await office.company.patch('/providers/main', { models });
+      expect((await office.ask(office.lin)).prompt).toMatch(/<wm-room>[^]*the truck is late/);
+    });
+
     it.concurrent('forgets a recalled message, and tells a session that has had it', async () => {
       const office = await open(IN_PLACE);
       const [early, given] = [await office.say(office.wang, 'salary is 9'), await office.say(office.wang, 'code is 7')];
@@ -353,6 +384,32 @@ describe.each([
       expect(await office.command(office.lin, '!stop')).toMatch(/not working on anything/);
     });
 
+    it.concurrent("stop the caller's own request and not a colleague's, and the agent is told", async () => {
+      const office = await open(IN_PLACE);
+      await office.ask(office.lin);
+      await busy(office);
+      await office.mention(office.wang, 'never run');
+      expect(await office.command(office.wang, '!stop')).toBe('Stopped.');
+      expect((await office.turns()).map(({ status }) => status)).toEqual(['done', 'running', 'queued']);
+      expect(await office.command(office.zhao, '!stop')).toBe('Stopped.');
+      await office.settled();
+      expect((await office.ask(office.lin)).prompt).toMatch(/^<wm-note>\nSomeone stopped your work/);
+      expect((await office.ask(office.lin)).prompt).toMatch(/^<wm-request>/);
+    });
+
+    it.concurrent('are not carried out when they come later than the next request', async () => {
+      const office = await open(IN_PLACE);
+      const late = office.platform.write(office.group, office.lin, '!stop');
+      await until('a later moment', () => Date.now() > late.at + 2);
+      const { finish } = await busy(office);
+      await office.platform.announce([office.app], { type: 'message', message: late });
+      finish();
+      expect((await office.settled()).map(({ text }) => text)).toEqual([
+        expect.stringContaining('not carried it out'),
+        'Held.',
+      ]);
+    });
+
     it.concurrent('stop from the group what runs in a thread of it', async () => {
       const office = await open({ settings: { replyIn: 'thread', language: 'en' } });
       await busy(office);
@@ -428,6 +485,13 @@ describe.each([
   });
 
   describe('answers', () => {
+    it.concurrent('say nothing of a failure, or of the reason for silence, where the bot only overheard', async () => {
+      const office = await open({ settings: { attention: 'always' } });
+      for (const step of [{ status: 401 }, say('This is not for me.\n\nNO_REPLY')])
+        expect((await office.ask(office.lin, { mention: [], steps: [step] })).posts).toEqual([]);
+      expect((await office.ask(office.lin, { steps: [say('It is 12.\n\nNO_REPLY')] })).text).toBe('It is 12.');
+    });
+
     it.concurrent(
       'are only the last words, never the silence word, and whole where they merely begin like it',
       async () => {

@@ -52,5 +52,13 @@ describe.each(sandboxes().slice(0, 1))('a chat with OpenCode under %s', (sandbox
     });
     expect(raw).toContain(`data:image/png;base64,${PICTURE.toString('base64')}`);
     expect(text).toContain('teapot,2');
+
+    const refusePictures = (request) => (request.raw.includes('data:image') ? { status: 400 } : say('Without it.'));
+    const refused = await office.ask(office.lin, {
+      text: 'and what is this?',
+      file: { name: 'odd.png', bytes: PICTURE },
+      steps: [refusePictures],
+    });
+    expect(refused.text).toBe('Without it.\n\nI cannot see images, so I have not looked at: image.png');
   });
 });

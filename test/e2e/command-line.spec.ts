@@ -74,6 +74,11 @@ describe('workmate chat', () => {
     });
   });
 
+  it('prints the answer to a command', async () => {
+    const { stdout } = await run([...WORKMATE, 'chat', bot, '/status'], env).ended;
+    expect(stdout).toContain('- Idle\n- Model: main/m1\n');
+  });
+
   it('takes a piped message, and lets no answer steer the terminal', async () => {
     const chat = run([...WORKMATE, 'chat', bot], env);
     chat.child.stdin.end(world.script(say('\u001b[2Jplain\u0007')));

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fromRoot } from '#launcher/checkout.js';
 import { ensureProgram } from '#launcher/programs.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
@@ -11,13 +12,13 @@ import { Installation } from '../support/installation.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
-function startSecondWorker(installation: Installation) {
-  const variables = readFileSync(`/proc/${installation.pidOf('worker')}/environ`, 'utf8').split('\0');
+function startSecond(app: 'api' | 'worker', installation: Installation) {
+  const variables = readFileSync(`/proc/${installation.pidOf(app)}/environ`, 'utf8').split('\0');
   const env = Object.fromEntries(
     variables.filter((entry) => entry && !entry.startsWith('NODE_CHANNEL')).map((entry) => entry.split(/=(.*)/s, 2)),
   );
-  return fork(fromRoot('dist/apps/worker/src/main.js'), {
-    env,
+  return fork(fromRoot(`dist/apps/${app}/src/main.js`), {
+    env: { ...env, WORKMATE_PORT: '0' },
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
@@ -30,7 +31,7 @@ describe('two workers under Docker', () => {
   async function whileFirstIsFrozen(work: () => Promise<void>) {
     const first = world.installation.pidOf('worker');
     process.kill(first, 'SIGSTOP');
-    const second = startSecondWorker(world.installation);
+    const second = startSecond('worker', world.installation);
     try {
       await work();
     } finally {
@@ -74,11 +75,42 @@ describe('two workers under Docker', () => {
   });
 });
 
+describe.each(['feishu', 'slack'] as const)('two API replicas and a socket to %s', (platform) => {
+  const world = useWorld('bubblewrap', () => ({ WORKMATE_LEASE_SECONDS: '3' }));
+
+  it('leave it to one, and the other takes over from one that has frozen or stopped', async () => {
+    const office = await world.office(platform, 'socket');
+    const { app, lin } = office;
+    const second = startSecond('api', world.installation);
+    const first = world.installation.pidOf('api');
+    try {
+      await once(second, 'message');
+      await sleep(5000);
+      expect([(await office.ask(lin)).text, app.connections]).toEqual(['Done.', 1]);
+
+      process.kill(first, 'SIGSTOP');
+      await office.mention(lin, world.script(say('From the history.')));
+      await until('the answer', () => office.posts().length === 2);
+      process.kill(first, 'SIGCONT');
+      await until('the first to let go', () => app.sockets.size === 1);
+      expect(app.connections).toBe(2);
+
+      second.kill('SIGTERM');
+      await until('the first to take over', () => app.connections === 3);
+      await office.ask(lin);
+      expect(office.posts().map(({ text }) => text)).toEqual(['Done.', 'From the history.', 'Done.']);
+    } finally {
+      process.kill(first, 'SIGCONT');
+      second.kill('SIGKILL');
+    }
+  });
+});
+
 describe('a second worker under bubblewrap', () => {
   const world = useWorld('bubblewrap');
 
   it('is refused', async () => {
-    const second = startSecondWorker(world.installation);
+    const second = startSecond('worker', world.installation);
     expect(String(await once(second.stderr ?? second, 'data'))).toContain('there can be only one');
   });
 });

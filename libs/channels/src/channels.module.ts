@@ -3,6 +3,11 @@ import { type Adapter, type App, type Credentials, Platforms, type Problem } fro
 import { Outbound, Refusal } from '#libs/foundation';
 import { ChannelCredentials } from './credentials.js';
 
+const OWN_SERVERS = {
+  slack: ['https://slack.com/api', 'https://slack-gov.com/api'],
+  feishu: ['https://open.feishu.cn', 'https://open.larksuite.com'],
+};
+
 /** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
 @Injectable()
 class KnownPlatforms extends Platforms {
@@ -21,6 +26,7 @@ class KnownPlatforms extends Platforms {
 
   async check(given: Credentials): Promise<{ app: App; problems: Problem[] }> {
     const credentials = this.parse(given);
+    this.refuseUnknownServer(credentials);
     return credentials.platform === 'slack'
       ? (await import('./slack/check.js')).checkSlack(credentials, this.outbound)
       : (await import('./feishu/check.js')).checkFeishu(credentials, this.outbound);
@@ -31,6 +37,16 @@ class KnownPlatforms extends Platforms {
     return credentials.platform === 'slack'
       ? new (await import('./slack/adapter.js')).SlackAdapter(credentials, app, this.outbound)
       : new (await import('./feishu/adapter.js')).FeishuAdapter(credentials, app, this.outbound);
+  }
+
+  /** The SDKs trust their server, and all tenants share the process that runs them. */
+  private refuseUnknownServer({ platform, apiUrl }: ChannelCredentials): void {
+    if (!apiUrl || OWN_SERVERS[platform].includes(apiUrl) || this.outbound.isListed(new URL(apiUrl))) return;
+    throw new Refusal(
+      'invalid',
+      'unknown_server',
+      `apiUrl: must be ${OWN_SERVERS[platform].join(' or ')}, or on a host that the operator has listed in WORKMATE_PRIVATE_HOSTS.`,
+    );
   }
 }
 

@@ -12,9 +12,11 @@ export const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_NAME_BYTES = 240;
 /** What both the models and the platforms show as a picture. */
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+const IMAGE_NAME = /^(|\.(png|jpe?g|gif|webp))$/i;
 
 export interface Attachment {
   id: string;
+  key: string;
   /** Safe as one part of a path. */
   name: string;
   /** Null until its bytes are stored. */
@@ -24,7 +26,7 @@ export interface Attachment {
   problem: 'too_large' | 'unavailable' | 'left_out' | null;
 }
 
-export const ATTACHMENT_COLUMNS = 'id, name, size, image_type as "imageType", problem';
+export const ATTACHMENT_COLUMNS = 'id, key, name, size, image_type as "imageType", problem';
 
 /** Leaves a name as it is, unless no file could have it. */
 export function fileName(given: string): string {
@@ -108,7 +110,9 @@ export class AttachmentStore {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(path, bytes, { flush: true });
     const type = await fileTypeFromBuffer(bytes.subarray(0, 4096));
-    const image = type && IMAGE_TYPES.includes(type.mime) ? type : undefined;
+    // A text that begins with "GIF" looks like a picture too.
+    const image =
+      type && IMAGE_TYPES.includes(type.mime) && IMAGE_NAME.test(extname(attachment.name)) ? type : undefined;
     const name = image && !extname(attachment.name) ? `${attachment.name}.${image.ext}` : attachment.name;
     return { ...attachment, name, size: bytes.length, imageType: image?.mime ?? null, problem: null };
   }

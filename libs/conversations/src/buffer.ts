@@ -13,6 +13,14 @@ export async function giveObserved(tx: TenantTx, conversationId: string, turnId:
   ]);
 }
 
+/** For a turn that ended before its agent was told anything. */
+export async function takeBackObserved(tx: TenantTx, conversationId: string, turnId: string): Promise<void> {
+  await tx.rows(`update message set turn_id = null where conversation_id = $1 and turn_id = $2 and kind = 'observe'`, [
+    conversationId,
+    turnId,
+  ]);
+}
+
 export async function countUnread(tx: TenantTx, conversationId: string): Promise<number> {
   const sql = `select count(*)::int from message where conversation_id = $1 and turn_id is null and kind = 'observe'`;
   return (await tx.rows<{ count: number }>(sql, [conversationId]))[0]?.count ?? 0;
@@ -62,11 +70,17 @@ export async function borrowFromRoom(
   );
 }
 
-export async function replaceContent(tx: TenantTx, id: string, { text, ...extras }: Content): Promise<void> {
-  await tx.rows('update message set text = $2, extras = $3 where id = $1', [
+export async function replaceContent(
+  tx: TenantTx,
+  id: string,
+  { text, ...extras }: Content,
+  editedAt?: Date,
+): Promise<void> {
+  await tx.rows('update message set text = $2, extras = $3, edited_at = coalesce($4, edited_at) where id = $1', [
     id,
     storableText(text),
     storableJson(extras),
+    editedAt,
   ]);
 }
 
@@ -76,13 +90,14 @@ interface Copy extends Pick<
 > {
   conversationId: string;
   memberId: string | null;
+  editedAt: Date | null;
 }
 
 /** A message stands in its own conversation and in each thread that borrowed it. Notes of its edits have keys that end in "!". */
 export function copiesOf(tx: TenantTx, senderKey: string): Promise<Copy[]> {
   return tx.rows<Copy>(
     `select id, kind, mark, text, conversation_id as "conversationId", member_id as "memberId",
-       author_key as "authorKey", author_name as "authorName", turn_id as "turnId", sent_at as "sentAt"
+       author_key as "authorKey", author_name as "authorName", turn_id as "turnId", sent_at as "sentAt", edited_at as "editedAt"
      from message where sender_key in ($1, $1 || '!') order by id for no key update`,
     [senderKey],
   );

@@ -21,6 +21,8 @@ export interface Conversation {
   thread: string | null;
   /** The room that a thread is in, whose settings it follows. */
   parentId: string | null;
+  /** A thread has been given its root, and what was said before the bot came. */
+  isOpened: boolean;
   name: string | null;
   settings: OwnSettings;
   /** What people last wrote to the bot in. */
@@ -47,7 +49,7 @@ export interface BuiltInRoom {
 }
 
 export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
-  parent_id as "parentId", name, settings, language, uid`;
+  parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid`;
 
 /** A group's key is shared by the company. A direct chat's is its person's own, so guessing it opens nothing. */
 export function builtInAddress(botId: string, { kind, room, memberId, bridgedAuthorId }: BuiltInRoom): Address {

@@ -8,7 +8,14 @@ import type { Content, Manners } from './channels/port.js';
 import { ChatCommands } from './commands.js';
 import { type Conversation, enterConversation, threadAddress } from './conversation.js';
 import { type Language, languageOf } from './language.js';
-import { addMessage, findSentBefore, isTooLong, MAX_MESSAGE_CHARACTERS, type NewMessage } from './messages.js';
+import {
+  addMessage,
+  findSentBefore,
+  hasAskedSince,
+  isTooLong,
+  MAX_MESSAGE_CHARACTERS,
+  type NewMessage,
+} from './messages.js';
 import { addDelivery } from './outbox/delivery.js';
 import type { RoomSettings } from './room-settings.js';
 import { TurnPort } from './turn-port.js';
@@ -96,7 +103,10 @@ export class Inbox {
       const { prefix } = arrival.manners;
       const messageId = await addMessage(tx, this.asMessage(arrival, conversation.id, 'command'));
       const context = { tx, bot, conversation, settings, member, authorKey: author.key, language, prefix };
-      return { attention, messageId, reply: await answer(await call.command.run({ ...context, ...call })) };
+      // One that a platform delivers late would stop a turn, or end a session, that it never meant.
+      const isLate = arrival.platformId && (await hasAskedSince(tx, conversation.id, author.key, arrival.sentAt));
+      const text = isLate ? words.late(prefix + call.command.name) : await call.command.run({ ...context, ...call });
+      return { attention, messageId, reply: await answer(text) };
     }
 
     const answerIn = await this.placeOfAnswer(tx, conversation, arrival);

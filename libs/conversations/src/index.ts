@@ -13,13 +13,20 @@ export {
   updateAttachment,
 } from './attachments.js';
 export type { Mentions } from './attention.js';
-export { countUnread, giveObserved, messagesOfTurn } from './buffer.js';
+export { countUnread, giveObserved, messagesOfTurn, takeBackObserved } from './buffer.js';
 export { BuiltInChannel } from './built-in-channel.js';
 export { Briefings } from './channels/briefing.js';
 export { ChannelInbox } from './channels/channel-inbox.js';
 export { type Channel, healthOf } from './channels/channel.js';
 export { Channels } from './channels/channels.js';
-export { isPassing, patiently, PlatformError, type Trouble, unlessPassing } from './channels/platform-error.js';
+export {
+  isPassing,
+  patiently,
+  PlatformError,
+  type Trouble,
+  unlessGone,
+  unlessPassing,
+} from './channels/platform-error.js';
 export * from './channels/port.js';
 export { type ChatCommand, ChatCommands, type CommandCall } from './commands.js';
 export { type Conversation, conversationById, type RoomKind } from './conversation.js';

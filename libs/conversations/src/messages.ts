@@ -60,6 +60,7 @@ export function refuseLongText(text: string): void {
   );
 }
 
+/** A trigger that comes late may have been fetched as part of its thread already, and then takes that message's place. */
 export async function addMessage(tx: TenantTx, message: NewMessage): Promise<string> {
   const { conversationId, kind, mark, senderKey, memberId, authorKey, authorName, turnId, sentAt, keepDays } = message;
   const { text, ...extras } = message.content;
@@ -68,7 +69,8 @@ export async function addMessage(tx: TenantTx, message: NewMessage): Promise<str
     `insert into message (id, conversation_id, kind, mark, sender_key, member_id, author_key, author_name, text, extras,
        turn_id, sent_at, expires_at)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13 * interval '1 day')
-     on conflict (tenant_id, sender_key, conversation_id) do nothing`,
+     on conflict (tenant_id, sender_key, conversation_id) do update
+       set kind = 'trigger', mark = null, turn_id = $11, expires_at = null where $3 = 'trigger' and message.kind = 'observe'`,
     [
       id,
       conversationId,
@@ -102,7 +104,17 @@ export async function hasAsked(tx: TenantTx, conversationId: string, authorKey: 
   return (await tx.rows(sql, [conversationId, authorKey])).length > 0;
 }
 
-/** The newest messages of these turns, outcomes included. Oldest first. */
+export async function hasAskedSince(
+  tx: TenantTx,
+  conversationId: string,
+  authorKey: string,
+  time: Date,
+): Promise<boolean> {
+  const sql = `select from message where conversation_id = $1 and kind = 'trigger' and author_key = $2 and sent_at > $3 limit 1`;
+  return (await tx.rows(sql, [conversationId, authorKey, time])).length > 0;
+}
+
+/** The newest requests and outcomes of these turns, and a quarter as many of the messages that they observed. Oldest first. */
 export async function messagesOfTurns(
   tx: TenantTx,
   conversationId: string,
@@ -111,7 +123,9 @@ export async function messagesOfTurns(
 ): Promise<Message[]> {
   return tx.rows<Message>(
     `select ${MESSAGE_COLUMNS} from (
-       select * from message where conversation_id = $1 and turn_id = any($2) order by position desc limit $3
+       (select * from message where conversation_id = $1 and turn_id = any($2) and kind <> 'observe' order by position desc limit $3)
+       union all
+       (select * from message where conversation_id = $1 and turn_id = any($2) and kind = 'observe' order by position desc limit $3 / 4)
      ) m order by array_position($2, turn_id), kind <> 'observe', kind <> 'trigger', sent_at, position`,
     [conversationId, turnIds, limit],
   );

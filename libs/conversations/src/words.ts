@@ -6,6 +6,8 @@ const en = {
   notAllowed: 'You are not among the people who may use me here. An admin can add you.',
   unreadable: (type: string) =>
     `I cannot read this kind of message (${type}). I can read text, rich text, images, files, and quoted or forwarded messages.`,
+  late: (command: string) =>
+    `\`${command}\` reached me only after your next request, so I have not carried it out. Send it again if you still want it.`,
   tooLong: 'That message is too long for me: the limit is 100,000 characters. Send it as a file.',
   refused: "I have an answer, but your company's content policy did not let it through. An admin can see why.",
   answerLost: 'I have an answer, but it could not be posted here. An admin can see why.',
@@ -18,6 +20,7 @@ const zh: typeof en = {
   helpIntro: '像对同事一样给我发消息即可，在群里请 @ 我。以下命令不调用模型：',
   notAllowed: '你不在此处可使用我的人员名单中，请联系管理员添加。',
   unreadable: (type) => `我读不了这类消息（${type}）。我能读文字、富文本、图片、文件，以及引用或转发的消息。`,
+  late: (command) => `\`${command}\` 比你之后的请求到得还晚，所以我没有执行。如果仍然需要，请再发一次。`,
   tooLong: '这条消息太长了，上限是 10 万字。请以文件形式发送。',
   refused: '我已有答复，但被公司的内容安全策略拦截了。管理员可以查看原因。',
   answerLost: '我已有答复，但未能发到这里。管理员可以查看原因。',

@@ -89,6 +89,15 @@ export class Outbound implements OnApplicationShutdown {
     });
   }
 
+  /** Whether the operator has named its host. */
+  isListed({ hostname, protocol, port }: Pick<URL, 'hostname' | 'protocol' | 'port'>): boolean {
+    return isListedHost(
+      withoutBrackets(hostname),
+      Number(port || (protocol === 'https:' ? 443 : 80)),
+      this.config.privateHosts,
+    );
+  }
+
   async onApplicationShutdown(): Promise<void> {
     await this.agent.destroy();
   }
@@ -110,12 +119,8 @@ export class Outbound implements OnApplicationShutdown {
   private async resolve(host: string, protocol: string, port: string): Promise<LookupAddress[]> {
     const hostname = withoutBrackets(host);
     const addresses = await lookup(hostname, { all: true });
-    const isListed = isListedHost(
-      hostname,
-      Number(port || (protocol === 'https:' ? 443 : 80)),
-      this.config.privateHosts,
-    );
-    if (isListed || addresses.every(({ address }) => isPublicAddress(address))) return addresses;
+    if (this.isListed({ hostname, protocol, port }) || addresses.every(({ address }) => isPublicAddress(address)))
+      return addresses;
     throw new Refusal(
       'invalid',
       'private_address',

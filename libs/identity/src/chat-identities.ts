@@ -13,6 +13,8 @@ export interface Person {
   /** Missing where the platform would not tell. */
   name?: string | undefined;
   isOutsider: boolean;
+  /** The platform would not say, so what it said before counts for more. */
+  isGuess?: boolean;
 }
 
 export interface ChatIdentity {
@@ -41,13 +43,15 @@ export async function findChatIdentity(tx: TenantTx, keys: string[]): Promise<Ch
  */
 export async function notePerson(
   tx: TenantTx,
-  { keys, name: given, isOutsider }: Person,
+  person: Person,
   { admitsOutsiders, heardAt }: { admitsOutsiders: boolean; heardAt: Date },
 ): Promise<ChatIdentity> {
+  const { keys, name: given } = person;
   await lockIdentities(tx);
   const known = await findChatIdentity(tx, keys);
   if (known?.leftAt && known.leftAt >= heardAt) return known;
 
+  const { isOutsider } = person.isGuess && known ? known : person;
   const name = displayName.safeParse(shorten(given ?? '', 200)).data;
   let member = known?.leftAt ? null : (known?.member ?? null);
   if (member?.email === null) {
@@ -68,6 +72,15 @@ export async function notePerson(
     [keys, member?.id ?? null, isOutsider, name ? '1 day' : '10 minutes', known?.member?.id ?? null],
   );
   return { member, isOutsider, isStale: false, leftAt: null };
+}
+
+/** While one look-up is under way, further messages start no other. */
+export async function postponeLookUp(tx: TenantTx, keys: string[]): Promise<void> {
+  await tx.rows(
+    `update chat_identity set ask_again_at = now() + interval '10 minutes'
+     where key in (select key from chat_identity where key = any($1) for no key update skip locked)`,
+    [keys],
+  );
 }
 
 /** Leaving the company ends a person's membership and tokens. */

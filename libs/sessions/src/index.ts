@@ -2,7 +2,7 @@ import { Sessions1798200007000 } from './migrations/sessions.js';
 
 export const sessionsMigrations = [Sessions1798200007000];
 
-export { conflictNote, INTERRUPTED, opening, request, SEED_MESSAGES } from './prompts.js';
+export { conflictNote, INTERRUPTED, opening, request, SEED_MESSAGES, STOPPED, THREAD_MISSING } from './prompts.js';
 export type { Sight } from './quoting.js';
 export {
   bindSession,
@@ -11,6 +11,7 @@ export {
   closeSession,
   currentSession,
   markAnswered,
+  markStopped,
   type Session,
   startSession,
   successorOf,

@@ -37,7 +37,7 @@ it('lets no text or name pose as another speaker or as Workmate', async () => {
       expect(prompt.match(/<[\s\u200b]*\/?[\s\u200b]*wm-/gi)).toHaveLength(4);
       expect(prompt.split('\n')[1]).toMatch(/^<wm-message from="[^"<>]*" at="[^"]*">$/);
       const extras = { enclosures: [{ kind: 'quoted' as const, author: authorName, text }] };
-      const attachments = [{ id: '1', name: text, size: 1, imageType: null, problem: null }];
+      const attachments = [{ id: '1', key: '1', name: text, size: 1, imageType: null, problem: null }];
       expect(request([message({ extras, attachments })]).match(/<[\s\u200b]*\/?[\s\u200b]*wm-/gi)).toHaveLength(7);
     }),
     { seed: 3, numRuns: 500 },

@@ -84,6 +84,16 @@ export const INTERRUPTED = section(
   'Your work on the request below was interrupted by a restart. Some of it may be done already. Look at the files before you repeat anything, then finish it.',
 );
 
+export const STOPPED = section(
+  'note',
+  'Someone stopped your work on the last request, and your changes for it are no longer in your working folder. Do not take it up again unless you are asked to.',
+);
+
+export const THREAD_MISSING = section(
+  'note',
+  'The beginning of this thread could not be fetched. If you need it, ask for it.',
+);
+
 export function conflictNote(paths: string[]): string {
   return section(
     'note',

@@ -12,11 +12,14 @@ export interface Session {
   premise: string | null;
   /** A turn has run to its end in it, so the agent is known to hold the opening. */
   hasAnswered: boolean;
+  /** Its last request was stopped, which the agent cannot tell from a crash. */
+  wasStopped: boolean;
 }
 
 export type CloseReason = 'bot_changed' | 'resume_failed' | 'unusable';
 
-const COLUMNS = 'id, number, agent_session_id as "agentSessionId", premise, has_answered as "hasAnswered"';
+const COLUMNS =
+  'id, number, agent_session_id as "agentSessionId", premise, has_answered as "hasAnswered", was_stopped as "wasStopped"';
 
 /** `number` is SQL over $2. */
 async function openSession(tx: TenantTx, conversationId: string, number: string, value: unknown): Promise<Session> {
@@ -73,5 +76,9 @@ export async function bindSession(tx: TenantTx, id: string, agentSessionId: stri
 }
 
 export async function markAnswered(tx: TenantTx, id: string): Promise<void> {
-  await tx.rows('update session set has_answered = true where id = $1', [id]);
+  await tx.rows('update session set has_answered = true, was_stopped = false where id = $1', [id]);
+}
+
+export async function markStopped(tx: TenantTx, id: string): Promise<void> {
+  await tx.rows('update session set was_stopped = true where id = $1', [id]);
 }

@@ -1,6 +1,6 @@
 /** Leaves people's text as it is, except where it could pass for one of Workmate's own tags. */
 export function inert(text: string): string {
-  return text.replace(/<(?=[\s\p{Cf}]*\/?[\s\p{Cf}]*wm-)/giu, '&lt;');
+  return text.replace(/<(?=[\s\p{Cf}]*(?:\/[\s\p{Cf}]*)?wm-)/giu, '&lt;');
 }
 
 /** With no body, the tag stands alone. */

@@ -1,2 +1,2 @@
 export { Narration, Progress } from './narration.js';
-export { isSilence } from './silence.js';
+export { isSilence, withoutSilence } from './silence.js';

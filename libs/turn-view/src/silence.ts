@@ -13,3 +13,10 @@ export function isSilence(answer: string): boolean {
 export function mayBecomeSilence(text: string): boolean {
   return SILENCE.startsWith(bare(text));
 }
+
+/** Models also put the word on a line of its own, before or after other words. */
+export function withoutSilence(answer: string): string {
+  const lines = answer.split('\n');
+  const kept = lines.filter((line, index) => !((index === 0 || index === lines.length - 1) && isSilence(line)));
+  return kept.length < lines.length ? kept.join('\n').trim() : answer;
+}

@@ -63,7 +63,7 @@ export class TurnReader {
     const sent = await this.db.run(actor.tenantId, async (tx) =>
       attachmentsOfTurn(tx, (await readableTurn(tx, actor, id)).id),
     );
-    const file = sent.find((each) => each.name === name);
+    const file = sent.find((each) => each.name === name && each.size);
     return file?.size ? { size: file.size, bytes: this.store.stream(actor.tenantId, file.id) } : undefined;
   }
 

@@ -16,6 +16,8 @@ export interface Ending {
   discardedChanges?: boolean;
   /** What the requester has to be told of their files, in their language. */
   remarks?: string[];
+  /** It ended before its agent was told anything, so the room's talk is still unread. */
+  isUnheard?: boolean;
   /** The next turn should not go on in this session. */
   spoiledSession?: boolean;
 }

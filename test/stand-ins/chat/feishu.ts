@@ -263,7 +263,7 @@ export class FeishuStandIn extends ChatPlatform {
     );
     if (path === '/callback/ws/endpoint') {
       if (!claimed) return { body: { code: 514, msg: 'auth failed', data: {} } };
-      const URL = `${this.url.replace('http', 'ws')}/ws?device_id=${claimed.secret}&service_id=7`;
+      const URL = `${this.socketOrigin(claimed)}/ws?device_id=${claimed.secret}&service_id=7`;
       return this.perform(claimed, 'connect', body, () => ok({ URL, ClientConfig: CLIENT_CONFIG }));
     }
     if (path === 'auth/v3/tenant_access_token/internal') {

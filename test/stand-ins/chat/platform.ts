@@ -80,6 +80,8 @@ export class App {
   readonly missingScopes = new Set<string>();
   readonly buckets = new Map<string, { tokens: number; at: number }>();
   webhookUrl: string | undefined;
+  /** Where it is told to open its socket. */
+  socketHost = '127.0.0.1';
   isRevoked = false;
   /** How often it has gone over a documented rate. */
   timesLimited = 0;
@@ -247,6 +249,10 @@ export abstract class ChatPlatform {
 
   postsOf(app: App, chat: Chat) {
     return chat.messages.filter(({ author }) => author === app);
+  }
+
+  protected socketOrigin(app: App) {
+    return `ws://${app.socketHost}:${new URL(this.url).port}`;
   }
 
   protected store(name: string, bytes: Buffer, isImage = false) {

@@ -138,7 +138,7 @@ export class SlackStandIn extends ChatPlatform {
           headers: { 'x-oauth-scopes': SCOPES.filter((scope) => !app.missingScopes.has(scope)).join(',') },
         };
       case 'apps.connections.open':
-        return ok({ url: `${this.url.replace('http', 'ws')}/link?ticket=${app.secret}` });
+        return ok({ url: `${this.socketOrigin(app)}/link?ticket=${app.secret}` });
       case 'users.info': {
         const person = this.people.find(({ id }) => id === args.user);
         if (!person) return this.errorAnswer('user_not_found');

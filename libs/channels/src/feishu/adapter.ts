@@ -19,6 +19,7 @@ import {
 import { type Outbound, shorten } from '#libs/foundation';
 import type { Person } from '#libs/identity';
 import type { FeishuCredentials } from '../credentials.js';
+import { layOutAside } from '../lay-out.js';
 import { PlatformId } from '../wire.js';
 import { dataOf, FeishuApi } from './api.js';
 import { FileSource } from './content.js';
@@ -62,7 +63,7 @@ function messageOf(posting: Posting): { msg_type: string; content: string; uuid:
 
 export class FeishuAdapter implements Adapter {
   readonly manners: Adapter['manners'];
-  readonly limits = { fileBytes: 30 * MB, paceMs: 250 };
+  readonly limits = { fileBytes: 30 * MB, paceMs: 250, settleMs: 0 };
   private readonly api: FeishuApi;
   private readonly past: FeishuHistory;
   private readonly people: FeishuPeople;
@@ -133,12 +134,12 @@ export class FeishuAdapter implements Adapter {
     await this.api.call(z.unknown(), (client) => client.im.messageReaction.create(reaction));
   }
 
-  layOut(markdown: string): Layout | undefined {
-    return FEISHU_FORMS.layOut(markdown);
+  layOut(markdown: string): Promise<Layout | undefined> {
+    return layOutAside({ platform: 'feishu', markdown });
   }
 
-  simplify(layout: Layout): Layout | undefined {
-    return FEISHU_FORMS.simplify(layout);
+  simplify(layout: Layout): Promise<Layout | undefined> {
+    return layOutAside({ platform: 'feishu', layout });
   }
 
   async upload({ name, form }: OutgoingFile, bytes: Buffer): Promise<string> {

@@ -41,3 +41,19 @@ it.each([
 ])('calls a %s unreadable where it finds no words', (type, json) => {
   expect(readContent(type, json, 'om_1').unreadable).toBe(type);
 });
+
+it('reads the files that come with a caption, and names a folder', () => {
+  const files = [
+    { file_key: 'f1', file_name: 'a.csv' },
+    { file_key: 'f2', file_name: 'old', is_folder: true },
+  ];
+  expect(read('post', { content: [[]], files })).toEqual({
+    text: '[a.csv]\n[folder old, unreadable]',
+    files: [{ name: 'a.csv', source: expect.stringContaining('f1') }],
+  });
+});
+
+it('reads a card in several languages in the first, with where its buttons lead', () => {
+  const button = { tag: 'button', text: { content: '查看' }, url: 'https://a.example' };
+  expect(read('interactive', { i18n_elements: { zh_cn: [button], en_us: [] } }).text).toBe('查看 https://a.example');
+});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Content, FileLink } from '#libs/conversations';
 import { parseJson } from '#libs/foundation';
-import { PlatformId } from '../wire.js';
+import { PlatformId, readable } from '../wire.js';
 
 const DEEPEST_NESTING = 30;
 
@@ -9,9 +9,9 @@ const DEEPEST_NESTING = 30;
 const Node = z
   .looseObject({
     tag: z.string(),
-    text: z.string(),
-    content: z.string(),
+    text: z.string().optional().catch(undefined),
     href: z.string(),
+    url: z.string(),
     language: z.string(),
     user_id: z.string(),
     user_name: z.string(),
@@ -27,6 +27,14 @@ const Table = z.object({
   rows: z.array(z.record(z.string(), z.unknown())),
 });
 const Fields = z.record(z.string(), z.unknown());
+/** Files that were sent with a caption, or several at once. */
+const WithFiles = z.object({
+  files: readable(
+    z.object({ file_key: PlatformId, file_name: z.string().default('file'), is_folder: z.boolean().optional() }),
+  ),
+});
+
+const inOneLanguage = (versions: unknown): unknown => Object.values(Fields.safeParse(versions).data ?? {})[0];
 
 /** The keys under which posts and cards hold further nodes, in reading order. */
 const CONTAINERS = [
@@ -80,6 +88,8 @@ export function readContent(type: string, json: string, messageId: string): Cont
             : `@${node.user_name ?? ''}`;
       case 'code_block':
         return `\`\`\`${node.language?.toLowerCase() ?? ''}\n${node.text ?? ''}\n\`\`\``;
+      case 'button':
+        return [wordsOf(Fields.parse(value).text, depth + 1), node.url].filter(Boolean).join(' ');
       case 'emotion':
         return `:${node.emoji_type ?? ''}:`;
       case 'hr':
@@ -91,7 +101,7 @@ export function readContent(type: string, json: string, messageId: string): Cont
         return attach('file', node.file_key, node.file_name ?? 'video');
       default: {
         const fields = Fields.safeParse(value).data ?? {};
-        return CONTAINERS.map((key) => wordsOf(fields[key], depth + 1))
+        return CONTAINERS.map((key) => wordsOf(fields[key] ?? inOneLanguage(fields[`i18n_${key}`]), depth + 1))
           .filter(Boolean)
           .join('\n');
       }
@@ -102,8 +112,14 @@ export function readContent(type: string, json: string, messageId: string): Cont
   const node = Node.safeParse(content).data ?? {};
   const text = {
     text: () => node.text,
-    // A post may stand under the name of its language.
-    post: () => wordsOf('content' in content ? content : Object.values(content)[0], 0),
+    post: () => {
+      const post = 'content' in content ? content : inOneLanguage(content);
+      const attached = [...new Set([content, post])].flatMap((each) => WithFiles.safeParse(each).data?.files ?? []);
+      const names = attached.map(({ file_key, file_name, is_folder }) =>
+        is_folder ? `[folder ${file_name}, unreadable]` : attach('file', file_key, file_name),
+      );
+      return [wordsOf(post, 0), ...names].join('\n');
+    },
     interactive: () => wordsOf(content, 0),
     image: () => attach('image', node.image_key, 'image'),
     file: () => attach('file', node.file_key, node.file_name ?? 'file'),

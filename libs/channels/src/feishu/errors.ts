@@ -21,7 +21,7 @@ const KNOWN_ERRORS: [codes: number[], trouble: Trouble, code: string, message: s
   [[230006, 11205], 'credentials', 'no_bot', 'The app has no bot. Add the Bot feature, and publish a version.'],
   [
     [99991403],
-    'scope',
+    'credentials',
     'quota_spent',
     "The company's monthly quota of Feishu API calls is spent. Feishu's admin console shows it.",
   ],

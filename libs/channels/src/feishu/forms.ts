@@ -14,7 +14,12 @@ const text = (name: string, size: number): Form => ({
 
 /** A card may have 30 KB once Feishu has expanded its markup, 200 elements and three tables; a text, 150 KB. */
 export const FEISHU_FORMS = new Forms([
-  { name: 'card', render: asCommonMark, sizeOf, limits: { size: 20_000, blocks: 150, tables: 3 } },
+  {
+    name: 'card',
+    render: (blocks) => asCommonMark(blocks, 'entity'),
+    sizeOf,
+    limits: { size: 20_000, blocks: 150, tables: 3 },
+  },
   text('text', 100_000),
   text('parts', 6000),
 ]);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type App, type Chat, type ChatEvent, type ChatMessage, patiently, unlessPassing } from '#libs/conversations';
+import { type App, type Chat, type ChatEvent, type ChatMessage, patiently, unlessGone } from '#libs/conversations';
 import { PlatformId, readable } from '../wire.js';
 import { dataOf, type FeishuApi } from './api.js';
 import { chatMessageOf, Item } from './messages.js';
@@ -7,6 +7,7 @@ import { chatMessageOf, Item } from './messages.js';
 const PAGE = 50;
 const MOST_PAGES = 100;
 const THREAD_PAGES = 4;
+const THREADS_GROW_FOR_MS = 24 * 3600_000;
 /** Without it, a card is read as a mere summary. */
 const CARDS_AS_SENT = { card_msg_content_type: 'user_card_content' };
 
@@ -71,15 +72,15 @@ export class FeishuHistory {
     const reachesBack = (items: Item[]): boolean => !isNew(items.at(-1)?.create_time);
     const listed = await this.list('chat', chat.chat, reachesBack, signal);
     const roots = listed.filter(
-      (item) => !item.root_id && (isNew(item.create_time) || activeThreads.includes(item.message_id)),
+      (item) => isNew(item.create_time + THREADS_GROW_FOR_MS) || activeThreads.includes(item.message_id),
     );
     for (const root of activeThreads.filter((id) => !listed.some(({ message_id }) => message_id === id)))
-      roots.push(...((await patiently(() => this.read(root), signal).catch(unlessPassing)) ?? []).slice(0, 1));
+      roots.push(...((await patiently(() => this.read(root), signal).catch(unlessGone)) ?? []).slice(0, 1));
 
     const items = [...listed];
-    for (const { thread_id } of roots)
+    for (const thread_id of new Set(roots.map((root) => root.thread_id)))
       if (thread_id)
-        items.push(...((await this.list('thread', thread_id, reachesBack, signal).catch(unlessPassing)) ?? []));
+        items.push(...((await this.list('thread', thread_id, reachesBack, signal).catch(unlessGone)) ?? []));
     return items
       .sort((a, b) => a.create_time - b.create_time)
       .flatMap((item): ChatEvent[] => {
@@ -89,7 +90,7 @@ export class FeishuHistory {
         return message
           ? [
               ...(isNew(item.create_time) ? [{ type: 'message', message } as const] : []),
-              ...(isEdited ? [{ type: 'edit', message, version: String(item.update_time) } as const] : []),
+              ...(isEdited ? [{ type: 'edit', message, at: new Date(item.update_time ?? 0) } as const] : []),
             ]
           : [];
       });

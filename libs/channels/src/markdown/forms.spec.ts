@@ -49,7 +49,7 @@ it.each([
 ])('renders %j for each platform', (markdown, rich, slackText, feishuText) => {
   expect([
     render(SLACK_FORMS, 'markdown', markdown),
-    render(FEISHU_FORMS, 'card', markdown),
+    render(FEISHU_FORMS, 'card', markdown).replace(/&#(\d+);/g, (_entity, code) => `\\${String.fromCharCode(code)}`),
     render(SLACK_FORMS, 'text', markdown),
     render(FEISHU_FORMS, 'text', markdown),
   ]).toEqual([rich, rich, slackText, feishuText]);
@@ -65,6 +65,25 @@ it.each(['**库存：**很低', '很低**（上海）**了', '见**`a.csv`**文�
   },
 );
 
+it.each([
+  ['链接：**https://a.example/x**，请看', '链接：*<https://a.example/x>*，请看'],
+  [
+    '见 www.a.example，再看https://b.example/y。**好**',
+    '见 <http://www.a.example|www.a.example>，再看<https://b.example/y>。*好*',
+  ],
+  ['<https://a.example/苹果（公司）>', '<https://a.example/苹果（公司）>'],
+  ['`https://a.example，`', '`https://a.example，`'],
+  ['来源：\n\n[1]: https://a.example "Report"', '来源：\n\n[1]: <https://a.example> Report'],
+  ['# [Plan](https://a.example) **B**', '*<https://a.example|Plan> B*'],
+])('keeps the addresses of %j', (markdown, text) => {
+  expect(render(SLACK_FORMS, 'text', markdown)).toBe(text);
+});
+
+it('changes no code and no address that could ping nobody, and escapes for Feishu with entities', () => {
+  const markdown = '```\nList<Person> <attr>\n```\n\n[R&D](https://a.example/@here?a=1&b=2)';
+  expect(FEISHU_FORMS.render('card', parseAnswer(`${markdown} 5 * 3`))).toBe(`${markdown} 5 &#42; 3`);
+});
+
 it('splits between blocks where it can, and else keeps a table its head and a list its numbers', () => {
   expect(partsOf('one one\n\ntwo two\n\nthree three', 25)).toEqual(['one one\n\ntwo two', 'three three']);
   expect(partsOf('|h|\n|-|\n|1|\n|2|', 18)).toEqual(['| h |\n| - |\n| 1 |', '| h |\n| - |\n| 2 |']);
@@ -77,7 +96,7 @@ it('leaves to a file what no message can carry', () => {
   for (const markdown of [
     'word '.repeat(10_001),
     `[x](https://a.example/${'y'.repeat(20_000)})`,
-    `${'>'.repeat(20_000)} deep`,
+    `${'>'.repeat(100)} deep`,
   ])
     expect(SLACK_FORMS.layOut(markdown)).toBeUndefined();
 });

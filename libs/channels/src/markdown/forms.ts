@@ -5,7 +5,7 @@ import { halve } from './halve.js';
 import { parseAnswer } from './parse.js';
 import { withoutPings } from './pings.js';
 
-/** Nobody reads a longer answer in a chat, and parsing it could hold up the process. */
+/** Nobody reads a longer answer in a chat. */
 const LONGEST_ANSWER = 50_000;
 const MOST_PARTS = 40;
 /** What stands between two blocks, in any measure of size. */
@@ -37,7 +37,6 @@ export class Forms {
       const literal: RootContent = { type: 'paragraph', children: [{ type: 'text', value: markdown }] };
       return this.inFirstOf(this.forms, blocks.length > 0 ? blocks : [literal]);
     } catch (error) {
-      // Nested too deeply to be walked.
       if (error instanceof RangeError) return undefined;
       throw error;
     }

@@ -40,7 +40,10 @@ export function asPlainText(blocks: RootContent[], dialect: Dialect): string {
       case 'delete':
         return dialect.emphasize(node.type, all(node.children));
       case 'heading':
-        return dialect.emphasize('strong', dialect.escape(toString(node)));
+        return dialect.emphasize(
+          'strong',
+          all(node.children.flatMap((child) => (child.type === 'strong' ? child.children : child))),
+        );
       case 'link':
         return dialect.link(node.url, toString(node));
       case 'list':

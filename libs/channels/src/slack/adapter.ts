@@ -16,12 +16,14 @@ import {
   PlatformError,
   type Posting,
   type Target,
+  unlessGone,
   unlessPassing,
   type WebhookRequest,
 } from '#libs/conversations';
 import { type Outbound, shorten } from '#libs/foundation';
 import type { Person } from '#libs/identity';
 import type { SlackCredentials } from '../credentials.js';
+import { layOutAside } from '../lay-out.js';
 import { SlackApi } from './api.js';
 import { readSlackWebhook } from './events.js';
 import { SlackFiles } from './files.js';
@@ -59,7 +61,7 @@ const isWithoutThread = (error: unknown): boolean => error instanceof PlatformEr
 export class SlackAdapter implements Adapter {
   /** Slack's own client swallows a leading slash. */
   readonly manners = { prefix: '!', language: 'en', replyIn: 'thread' } as const;
-  readonly limits = { fileBytes: MAX_FILE_BYTES, paceMs: 1000 };
+  readonly limits = { fileBytes: MAX_FILE_BYTES, paceMs: 1000, settleMs: 5000 };
   private readonly api: SlackApi;
   private readonly past: SlackHistory;
   private readonly files: SlackFiles;
@@ -100,18 +102,28 @@ export class SlackAdapter implements Adapter {
 
   /** Guests and people of other workspaces are outsiders, unless the workspaces are of one enterprise. */
   async identify({ author: { keys, company } }: ChatMessage): Promise<Person> {
-    const user = await this.user(keys[0]?.replace('slack:', '') ?? '');
+    const user = await this.user(keys[0]?.replace('slack:', '') ?? '').catch((error: PlatformError) => {
+      if (error.trouble !== 'scope' && error.trouble !== 'credentials') throw error;
+      return 'refused' as const;
+    });
+    // A guest's message looks like a colleague's.
+    if (user === 'refused') return { keys, isOutsider: true, isGuess: true };
     const { team, enterprise } = this.app.ids;
     const isOfCompany =
       (user?.team_id ?? company ?? team) === team ||
       (!!enterprise && user?.enterprise_user?.enterprise_id === enterprise);
-    return { keys, name: nameOf(user), isOutsider: !isOfCompany || !!user?.is_restricted || !!user?.is_stranger };
+    return {
+      keys,
+      name: nameOf(user),
+      isOutsider: !isOfCompany || !!user?.is_restricted || !!user?.is_stranger,
+      isGuess: !user,
+    };
   }
 
   async complete({ deferred = '' }: Content, signal: AbortSignal): Promise<Content> {
     const names = new Map<string, string>();
     for (const id of [...new Set(peopleIn(deferred))].slice(0, NAMES_PER_MESSAGE))
-      names.set(id, nameOf(await patiently(() => this.user(id), signal)) ?? id);
+      names.set(id, nameOf(await patiently(() => this.user(id), signal).catch(unlessPassing)) ?? id);
     return contentOf(SlackMessage.parse(JSON.parse(deferred)), this.app, names);
   }
 
@@ -127,12 +139,12 @@ export class SlackAdapter implements Adapter {
       });
   }
 
-  layOut(markdown: string): Layout | undefined {
-    return SLACK_FORMS.layOut(markdown);
+  layOut(markdown: string): Promise<Layout | undefined> {
+    return layOutAside({ platform: 'slack', markdown });
   }
 
-  simplify(layout: Layout): Layout | undefined {
-    return SLACK_FORMS.simplify(layout);
+  simplify(layout: Layout): Promise<Layout | undefined> {
+    return layOutAside({ platform: 'slack', layout });
   }
 
   upload({ name }: OutgoingFile, bytes: Buffer): Promise<string> {
@@ -193,6 +205,6 @@ export class SlackAdapter implements Adapter {
   }
 
   private async user(id: string): Promise<User | undefined> {
-    return (await this.api.call(User, (client) => client.users.info({ user: id })).catch(unlessPassing))?.user;
+    return (await this.api.call(User, (client) => client.users.info({ user: id })).catch(unlessGone))?.user;
   }
 }

@@ -18,7 +18,7 @@ export const SLACK_SCOPES = {
   'reactions:write': 'show that it has seen a message',
   'files:read': "read people's files",
   'files:write': 'send files',
-  'users:read': "know people's names, and tell colleagues from guests",
+  'users:read': 'tell colleagues from guests; until then it answers nobody new',
 };
 
 const Identity = z.object({

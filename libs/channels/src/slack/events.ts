@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Adapter, App, Chat, ChatEvent, WebhookRequest } from '#libs/conversations';
 import { parseJson } from '#libs/foundation';
 import { forged, isWithin, malformed, PlatformId } from '../wire.js';
-import { chatMessageOf, SlackMessage, Timestamp } from './messages.js';
+import { chatMessageOf, SlackMessage, timeOf, Timestamp } from './messages.js';
 
 const STALE_AFTER_MS = 5 * 60_000;
 
@@ -81,7 +81,7 @@ export function currentEventOf(message: SlackMessage, chat: Chat, app: App): Cha
   const read = chatMessageOf(message, chat, app);
   if (!read) return undefined;
   return message.edited
-    ? { type: 'edit', message: read, version: message.edited.ts }
+    ? { type: 'edit', message: read, at: timeOf(message.edited.ts) }
     : { type: 'message', message: read };
 }
 

@@ -6,7 +6,7 @@ import {
   type ChatMessage,
   patiently,
   type Place,
-  unlessPassing,
+  unlessGone,
 } from '#libs/conversations';
 import { PlatformId, readable } from '../wire.js';
 import type { SlackApi } from './api.js';
@@ -82,7 +82,7 @@ export class SlackHistory {
     ];
     const messages = [...roots];
     for (const thread of threads)
-      messages.push(...((await this.replies(chat.chat, thread, since, signal).catch(unlessPassing)) ?? []));
+      messages.push(...((await this.replies(chat.chat, thread, since, signal).catch(unlessGone)) ?? []));
     return messages
       .filter(({ ts, edited }) => isNew(ts) || isNew(edited?.ts))
       .sort((a, b) => a.ts.localeCompare(b.ts))

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { App, Chat, ChatMessage, Content, Enclosure, FileLink } from '#libs/conversations';
 import { PlatformId, readable } from '../wire.js';
+import { Block, wordsOfBlock } from './blocks.js';
 
 /** An id, though it looks like a number. */
 export const Timestamp = z.string().regex(/^\d{1,10}\.\d{1,6}$/);
@@ -21,6 +22,9 @@ const Attachment = z.object({
   title: z.string().optional(),
   text: z.string().optional(),
   fallback: z.string().optional(),
+  pretext: z.string().optional(),
+  fields: readable(z.object({ title: z.string().default(''), value: z.string().default('') })),
+  blocks: readable(Block),
   files: readable(File),
 });
 
@@ -37,6 +41,7 @@ export const SlackMessage = z.object({
   parent_user_id: z.string().optional(),
   text: z.string().default(''),
   files: readable(File),
+  blocks: readable(Block),
   attachments: readable(Attachment),
   edited: z.object({ ts: Timestamp }).optional(),
   latest_reply: Timestamp.optional(),
@@ -74,7 +79,9 @@ function decoded(text: string, nameOf: (id: string) => string): string {
       if (target.startsWith('#')) return `#${label || target.slice(1)}`;
       if (target.startsWith('!'))
         return /^!(here|channel|everyone)$/.test(target) ? `@${target.slice(1)}` : (label ?? `@${target.slice(1)}`);
-      return !label || target.endsWith(label) ? (label ?? target) : `[${label}](${target})`;
+      return !label || [target, target.replace(/^\w+:(\/\/)?/, '')].includes(label)
+        ? (label ?? target)
+        : `[${label}](${target})`;
     })
     .replace(/&(lt|gt|amp);/g, (_entity, name: 'lt' | 'gt' | 'amp') => ({ lt: '<', gt: '>', amp: '&' })[name]);
 }
@@ -82,6 +89,27 @@ function decoded(text: string, nameOf: (id: string) => string): string {
 function linkOf({ id, name, size, mimetype, url_private_download }: z.infer<typeof File>): FileLink {
   const source: z.infer<typeof FileSource> = { id, url: url_private_download, type: mimetype };
   return { name: name ?? id, size, source: JSON.stringify(source) };
+}
+
+/** A person's blocks only repeat the text, but for the cells of a spreadsheet that they have pasted. */
+function tablesOf({ blocks, attachments }: SlackMessage): string[] {
+  return [...blocks, ...attachments.flatMap((each) => each.blocks)]
+    .filter(({ type }) => type === 'table')
+    .map(wordsOfBlock);
+}
+
+/** Where a bot's message has blocks, its text is only what a notification shows. */
+function postedByBot({ text, blocks, attachments }: SlackMessage): (string | undefined)[] {
+  const isOnlyText = blocks.every(({ type }) => type === 'rich_text');
+  return [
+    (isOnlyText && text) || blocks.map(wordsOfBlock).join('\n') || text,
+    ...attachments.flatMap((each) => [
+      each.pretext,
+      each.title,
+      each.text ?? (each.blocks.map(wordsOfBlock).join('\n') || each.fallback),
+      ...each.fields.map(({ title, value }) => `${title}: ${value}`),
+    ]),
+  ];
 }
 
 /** `names` holds the names of those who are mentioned. Without it, the content is left to be completed if there are any. */
@@ -98,10 +126,9 @@ export function contentOf(message: SlackMessage, app: App, names?: Map<string, s
     author: each.author_name ?? 'Someone',
     text: read(each.text ?? each.fallback ?? ''),
   }));
-  const posted = message.bot_id
-    ? message.attachments.flatMap(({ title, text, fallback }) => [title, text ?? fallback])
-    : [];
-  const text = read([message.text, ...posted].filter(Boolean).join('\n'));
+  const text = read(
+    (message.bot_id ? postedByBot(message) : [message.text, ...tablesOf(message)]).filter(Boolean).join('\n'),
+  );
   const files = [...message.files, ...shared.flatMap((each) => each.files)].map(linkOf);
   const isEmpty = !text.trim() && files.length === 0 && enclosures.length === 0;
   return {

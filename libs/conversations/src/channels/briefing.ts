@@ -4,14 +4,14 @@ import { Injectable, Logger } from '@nestjs/common';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { sha256, shorten } from '#libs/foundation';
 import { findChatIdentity, notePerson } from '#libs/identity';
-import type { TenantTx } from '#libs/tenancy';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addAttachment, type Attachment, AttachmentStore, MAX_FILE_BYTES, updateAttachment } from '../attachments.js';
 import { borrowFromRoom, replaceContent } from '../buffer.js';
 import { type Conversation, conversationById } from '../conversation.js';
 import { addMessage, findSentBefore, MAX_MESSAGE_CHARACTERS, type Message } from '../messages.js';
 import type { RoomSettings } from '../room-settings.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
-import { patiently, PlatformError } from './platform-error.js';
+import { patiently, PlatformError, unlessPassing } from './platform-error.js';
 import type { ChatMessage, FileLink } from './port.js';
 import { senderKeyOf } from './seen.js';
 import { needsIntroduction, speakerOf } from './speakers.js';
@@ -32,6 +32,7 @@ export class Briefing {
     readonly channel: OpenChannel,
     private readonly conversation: Conversation,
     private readonly write: Write,
+    private readonly db: TenantDb,
     private readonly store: AttachmentStore,
     private readonly signal: AbortSignal,
   ) {}
@@ -44,23 +45,34 @@ export class Briefing {
       await sleep(100, undefined, { signal: this.signal });
   }
 
-  /** For a thread's first turn, whose trigger was sent at `asked`. What is older than the bot's time in the room comes from the platform. */
-  async openThread(limit: number, asked: Date): Promise<void> {
-    const { id, parentId, chat, thread, kind } = this.conversation;
-    if (!parentId || !chat || !thread) return;
+  /**
+   * For a thread's first turn, whose trigger was sent at `asked`. What is older than the bot's time in the room comes from
+   * the platform. False if that could not be had, and then the next turn tries again.
+   */
+  async openThread(limit: number, asked: Date): Promise<boolean> {
+    const { id, parentId, chat, thread, kind, isOpened } = this.conversation;
+    if (isOpened || !parentId || !chat || !thread) return true;
     const rootKey = senderKeyOf(this.channel.id, { chat, id: thread });
     const { settings, root } = await this.write(async (tx) => {
       const roomSettings = settingsOf(this.channel, (await conversationById(tx, parentId)).settings);
       await borrowFromRoom(tx, this.conversation, { rootKey, limit, keepDays: roomSettings.keepDays });
       return { settings: roomSettings, root: await findSentBefore(tx, id, rootKey) };
     });
-    if (root) return;
-    const signal = this.within(PATIENCE_MS.text);
-    await this.tolerating(async () => {
-      const [first, ...replies] = await this.channel.adapter.thread({ chat, room: kind }, thread, signal);
-      for (const message of first ? [first, ...replies.slice(-limit)] : [])
+    const fetchEarlier = async (): Promise<boolean> => {
+      const signal = this.within(PATIENCE_MS.text);
+      const messages = await this.channel.adapter.thread({ chat, room: kind }, thread, signal).catch(unlessPassing);
+      // The root comes last, as it is taken to mean that the rest is there.
+      for (const message of messages?.toSpliced(1, Math.max(0, messages.length - limit - 1)).reverse() ?? [])
         await this.remember(message, settings, asked, signal);
-    });
+      return messages !== undefined;
+    };
+    const isWhole = root ? true : await this.tolerating(fetchEarlier);
+    // Outside the turn's own transaction: the inbox locks a conversation first, and then its turn.
+    if (isWhole !== undefined)
+      await this.db.run(this.channel.tenantId, (tx) =>
+        tx.rows('update conversation set is_opened = true where id = $1', [id]),
+      );
+    return isWhole === true;
   }
 
   /** Fills in quoted and forwarded messages and downloads files, the triggers' first. False if nothing was missing. */
@@ -178,6 +190,7 @@ export class Briefing {
 @Injectable()
 export class Briefings {
   constructor(
+    private readonly db: TenantDb,
     private readonly open: OpenChannels,
     private readonly store: AttachmentStore,
   ) {}
@@ -190,6 +203,6 @@ export class Briefings {
     signal: AbortSignal,
   ): Promise<Briefing | undefined> {
     const channel = conversation.channelId && (await this.open.current(tenantId, conversation.channelId));
-    return channel ? new Briefing(channel, conversation, write, this.store, signal) : undefined;
+    return channel ? new Briefing(channel, conversation, write, this.db, this.store, signal) : undefined;
   }
 }

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { chatAddress, enterConversation, nameRoom } from '../conversation.js';
 import { ChannelInbox } from './channel-inbox.js';
-import type { OpenChannel } from './open-channels.js';
-import { patiently, PlatformError, unlessPassing } from './platform-error.js';
+import { type OpenChannel, OpenChannels } from './open-channels.js';
+import { patiently, PlatformError, unlessGone } from './platform-error.js';
 import type { Chat, ChatEvent } from './port.js';
 import { keysOf, seenAmong } from './seen.js';
 
@@ -32,11 +32,12 @@ function knownChats(tx: TenantTx, { id, botId }: OpenChannel): Promise<KnownChat
 export class CatchUp {
   constructor(
     private readonly db: TenantDb,
+    private readonly open: OpenChannels,
     private readonly inbox: ChannelInbox,
   ) {}
 
-  /** The gap stays unless all of it could be read. One that was noticed meanwhile stays too. */
-  async closeGap(channel: OpenChannel, signal: AbortSignal): Promise<void> {
+  /** The gap stays unless all of it could be read. One that was noticed meanwhile stays too. `done` lasts from one attempt to the next, so that no chat is read twice. */
+  async closeGap(channel: OpenChannel, done: Set<string>, signal: AbortSignal): Promise<void> {
     const [gap] = await this.db.run(channel.tenantId, (tx) =>
       tx.rows<{ since: Date; noticedAt: string }>(
         `select greatest(gap_since, listens_since, now() - ${FURTHEST_BACK}) as since, gap_noticed_at::text as "noticedAt"
@@ -46,8 +47,14 @@ export class CatchUp {
     );
     if (!gap) return;
     const failures: unknown[] = [];
-    for (const chat of await this.chatsOf(channel, signal))
-      await this.read(channel, chat, gap.since, signal).catch((error: unknown) => failures.push(error));
+    for (const chat of await this.chatsOf(channel, signal)) {
+      const key = `${gap.noticedAt} ${chat.chat}`;
+      if (done.has(key)) continue;
+      await this.read(channel, chat, gap.since, signal).then(
+        () => done.add(key),
+        (error: unknown) => failures.push(error),
+      );
+    }
     if (failures.length > 0) throw failures[0];
     await this.db.run(channel.tenantId, (tx) =>
       tx.rows('update channel set gap_since = null where id = $1 and gap_noticed_at = $2::timestamptz', [
@@ -58,7 +65,7 @@ export class CatchUp {
   }
 
   private async chatsOf(channel: OpenChannel, signal: AbortSignal): Promise<KnownChat[]> {
-    const listed = (await channel.adapter.chats(signal).catch(unlessLasting)) ?? [];
+    const listed = await this.readable(channel, channel.adapter.chats(signal));
     for (const { chat, room, name } of listed.filter((each) => each.room === 'group')) {
       await this.db.run(channel.tenantId, async (tx) => {
         const { id } = await enterConversation(tx, chatAddress(channel, room, chat));
@@ -71,17 +78,24 @@ export class CatchUp {
   }
 
   private async read(channel: OpenChannel, chat: KnownChat, since: Date, signal: AbortSignal): Promise<void> {
-    const events = (await channel.adapter.history(chat, chat.threads, since, signal).catch(unlessLasting)) ?? [];
+    const events = await this.readable(channel, channel.adapter.history(chat, chat.threads, since, signal));
     const keyOf = (event: ChatEvent): string =>
       (event.type === 'message' || event.type === 'edit' || event.type === 'recall' ? keysOf(event)[0] : '') ?? '';
     const seen = await this.db.run(channel.tenantId, (tx) => seenAmong(tx, channel.id, events.map(keyOf)));
-    for (const event of events)
-      if (!seen.has(keyOf(event))) await patiently(() => this.inbox.take(channel, event), signal);
+    const failures: unknown[] = [];
+    for (const event of events.filter((each) => !seen.has(keyOf(each))))
+      await patiently(() => this.inbox.take(channel, event), signal).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
   }
-}
 
-/** A chat that the bot has left, or may not read, is skipped. Dead credentials leave the gap for when they are mended. */
-function unlessLasting(error: unknown): undefined {
-  if (error instanceof PlatformError && error.trouble === 'credentials') throw error;
-  return unlessPassing(error);
+  /** A chat that the bot has left is skipped. So is what it lacks the scope for, which its health then says. */
+  private async readable<Item>(channel: OpenChannel, items: Promise<Item[]>): Promise<Item[]> {
+    try {
+      return (await items.catch(unlessGone)) ?? [];
+    } catch (error) {
+      if (!(error instanceof PlatformError && error.trouble === 'scope')) throw error;
+      await this.open.report(channel, error);
+      return [];
+    }
+  }
 }

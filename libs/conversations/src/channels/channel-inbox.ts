@@ -1,6 +1,13 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { notFound, storableKey } from '#libs/foundation';
-import { type ChatIdentity, findChatIdentity, noteDeparture, notePerson, type Person } from '#libs/identity';
+import {
+  type ChatIdentity,
+  findChatIdentity,
+  noteDeparture,
+  notePerson,
+  type Person,
+  postponeLookUp,
+} from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { chatAddress, enterConversation, findConversation, nameRoom, threadAddress } from '../conversation.js';
 import { Inbox, type Receipt } from '../inbox.js';
@@ -12,7 +19,7 @@ import { markGap } from './channel.js';
 import { Channels } from './channels.js';
 import { correctMessage } from './corrections.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
-import { isPassing, patiently } from './platform-error.js';
+import { patiently } from './platform-error.js';
 import type { ChatEvent, ChatMessage, WebhookRequest } from './port.js';
 import { keysOf, markSeen, senderKeyOf } from './seen.js';
 import { needsIntroduction, speakerOf } from './speakers.js';
@@ -22,11 +29,7 @@ const LATE_MESSAGE_MS = 3600_000;
 const SIGN_OF_LIFE_MS = 5000;
 
 /** Rolls a message's transaction back, as the platform is never called inside one. */
-class Stranger extends Error {
-  constructor(readonly known: ChatIdentity | undefined) {
-    super();
-  }
-}
+class Stranger extends Error {}
 
 /** Takes in a platform's events, by webhook, by socket or from history. When it resolves, the event is stored. */
 @Injectable()
@@ -94,10 +97,7 @@ export class ChannelInbox {
       .then(() => this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message)))
       .catch(async (error: unknown) => {
         if (!(error instanceof Stranger)) throw error;
-        const person = await channel.adapter.identify(message).catch((cause: unknown) => {
-          if (error.known && isPassing(cause)) return 'as before' as const;
-          throw cause;
-        });
+        const person = await channel.adapter.identify(message);
         return this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message, person));
       });
     const settled = heard
@@ -115,12 +115,7 @@ export class ChannelInbox {
       );
   }
 
-  private async admit(
-    tx: TenantTx,
-    channel: OpenChannel,
-    message: ChatMessage,
-    person?: Person | 'as before',
-  ): Promise<Receipt> {
+  private async admit(tx: TenantTx, channel: OpenChannel, message: ChatMessage, person?: Person): Promise<Receipt> {
     const { author, thread, sentAt } = message;
     const address = chatAddress(channel, message.room, message.chat);
     const [isNew, knownRoom, known] = await Promise.all([
@@ -133,11 +128,18 @@ export class ChannelInbox {
 
     const isHeard = message.room === 'direct' || settings.attention !== 'off';
     if (!person && isHeard && author.kind === 'person' && needsIntroduction(known, message, settings))
-      throw new Stranger(known);
-    const identity =
-      typeof person === 'object'
-        ? await notePerson(tx, person, { admitsOutsiders: settings.outsiders, heardAt: sentAt })
-        : known;
+      throw new Stranger();
+    const note = (within: TenantTx, found: Person): Promise<ChatIdentity> =>
+      notePerson(within, found, { admitsOutsiders: settings.outsiders, heardAt: sentAt });
+    const identity = person ? await note(tx, person) : known;
+    if (isHeard && identity?.isStale && !identity.leftAt) {
+      await postponeLookUp(tx, author.keys);
+      const found = channel.adapter.identify(message);
+      this.aside(
+        channel,
+        found.then((fresh) => this.db.run(channel.tenantId, (later) => note(later, fresh))),
+      );
+    }
     const speaker = speakerOf(message, identity);
 
     // A group is listed for the admin even while it is switched off.
@@ -195,7 +197,7 @@ export class ChannelInbox {
       if (!isNew) return;
       await correctMessage(tx, this.turns, {
         senderKey: senderKeyOf(channel.id, { chat, id }),
-        content: event.type === 'edit' ? event.message.content : undefined,
+        edit: event.type === 'edit' ? { content: event.message.content, at: event.at } : undefined,
         keepDays: settingsOf(channel, room?.settings).keepDays,
       });
     });

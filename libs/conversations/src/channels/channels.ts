@@ -3,9 +3,9 @@ import { v7 as newId } from 'uuid';
 import { findBot } from '#libs/bots';
 import {
   CHANGES,
+  CodedError,
   isUniqueViolation,
   notFound,
-  Outbound,
   type Page,
   pageOf,
   type PageRequest,
@@ -37,7 +37,6 @@ export class Channels {
   constructor(
     private readonly db: TenantDb,
     private readonly secrets: TenantSecrets,
-    private readonly outbound: Outbound,
     private readonly platforms: Platforms,
     private readonly open: OpenChannels,
   ) {}
@@ -154,9 +153,9 @@ export class Channels {
     const problems = await this.platforms.check(found.credentials).then(
       (checked) => checked.problems,
       (error: unknown) => {
-        if (!(error instanceof PlatformError)) throw error;
+        if (!(error instanceof CodedError)) throw error;
         if (isPassing(error)) throw new Refusal('upstream', error.code, error.message);
-        return [{ ...error.problem, isFatal: true }];
+        return [{ code: error.code, message: error.message, isFatal: true }];
       },
     );
     await this.db.run(tenantId, async (tx) => {
@@ -168,7 +167,7 @@ export class Channels {
     });
   }
 
-  /** What a channel missed or could not post while it was broken is made up for. */
+  /** What a channel could not post while it was broken is tried again. */
   private async noteCheck(tx: TenantTx, before: Channel, problems: Channel['problems']): Promise<void> {
     await tx.rows('update channel set problems = $2, check_due_at = $3 where id = $1', [
       before.id,
@@ -182,7 +181,6 @@ export class Channels {
       before.id,
       mended.map(({ code }) => code),
     );
-    await markGap(tx, before.id, new Date(Date.now() - 24 * HOUR_MS));
   }
 
   private async vetChange(
@@ -202,8 +200,7 @@ export class Channels {
     return { credentials, problems };
   }
 
-  private async vet(credentials: Credentials): Promise<{ app: App; problems: Problem[] }> {
-    if (credentials.apiUrl) await this.outbound.refusePrivate(credentials.apiUrl);
+  private vet(credentials: Credentials): Promise<{ app: App; problems: Problem[] }> {
     return this.platforms.check(credentials).catch((error: unknown) => {
       if (!(error instanceof PlatformError)) throw error;
       throw new Refusal(isPassing(error) ? 'upstream' : 'invalid', error.code, error.message);

@@ -5,24 +5,29 @@ import type { TurnPort } from '../turn-port.js';
 import type { Content } from './port.js';
 
 /**
- * Edits a stored message to `content` or, with none, erases it. A session that has had the old words cannot unread them,
+ * Edits a stored message or, with no `edit`, erases it. A session that has had the old words cannot unread them,
  * so its next turn is told.
  */
 export async function correctMessage(
   tx: TenantTx,
   turns: TurnPort,
-  { senderKey, content, keepDays }: { senderKey: string; content: Content | undefined; keepDays: number },
+  {
+    senderKey,
+    edit,
+    keepDays,
+  }: { senderKey: string; edit: { content: Content; at: Date } | undefined; keepDays: number },
 ): Promise<void> {
   const all = await copiesOf(tx, senderKey);
   const copies = all.filter(({ mark }) => mark !== 'edited' && mark !== 'recalled');
-  if (content && copies.every(({ text }) => text === content.text)) return;
+  const content = edit?.content;
+  if (edit && copies.every(({ text, editedAt }) => text === content?.text || (editedAt && editedAt > edit.at))) return;
   await eraseMessages(
     tx,
     all.filter((copy) => !content || !copies.includes(copy)).map(({ id }) => id),
   );
   const threadsTurn = copies.find(({ kind }) => kind === 'trigger')?.turnId;
   for (const { id, kind, turnId, conversationId, memberId, authorKey, authorName, sentAt } of copies) {
-    if (content) await replaceContent(tx, id, content);
+    if (edit) await replaceContent(tx, id, edit.content, edit.at);
     const isRoomsCopy = kind === 'observe' && turnId === threadsTurn;
     if (!turnId || isRoomsCopy || (await turns.isWaiting(tx, turnId))) continue;
     await addMessage(tx, {

@@ -111,11 +111,15 @@ export class HeldChannel {
     const { open, channels, catchUp } = this.keepers;
     const { tenantId, id } = this.channel;
     const { signal } = this.released;
+    const done = new Set<string>();
     for (let failures = 0; !signal.aborted; failures++) {
       try {
         const channel = await open.current(tenantId, id);
-        if (channel && this.isListening) await catchUp.closeGap(channel, signal);
-        if (channel?.isCheckDue) await channels.check(tenantId, id);
+        const outcomes = await Promise.allSettled([
+          channel?.isCheckDue && channels.check(tenantId, id),
+          channel && this.isListening && catchUp.closeGap(channel, done, signal),
+        ]);
+        for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
         return;
       } catch (error) {
         if (signal.aborted) return;

@@ -41,6 +41,12 @@ export function unlessPassing(error: unknown): undefined {
   throw error;
 }
 
+/** For `.catch`: what is gone or out of the bot's reach is undefined. */
+export function unlessGone(error: unknown): undefined {
+  if (error instanceof PlatformError && (error.trouble === 'rejected' || error.trouble === 'room')) return undefined;
+  throw error;
+}
+
 /** Repeats a call that only reads, while its trouble may pass. */
 export async function patiently<Value>(call: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
   for (let attempt = 1; ; attempt++) {

@@ -69,7 +69,7 @@ export interface ChatMessage extends Place {
 
 export type ChatEvent =
   | { type: 'message'; message: ChatMessage }
-  | { type: 'edit'; message: ChatMessage; version: string }
+  | { type: 'edit'; message: ChatMessage; at: Date }
   | { type: 'recall'; chat: string; id: string }
   /** The bot was added to a group. */
   | { type: 'joined'; chat: string }
@@ -124,8 +124,8 @@ export interface Manners {
 /** One bot's app on one platform. */
 export interface Adapter {
   readonly manners: Manners;
-  /** `paceMs` is the pause between two posts in one chat. */
-  readonly limits: { fileBytes: number; paceMs: number };
+  /** `paceMs` is the pause between two posts in one chat. A post that failed unclearly may still appear within `settleMs`. */
+  readonly limits: { fileBytes: number; paceMs: number; settleMs: number };
 
   /** Throws a Refusal for a request that is forged, stale or malformed. `answer` is the body to respond with. */
   readWebhook(request: WebhookRequest): { event?: ChatEvent | undefined; answer?: object };
@@ -149,9 +149,9 @@ export interface Adapter {
   /** Shows that the message has been seen. */
   acknowledge(message: ChatMessage): Promise<void>;
   /** Undefined where only a file can carry the answer. */
-  layOut(markdown: string): Layout | undefined;
+  layOut(markdown: string): Promise<Layout | undefined>;
   /** The same parts in the next plainer form, if there is one. */
-  simplify(layout: Layout): Layout | undefined;
+  simplify(layout: Layout): Promise<Layout | undefined>;
   /** Resolves with what a {@link Posting} names the file by. Nobody sees it yet, so this can be done again. */
   upload(file: OutgoingFile, bytes: Buffer): Promise<string>;
   /** Resolves with the message's id, if the platform tells it. */

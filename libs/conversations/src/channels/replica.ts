@@ -110,7 +110,7 @@ export class Replica implements OnApplicationBootstrap, OnModuleDestroy {
         `update channel set holder = $2, is_connected = false, gap_noticed_at = clock_timestamp(),
            gap_since = least(gap_since, case when holder is null then now() else coalesce(
              (select alive_until - $3 * interval '1 millisecond' from replica where replica.id = holder), listens_since) end - ${GAP_MARGIN})
-         where id = $1 and removed_at is null
+         where id = (select id from channel where id = $1 for no key update skip locked) and removed_at is null
            and (holder is null or holder = $2 or (select alive_until <= now() from replica where replica.id = holder) is not false)
          returning 1`,
         [channelId, replicaId, this.config.turns.leaseMs],

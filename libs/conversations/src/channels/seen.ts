@@ -11,7 +11,7 @@ export function senderKeyOf(channelId: string, { chat, id }: Pick<ChatMessage, '
 export function keysOf(event: Extract<ChatEvent, { type: 'message' | 'edit' | 'recall' }>): string[] {
   if (event.type === 'recall') return [storableKey(event.chat, event.id, 'recalled')];
   const { chat, id, fingerprint } = event.message;
-  if (event.type === 'edit') return [storableKey(chat, id, event.version)];
+  if (event.type === 'edit') return [storableKey(chat, id, event.at.toISOString())];
   return [storableKey(chat, id), ...(fingerprint ? [fingerprint] : [])];
 }
 

@@ -17,22 +17,22 @@ export function needsIntroduction(
   { outsiders }: RoomSettings,
 ): boolean {
   if (identity?.leftAt) return identity.leftAt < sentAt;
-  return !identity || identity.isStale || (!identity.member && outsiders);
+  return !identity || (!identity.member && (outsiders || identity.isStale));
 }
 
-/** Only people have an `identity`. */
+/** Only people have an `identity`. Bots and guests choose their own names, so theirs cannot pass for a colleague's. */
 export function speakerOf({ author }: ChatMessage, identity: ChatIdentity | undefined): Speaker {
   const member = identity?.member ?? null;
   if (!member) {
     const key = storableKey(author.kind, author.keys[0] ?? null);
     return {
       standing: author.kind === 'person' ? 'gone' : author.kind,
-      author: { key, name: author.name ?? 'A bot', member },
+      author: { key, name: `${author.name ?? 'An app'} (bot)`, member },
     };
   }
   const isOutsider = identity?.isOutsider || member.role === 'guest';
   return {
     standing: member.status === 'removed' ? 'gone' : isOutsider ? 'outsider' : 'colleague',
-    author: { key: storableKey(member.id, null), name: member.name, member },
+    author: { key: storableKey(member.id, null), name: isOutsider ? `${member.name} (guest)` : member.name, member },
   };
 }

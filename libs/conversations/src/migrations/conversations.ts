@@ -68,6 +68,8 @@ export class Conversations1798200006000 extends SqlMigration {
       chat text,
       thread text,
       parent_id uuid,
+      -- A thread has been given its root, and what was said before the bot came.
+      is_opened boolean not null default false,
       name text,
       settings jsonb not null default '{}',
       language text,
@@ -100,6 +102,7 @@ export class Conversations1798200006000 extends SqlMigration {
       extras jsonb not null,
       turn_id uuid,
       sent_at timestamptz not null,
+      edited_at timestamptz,
       created_at timestamptz not null default now(),
       expires_at timestamptz,
       primary key (tenant_id, id),

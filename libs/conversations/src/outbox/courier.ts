@@ -12,6 +12,15 @@ const LONGEST_PAUSE_MS = 300_000;
 const GIVE_UP_AFTER_MS = 24 * 3600_000;
 /** After this many failures, a message that cannot be looked for is sent again regardless. */
 const FAILURES_BEFORE_RISK = 6;
+const OWN_FAULTS = 4;
+
+/** Soon given up, as the room's later answers wait behind it. */
+const ownFault = (failures: number): PlatformError =>
+  new PlatformError(
+    failures < OWN_FAULTS ? 'unclear' : 'rejected',
+    'internal_error',
+    "Something went wrong inside Workmate. The operator's log has more.",
+  );
 
 /** Another sender has the delivery now. */
 export class Superseded extends Error {}
@@ -39,11 +48,11 @@ export class Courier {
   /** Resolves with how long its chat has to wait now. `stopping` ends it between two messages. */
   async deliver(adapter: Adapter, stopping: AbortSignal): Promise<number> {
     const { delivery } = this;
-    for (let progress = delivery.progress ?? this.plan(adapter); ;) {
+    for (let progress = delivery.progress ?? (await this.plan(adapter)); ;) {
       const current = progress;
-      const left = await this.advance(adapter, current).catch((error: unknown) => {
+      const left = await this.advance(adapter, current).catch(async (error: unknown) => {
         const plainer =
-          error instanceof PlatformError && error.trouble === 'rejected' && this.plainer(adapter, current);
+          error instanceof PlatformError && error.trouble === 'rejected' && (await this.plainer(adapter, current));
         if (!plainer) throw error;
         return plainer;
       });
@@ -58,34 +67,37 @@ export class Courier {
   }
 
   /** Ends an attempt that failed: the delivery waits, or is given up. Resolves as {@link deliver} does. */
-  fail(error: PlatformError): Promise<number> {
+  fail(cause: unknown, settleMs = 0): Promise<number> {
     const { delivery } = this;
+    const error = cause instanceof PlatformError ? cause : ownFault(delivery.failures);
+    const wasTold = delivery.problem?.code === error.code && delivery.failures === 0;
     if (error.trouble === 'unclear') delivery.doubtSince ??= this.postedAt ?? null;
     delivery.problem = error.problem;
     if (isPassing(error) && Date.now() - delivery.queuedAt.getTime() < GIVE_UP_AFTER_MS) {
       if (error.trouble === 'limited' && error.retryAfterMs > 0) return this.release(error.retryAfterMs);
-      return this.release(Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** delivery.failures++));
+      const pauseMs = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** delivery.failures++);
+      return this.release(Math.max(pauseMs, this.postedAt ? settleMs : 0));
     }
     delivery.status = error.trouble === 'policy' ? 'refused' : 'failed';
-    return this.release(0, (tx) => this.apologize(tx, error));
+    return this.release(0, wasTold ? undefined : (tx) => this.apologize(tx, error));
   }
 
   dispose(): void {
     clearInterval(this.renewal);
   }
 
-  private plan(adapter: Adapter): Progress {
+  private async plan(adapter: Adapter): Promise<Progress> {
     const { file, text } = this.delivery;
     if (file) return { step: 0, file: { name: file.name, form: file.imageType ? 'image' : 'file' } };
-    const layout = adapter.layOut(text ?? '');
+    const layout = await adapter.layOut(text ?? '');
     return layout ? { step: 0, layout } : this.textAsFile(0);
   }
 
-  private plainer(adapter: Adapter, progress: Progress): Progress | undefined {
+  private async plainer(adapter: Adapter, progress: Progress): Promise<Progress | undefined> {
     const step = progress.step + 1;
     if ('file' in progress)
       return progress.file.form === 'image' ? { step, file: { ...progress.file, form: 'file' } } : undefined;
-    const layout = adapter.simplify(progress.layout);
+    const layout = await adapter.simplify(progress.layout);
     return layout ? { step, layout } : this.textAsFile(step);
   }
 
@@ -111,7 +123,6 @@ export class Courier {
       );
       // Whatever an earlier attempt did, it had not posted a file that was not yet uploaded.
       Object.assign(this.delivery, { progress: { ...progress, upload }, doubtSince: null });
-      await this.save(this.leaseMs, true);
     }
     await this.postOnce(adapter, { key, file: progress.file, upload });
     return undefined;
@@ -122,10 +133,15 @@ export class Courier {
     const earlier = delivery.doubtSince ? await this.trace(adapter, posting, delivery.doubtSince) : 'safe';
     if (typeof earlier === 'object') return void delivery.platformIds.push(earlier.id);
     if (earlier === 'unknown') delivery.possiblyDoubled = true;
-    // Looking may have taken long enough for the lease to pass to someone else.
-    if (delivery.doubtSince) await this.save(this.leaseMs, true);
+    // If this process has stalled, the lease may have passed to someone who has posted meanwhile.
+    await this.save(this.leaseMs, true);
     this.postedAt = new Date();
-    const id = await adapter.post(delivery, posting);
+    const id = await adapter.post(delivery, posting).catch((error: unknown) => {
+      // An upload is shared once, so its refusal may mean that an earlier attempt is about to show.
+      const mayShow = 'file' in posting && delivery.doubtSince && delivery.failures < FAILURES_BEFORE_RISK / 2;
+      if (!(mayShow && error instanceof PlatformError && error.trouble === 'rejected')) throw error;
+      throw new PlatformError('unclear', error.code, error.message);
+    });
     if (id) delivery.platformIds.push(id);
   }
 

@@ -61,7 +61,8 @@ export class Deliveries {
       if (found.status === 'sent') throw new Refusal('conflict', 'already_sent', 'This was posted already.');
       if (found.status === 'pending') return found;
       await tx.rows(
-        `update delivery set ${REQUEUE}, progress = case when platform_ids <> '{}' or doubt_since is not null then progress end where id = $1`,
+        `update delivery set ${REQUEUE}, queued_at = now(),
+           progress = case when platform_ids <> '{}' or doubt_since is not null then progress end where id = $1`,
         [id],
       );
       return { ...found, status: 'pending' as const };

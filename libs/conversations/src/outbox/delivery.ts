@@ -76,13 +76,13 @@ export function claimDeliveries(tx: TenantTx, leaseMs: number, limit: number, ex
   );
 }
 
-export const REQUEUE = `status = 'pending', failures = 0, queued_at = now(), held_until = now()`;
+export const REQUEUE = `status = 'pending', failures = 0, held_until = now()`;
 
-/** Sends again what failed in the last day for one of these reasons, which are now gone. */
+/** Sends again what was queued in the last day and failed for one of these reasons, which are now gone. */
 export async function requeueAfterRepair(tx: TenantTx, channelId: string, codes: string[]): Promise<void> {
   await tx.rows(
     `update delivery set ${REQUEUE} where channel_id = $1 and status = 'failed' and kind <> 'apology'
-       and problem->>'code' = any($2) and held_until > now() - interval '1 day'`,
+       and problem->>'code' = any($2) and queued_at > now() - interval '1 day'`,
     [channelId, codes],
   );
 }

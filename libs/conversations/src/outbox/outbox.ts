@@ -8,16 +8,12 @@ import { PlatformError } from '../channels/platform-error.js';
 import { Courier, Superseded } from './courier.js';
 import { claimDeliveries, type Delivery } from './delivery.js';
 
-const CLAIMS_AT_ONCE = 16;
+/** In one process. Each may hold a file in memory. */
+const AT_ONCE = { tenant: 8, all: 48 };
 /** A longer pause is left to the sweep. */
 const SHORT_PAUSE_MS = 5000;
 
 const REMOVED = new PlatformError('room', 'channel_removed', 'The channel was removed before this could be posted.');
-const BROKEN = new PlatformError(
-  'unclear',
-  'internal_error',
-  "Something went wrong inside Workmate. The operator's log has more.",
-);
 
 /** Posts what is queued: one delivery at a time in each chat, in order. Whoever queues one wakes it, and the sweep does the rest. */
 @Injectable()
@@ -25,7 +21,7 @@ export class Outbox implements BeforeApplicationShutdown {
   private readonly logger = new Logger(Outbox.name);
   private readonly stopping = new AbortController();
   /** A stall can make a lease run out, but a process knows that it is not gone itself. */
-  private readonly sending = new Set<string>();
+  private readonly sending = new Map<string, { tenantId: string }>();
   private readonly running = new Set<Promise<void>>();
 
   constructor(
@@ -55,8 +51,11 @@ export class Outbox implements BeforeApplicationShutdown {
   }
 
   private async drain(tenantId: string): Promise<void> {
+    const own = [...this.sending.values()].filter((each) => each.tenantId === tenantId).length;
+    const room = Math.min(AT_ONCE.tenant - own, AT_ONCE.all - this.sending.size);
+    if (room <= 0) return;
     const deliveries = await this.db.run(tenantId, (tx) =>
-      claimDeliveries(tx, this.config.turns.leaseMs, CLAIMS_AT_ONCE, [...this.sending]),
+      claimDeliveries(tx, this.config.turns.leaseMs, room, [...this.sending.keys()]),
     );
     await Promise.all(deliveries.map((delivery) => this.send(tenantId, delivery)));
   }
@@ -64,7 +63,7 @@ export class Outbox implements BeforeApplicationShutdown {
   private async send(tenantId: string, delivery: Delivery): Promise<void> {
     const scope = { tenantId, deliveryId: delivery.id, channelId: delivery.channelId };
     const courier = new Courier(delivery, tenantId, this.config.turns.leaseMs, this.db, this.store);
-    this.sending.add(delivery.id);
+    this.sending.set(delivery.id, scope);
     try {
       const channel = await this.channels.current(tenantId, delivery.channelId);
       const pauseMs = !channel
@@ -73,7 +72,7 @@ export class Outbox implements BeforeApplicationShutdown {
             if (err instanceof Superseded) throw err;
             this.logger[err instanceof PlatformError ? 'warn' : 'error']({ ...scope, err }, 'a delivery failed');
             await this.channels.report(channel, err);
-            return courier.fail(err instanceof PlatformError ? err : BROKEN);
+            return courier.fail(err, channel.adapter.limits.settleMs);
           });
       if (pauseMs <= SHORT_PAUSE_MS) void sleep(pauseMs + 5, undefined, { ref: false }).then(() => this.wake(tenantId));
     } catch (err) {

@@ -12,6 +12,7 @@ export class Sessions1798200007000 extends SqlMigration {
       agent_session_id text,
       premise text,
       has_answered boolean not null default false,
+      was_stopped boolean not null default false,
       closed_because text,
       created_at timestamptz not null default now(),
       primary key (tenant_id, id),

@@ -9,18 +9,16 @@ import { about, WORDS } from './words.js';
 interface OpenTurn {
   id: string;
   status: TurnStatus;
-  /** No other turn of its conversation is ahead of it. */
-  isFirst: boolean;
+  conversationId: string;
+  isOwn: boolean;
 }
 
 /** Those of the conversation, and the caller's own in its threads: people ask in a group, and are answered in a thread. */
 function openTurns({ tx, conversation, authorKey }: CommandCall): Promise<OpenTurn[]> {
   return tx.rows<OpenTurn>(
-    `select id, status, "isFirst" from (
-       select t.*, row_number() over (partition by conversation_id order by position) = 1 as "isFirst"
-       from turn t join conversation c on c.id = conversation_id
-       where ended_at is null and not is_stopped and $1 in (c.id, c.parent_id)
-     ) t where conversation_id = $1 or author_key = $2`,
+    `select t.id, status, conversation_id as "conversationId", author_key = $2 as "isOwn"
+     from turn t join conversation c on c.id = conversation_id
+     where ended_at is null and not is_stopped and (c.id = $1 or (c.parent_id = $1 and author_key = $2)) order by position`,
     [conversation.id, authorKey],
   );
 }
@@ -30,7 +28,10 @@ const stopCommand: ChatCommand = {
   about: about('stop'),
   async run(call) {
     const turns = await openTurns(call);
-    const ids = turns.filter(({ isFirst }) => isFirst).map(({ id }) => id);
+    // Someone with a request of their own means that, and not a colleague's.
+    const meant = turns.some(({ isOwn }) => isOwn) ? turns.filter(({ isOwn }) => isOwn) : turns;
+    const ids = Array.from(Map.groupBy(meant, ({ conversationId }) => conversationId).values(), ([first]) => first?.id);
+    const waiting = turns.filter(({ id, status }) => status === 'queued' && !ids.includes(id));
     // A turn that has stored its ending has done its work, and only has to be told of.
     const stopped = await call.tx.rows(
       `update turn set is_stopped = true where id = any($1) and ended_at is null and ending is null
@@ -38,7 +39,7 @@ const stopCommand: ChatCommand = {
       [ids, stopTopic('')],
     );
     const words = WORDS[call.language];
-    return stopped.length > 0 ? words.stopped(turns.length - ids.length) : words.nothingToStop;
+    return stopped.length > 0 ? words.stopped(waiting.length) : words.nothingToStop;
   },
 };
 

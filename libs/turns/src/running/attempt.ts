@@ -52,7 +52,7 @@ export class Attempts {
   /** Throws only {@link CutOff}; any other trouble is an ending. */
   async run(claim: Claim, log: LogWriter, lease: Lease): Promise<Ending> {
     if (claim.approach === 'cancel')
-      return { result: { cancelled: true }, holds: [], spoiledSession: claim.turn.attempts > 1 };
+      return { result: { cancelled: true }, holds: [], isUnheard: true, spoiledSession: claim.turn.attempts > 1 };
     const watchdog = new Watchdog(this.config.turns, [lease.signal, lease.stopSignal]);
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
@@ -60,6 +60,8 @@ export class Attempts {
       const { model, baseCommit } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
+      // Its question has been recalled meanwhile.
+      if (!turn.hasActed && !material.trigger) throw new Stopped();
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -88,6 +90,7 @@ export class Attempts {
       return {
         result: this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error),
         holds: [],
+        isUnheard: !claim.turn.hasActed,
         spoiledSession: true,
       };
     } finally {
@@ -116,6 +119,7 @@ export class Attempts {
       return {
         result,
         holds: isWorthKeeping ? await this.salvage(claim, checkout) : [],
+        isUnheard: gateway.models.steps === 0 && !claim.turn.hasActed,
         spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(code),
       };
     } finally {

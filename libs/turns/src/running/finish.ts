@@ -1,8 +1,8 @@
 import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
-import { addDelivery, addMessage, attachmentsOfTurn } from '#libs/conversations';
+import { addDelivery, addMessage, attachmentsOfTurn, takeBackObserved } from '#libs/conversations';
 import { CHANGES, storableKey } from '#libs/foundation';
-import { closeSession, markAnswered } from '#libs/sessions';
+import { closeSession, markAnswered, markStopped } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { addHold } from '#libs/workspaces';
 import type { Ending, TurnStatus } from '../turn.js';
@@ -48,7 +48,7 @@ async function writeOutcome(
 ): Promise<Finished> {
   const { id: turnId, conversationId, requesterId } = turn;
   const files = turn.hasActed ? await attachmentsOfTurn(tx, turnId) : [];
-  const { status, outcome, text } = outcomeOf(ending, commit, files, turn.terms.language);
+  const { status, outcome, text } = outcomeOf(ending, commit, files, turn.terms);
   const [ended] = await tx.rows<{ sessionId: string; othersWait: boolean }>(
     `update turn set status = $2, outcome = $3, ending = null, lease_until = null, ended_at = now() where id = $1
      returning session_id as "sessionId", pg_notify('${CHANGES}', id::text),
@@ -72,13 +72,15 @@ async function writeOutcome(
     });
     await addDelivery(tx, conversation, occasion, { kind: 'text', text });
   }
-  for (const { id, name } of files)
-    if (outcome.sentFiles?.includes(name))
+  for (const { id, problem } of files)
+    if (outcome.sentFiles && !problem)
       await addDelivery(tx, conversation, occasion, { kind: 'file', attachmentId: id });
   for (const hold of ending.holds)
     await addHold(tx, { ...hold, workspaceId: bot.workspaceId, conversationId, turnId, requesterId });
+  if (ending.isUnheard) await takeBackObserved(tx, conversationId, turnId);
   if (ending.spoiledSession) await closeSession(tx, ended.sessionId, 'unusable');
-  else if ('answer' in ending.result && !(session.hasAnswered && session.id === ended.sessionId))
+  else if (status === 'cancelled' && !ending.isUnheard) await markStopped(tx, ended.sessionId);
+  else if ('answer' in ending.result && !(session.hasAnswered && !session.wasStopped && session.id === ended.sessionId))
     await markAnswered(tx, ended.sessionId);
   await settleAbandonedCalls(tx, turnId);
   log.add({

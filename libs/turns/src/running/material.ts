@@ -19,6 +19,7 @@ import type { Claim } from './claim.js';
 
 const FILES_AT_DESK = 50;
 const IMAGES_PER_PROMPT = 5;
+const JUST_BEFORE_MS = 10 * 60_000;
 /** Providers take 5 MB, in base64. */
 const LARGEST_IMAGE = 3.75 * 2 ** 20;
 
@@ -27,29 +28,26 @@ const pathAtDesk = ({ id, name }: Attachment): string => `${id.slice(-12)}/${nam
 
 /** What a turn is given: its messages, and its conversation's files. */
 export class Material {
-  private readonly shown: Attachment[];
+  readonly trigger: Message | undefined;
 
   constructor(
     private readonly claim: Claim,
     readonly messages: Message[],
     private readonly attachments: Attachment[],
-    private readonly seesImages: boolean,
+    private seesImages: boolean,
     /** The largest file that can be sent to the room. */
     readonly fileLimit: number,
     private readonly store: AttachmentStore,
+    readonly isThreadWhole = true,
   ) {
-    const images = messages
-      .flatMap((message) => message.attachments)
-      .filter(({ imageType, size }) => imageType && (size ?? 0) <= LARGEST_IMAGE);
-    this.shown = seesImages ? images.slice(-IMAGES_PER_PROMPT) : [];
+    this.trigger = messages.find(({ kind }) => kind === 'trigger');
   }
 
   /** About the requester's own files, if they meant the bot. Of other people's, only the agent is told. */
   get remarks(): string[] {
     const { language, isAddressed } = this.claim.turn.terms;
-    const requester = this.messages.find(({ kind }) => kind === 'trigger')?.authorKey;
-    const own = this.messages
-      .filter(({ authorKey }) => isAddressed && authorKey === requester)
+    const own = this.meant
+      .filter(({ authorKey }) => isAddressed && authorKey === this.trigger?.authorKey)
       .flatMap(({ attachments }) => attachments);
     const words = { ...WORDS[language].notTaken, unseen: WORDS[language].cannotSee };
     const byTrouble = Map.groupBy(
@@ -68,6 +66,29 @@ export class Material {
           ]
         : [],
     );
+  }
+
+  /** The messages whose files the request may be about, the triggers last. Every new thread is given its room's talk again. */
+  private get meant(): Message[] {
+    const asked = this.trigger?.sentAt.getTime() ?? 0;
+    const { triggers = [], talk = [] } = Object.groupBy(this.messages, ({ kind }) =>
+      kind === 'trigger' ? 'triggers' : 'talk',
+    );
+    const isAtHand = ({ mark, sentAt }: Message): boolean =>
+      mark !== 'parent' || asked - sentAt.getTime() < JUST_BEFORE_MS;
+    return [...(this.claim.turn.terms.maxMessages > 0 ? talk.filter(isAtHand) : []), ...triggers];
+  }
+
+  private get shown(): Attachment[] {
+    const files = this.seesImages ? this.meant.flatMap(({ attachments }) => attachments) : [];
+    return files.filter(({ imageType, size }) => imageType && (size ?? 0) <= LARGEST_IMAGE).slice(-IMAGES_PER_PROMPT);
+  }
+
+  /** False if there were none to leave out. */
+  leaveOutImages(): boolean {
+    if (this.shown.length === 0) return false;
+    this.seesImages = false;
+    return true;
   }
 
   async stock(desk: Desk, signal: AbortSignal): Promise<void> {
@@ -117,8 +138,7 @@ export class Materials {
     const limit = turn.terms.maxMessages + 1;
     await briefing.awaitCatchUp();
     const trigger = claim.messages.find(({ kind }) => kind === 'trigger');
-    if (trigger && conversation.thread && (await log.write((tx) => isFirstTurn(tx, claim))))
-      await briefing.openThread(limit, trigger.sentAt);
+    const isThreadWhole = !trigger || (await briefing.openThread(limit, trigger.sentAt));
     const read = (tx: TenantTx): Promise<[Message[], Attachment[]]> =>
       Promise.all([
         messagesOfTurn(tx, conversation.id, turn.id, limit),
@@ -133,11 +153,7 @@ export class Materials {
       seesImages,
       briefing.channel.adapter.limits.fileBytes,
       this.store,
+      isThreadWhole,
     );
   }
-}
-
-async function isFirstTurn(tx: TenantTx, { conversation, turn }: Claim): Promise<boolean> {
-  const sql = `select from turn where conversation_id = $1 and id <> $2 and fence > 0 and status <> 'cancelled' limit 1`;
-  return (await tx.rows(sql, [conversation.id, turn.id])).length === 0;
 }

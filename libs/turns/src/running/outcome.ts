@@ -1,5 +1,5 @@
-import type { Attachment, Language } from '#libs/conversations';
-import { isSilence } from '#libs/turn-view';
+import type { Attachment, Terms } from '#libs/conversations';
+import { isSilence, withoutSilence } from '#libs/turn-view';
 import type { Ending, Outcome, TurnStatus } from '../turn.js';
 import { named, WORDS } from '../words.js';
 
@@ -10,7 +10,7 @@ export function outcomeOf(
   { result, work, holds, discardedChanges, remarks = [] }: Ending,
   commit: string | undefined,
   files: Attachment[],
-  language: Language,
+  { language, isAddressed }: Terms,
 ): { status: TurnStatus; outcome: Outcome; text?: string | undefined } {
   const words = WORDS[language];
   const isCancelled = 'cancelled' in result;
@@ -43,14 +43,14 @@ export function outcomeOf(
   if (isCancelled) return { status: 'cancelled', outcome: facts, text: withNotes('') || undefined };
   if ('error' in result) {
     const { error } = result;
-    return {
-      status: 'failed',
-      outcome: { ...facts, error },
-      text: withNotes(words.failure(error.code, error.message)),
-    };
+    // In a room where every message is a trigger, an outage would answer each one.
+    const text = isAddressed ? withNotes(words.failure(error.code, error.message)) : undefined;
+    return { status: 'failed', outcome: { ...facts, error }, text };
   }
-  const isSilent = isSilence(result.answer);
+  // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.
+  const answer = withoutSilence(result.answer);
+  const isSilent = isSilence(result.answer) || (!isAddressed && answer !== result.answer);
   if (isSilent && warnings.length === 0) return { status: sent ? 'done' : 'silent', outcome: facts };
-  const reply = withNotes(isSilent ? '' : result.answer);
+  const reply = withNotes(isSilent ? '' : answer);
   return { status: 'done', outcome: { ...facts, reply }, text: reply || undefined };
 }

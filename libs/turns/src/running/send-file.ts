@@ -8,7 +8,7 @@ import {
   fileName,
   updateAttachment,
 } from '#libs/conversations';
-import { Refusal } from '#libs/foundation';
+import { Refusal, sha256, storableKey } from '#libs/foundation';
 import type { AgentTool } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
 import type { Claim } from './claim.js';
@@ -56,14 +56,21 @@ export function sendFileTool({
       throw new Refusal('invalid', 'file_empty', 'The file is empty, and chat platforms take no empty files.');
 
     const attachment = await log.write(async (tx) => {
-      const others = (await attachmentsOfTurn(tx, turn.id)).filter((each) => each.name !== name);
+      const key = sha256(storableKey(posix.normalize(path), name));
+      const others = (await attachmentsOfTurn(tx, turn.id)).filter((each) => each.key !== key && !each.problem);
+      if (others.some((each) => each.name === name))
+        throw new Refusal(
+          'conflict',
+          'name_taken',
+          `Another file is being sent as ${name}. Give this one another "name".`,
+        );
       if (others.length >= FILES_PER_TURN)
         throw new Refusal(
           'too_large',
           'too_many_files',
           `A turn can send ${FILES_PER_TURN} files. Put the rest into one archive.`,
         );
-      return addAttachment(tx, { conversationId: turn.conversationId, owner: { turnId: turn.id }, key: name, name });
+      return addAttachment(tx, { conversationId: turn.conversationId, owner: { turnId: turn.id }, key, name });
     });
     const stored =
       bytes === 'too_large'

@@ -2,7 +2,7 @@ import { AgentClient, type Image, judge, type SessionPlace } from '#libs/agents'
 import { CodedError, sha256 } from '#libs/foundation';
 import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
 import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
-import { INTERRUPTED, request } from '#libs/sessions';
+import { INTERRUPTED, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { TurnSession } from './turn-session.js';
@@ -48,14 +48,29 @@ export class TurnAgent {
   }
 
   async answer(): Promise<string> {
+    const { claim, material, watchdog } = this.place;
+    if (this.session.isOutdated) await this.session.replace('bot_changed');
+    try {
+      return await this.ask();
+    } catch (error) {
+      // A provider refuses a whole request for one picture that it cannot read.
+      const isRefused = error instanceof CodedError && error.code === 'model_request_rejected';
+      if (!isRefused || claim.turn.hasActed || watchdog.signal.aborted || !material.leaveOutImages()) throw error;
+      await this.session.replace('unusable');
+      return this.ask();
+    }
+  }
+
+  private async ask(): Promise<string> {
     const { claim, material, desk, gateway, watchdog } = this.place;
     const sight = material.sightAt(this.attachmentsFolder);
     const images = await material.images();
     const asked = [
+      ...(claim.session.wasStopped ? [STOPPED] : []),
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
+      ...(material.isThreadWhole ? [] : [THREAD_MISSING]),
       request(material.messages, claim.turn.terms, sight),
     ];
-    if (this.session.isOutdated) await this.session.replace('bot_changed');
 
     if (await this.rejoin()) {
       try {
