@@ -75,8 +75,8 @@ describe('workmate chat', () => {
   });
 
   it('prints the answer to a command', async () => {
-    const { stdout } = await run([...WORKMATE, 'chat', bot, '/status'], env).ended;
-    expect(stdout).toContain('- Idle\n- Model: main/m1\n');
+    const { out } = await run([...WORKMATE, 'chat', bot, '/status'], env).ended;
+    expect(out).toContain('- Idle\n- Model: main/m1\n');
   });
 
   it('takes a piped message, and lets no answer steer the terminal', async () => {

@@ -34,10 +34,10 @@ export async function connectToSlack(
   signal.addEventListener('abort', end, { signal: ended.signal });
   client.on('disconnected', end);
   // The SDK's reader rejects on a frame that it does not expect, which would end the process.
-  for (const read of client.listeners('ws_message') as ((...frame: unknown[]) => Promise<void>)[])
-    client
-      .off('ws_message', read)
-      .on('ws_message', (...frame: unknown[]) => void read(...frame).catch(() => undefined));
+  const readers = client.listeners('ws_message') as ((...frame: unknown[]) => Promise<void>)[];
+  client.removeAllListeners('ws_message').on('ws_message', (...frame: unknown[]) => {
+    for (const read of readers) read(...frame).catch(() => undefined);
+  });
 
   client.on('slack_event', ({ ack, body }: { ack: () => Promise<void>; body: unknown }) => {
     const store = async (): Promise<void> => {
