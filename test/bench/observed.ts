@@ -12,7 +12,8 @@ const TENANTS = 50;
 export const PER_SECOND = 300;
 const PACED_SECONDS = 20;
 const AT_ONCE = 32;
-const ROUNDS = 3;
+const WARM_UP_ROUNDS = 2;
+const ROUNDS = 5;
 const PER_ROUND = 6000;
 
 /** Signed beforehand, so that signing is not measured. */
@@ -76,15 +77,15 @@ export async function measureObserved(installation: Installation, model: Scripte
         offices.push(await Office.open(platform, model, await Company.create(installation, model), 'webhook'));
 
     const sides = pools.map((pool) => ({ pool, rates: [] as number[], p99: 0 }));
-    // The first round is not counted: in it the people become members, and the code is compiled.
-    for (let round = 0; round <= ROUNDS; round++)
+    // The first rounds are not counted: in them the people become members, and the code is compiled.
+    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++)
       for (const side of sides) side.rates.push(await mostPerSecond(side.pool, signedRequests(offices, PER_ROUND)));
     for (const side of sides) side.p99 = await pacedP99(side.pool, signedRequests(offices, PER_SECOND * PACED_SECONDS));
 
     const [{ count }] = await installation.sql(`select count(*)::int from message where kind = 'observe'`);
-    const sent = (ROUNDS + 1) * PER_ROUND + PER_SECOND * PACED_SECONDS;
+    const sent = (WARM_UP_ROUNDS + ROUNDS) * PER_ROUND + PER_SECOND * PACED_SECONDS;
     if (count !== sent) throw new Error(`${sent} messages were acknowledged, and ${count} stored.`);
-    const [ours, bare] = sides.map(({ rates, p99 }) => ({ p99, rates: rates.slice(1) }));
+    const [ours, bare] = sides.map(({ rates, p99 }) => ({ p99, rates: rates.slice(WARM_UP_ROUNDS) }));
     return { ours, bare };
   } finally {
     await Promise.all(pools.map((pool) => pool.close()));

@@ -118,11 +118,16 @@ describe.each([
         );
 
         await company.patch(`/bots/${office.bot}`, { members: 'all' });
+        await office.setRoom({ members: null, attention: 'keywords', keywords: ['help'] });
+        for (const text of ['just talking', 'still talking']) await office.say(wang, text);
+        await company.ok('DELETE', `/members/${second.id}`);
+        await office.say(wang, 'help, a moment after being removed');
+
         const late = platform.write(office.group, lin, 'sent before leaving', { mention: [office.app] });
         await until('a later moment', () => Date.now() > late.at + 1000);
         await platform.announce([office.app], { type: 'departure', person: lin });
         await platform.announce([office.app], { type: 'message', message: late });
-        expect([await members(), await office.turns()]).toEqual([[second], []]);
+        expect([await members(), await office.turns()]).toEqual([[], []]);
       },
     );
 

@@ -28,7 +28,6 @@ import { RoomsController } from './routes/rooms.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
 import { UsageController } from './routes/usage.controller.js';
-import { WebhooksController } from './routes/webhooks.controller.js';
 import { WorkspacesController } from './routes/workspaces.controller.js';
 
 @Module({
@@ -44,8 +43,6 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     InboxModule.with(TurnsModule),
   ],
   controllers: [
-    // Express tries routes in this order, and this one has the most requests.
-    WebhooksController,
     HealthController,
     OperatorController,
     InvitationsController,

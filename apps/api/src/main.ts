@@ -7,6 +7,7 @@ import { ApiModule } from './api.module.js';
 import { PublicUrl } from './http/public-url.js';
 import { serveOpenApi } from './http/openapi.js';
 import { invalidInput } from './http/problems.js';
+import { serveWebhooks, WEBHOOK_PATHS } from './routes/webhooks.js';
 
 await runApp(async (config) => {
   const app = await NestFactory.create<NestExpressApplication>(ApiModule.with(config), {
@@ -19,7 +20,8 @@ await runApp(async (config) => {
   app.disable('x-powered-by').disable('etag');
   app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'readyz', 'invite/:code'] });
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: invalidInput }));
-  serveOpenApi(app);
+  serveWebhooks(app);
+  serveOpenApi(app, WEBHOOK_PATHS);
   await app.init();
   await app.listen(config.port, config.host).catch((cause: Error) => {
     throw new CodedError(

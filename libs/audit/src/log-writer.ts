@@ -54,7 +54,7 @@ export class LogWriter {
   }
 
   /** Runs `work` and stores the events added so far, those that `work` adds included, in one guarded transaction. */
-  write<Result>(work: (tx: TenantTx) => Promise<Result>): Promise<Result> {
+  write<Result>(work: (tx: TenantTx) => Result | Promise<Result>): Promise<Result> {
     const written = this.last.then(async () => {
       let count = 0;
       const result = await this.db.run(this.scope.tenantId, async (tx) => {

@@ -12,6 +12,7 @@ export const PlatformId = z.string().regex(/^\w[\w.-]{0,127}$/);
 export function readable<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   return z
     .array(z.unknown())
+    .default([])
     .catch([])
     .transform((items) => items.flatMap((each) => item.safeParse(each).data ?? []));
 }

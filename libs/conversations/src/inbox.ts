@@ -101,7 +101,7 @@ export class Inbox {
     }
     if (call) {
       const { prefix } = arrival.manners;
-      const messageId = await addMessage(tx, this.asMessage(arrival, conversation.id, 'command'));
+      const messageId = addMessage(tx, this.asMessage(arrival, conversation.id, 'command'));
       const context = { tx, bot, conversation, settings, member, authorKey: author.key, language, prefix };
       // One that a platform delivers late would stop a turn, or end a session, that it never meant.
       const isLate = arrival.platformId && (await hasAskedSince(tx, conversation.id, author.key, arrival.sentAt));
@@ -125,9 +125,8 @@ export class Inbox {
       },
     });
     // The room saw it too, and later threads should; but the room's own session is not to take it up.
-    if (answerIn !== conversation)
-      await addMessage(tx, { ...this.asMessage(arrival, conversation.id, 'observe'), turnId });
-    const messageId = await addMessage(tx, { ...this.asMessage(arrival, answerIn.id, 'trigger'), turnId });
+    if (answerIn !== conversation) addMessage(tx, { ...this.asMessage(arrival, conversation.id, 'observe'), turnId });
+    const messageId = addMessage(tx, { ...this.asMessage(arrival, answerIn.id, 'trigger'), turnId });
     return { attention, messageId, turnId };
   }
 
@@ -135,7 +134,7 @@ export class Inbox {
     const conversationId = arrival.conversation.id ?? (await arrival.conversation.lock()).id;
     const message = this.asMessage(arrival, conversationId, 'observe');
     message.content = { ...message.content, text: shorten(message.content.text, 2 * MAX_MESSAGE_CHARACTERS) };
-    return { attention: 'observe', messageId: await addMessage(tx, message) };
+    return { attention: 'observe', messageId: addMessage(tx, message) };
   }
 
   private async placeOfAnswer(tx: TenantTx, conversation: Conversation, arrival: Arrival): Promise<Conversation> {
@@ -155,7 +154,7 @@ export class Inbox {
     language: Language,
     text: string,
   ): Promise<string> {
-    await addMessage(tx, {
+    addMessage(tx, {
       conversationId: conversation.id,
       kind: 'answer',
       senderKey: senderKey && answerKey(senderKey),

@@ -60,12 +60,15 @@ export function refuseLongText(text: string): void {
   );
 }
 
-/** A trigger that comes late may have been fetched as part of its thread already, and then takes that message's place. */
-export async function addMessage(tx: TenantTx, message: NewMessage): Promise<string> {
+/**
+ * Gives the message's id at once; the transaction waits for the rest. A trigger that comes late may have been fetched as
+ * part of its thread already, and then takes that message's place.
+ */
+export function addMessage(tx: TenantTx, message: NewMessage): string {
   const { conversationId, kind, mark, senderKey, memberId, authorKey, authorName, turnId, sentAt, keepDays } = message;
   const { text, ...extras } = message.content;
   const id = newId();
-  await tx.rows(
+  const stored = tx.rows(
     `insert into message (id, conversation_id, kind, mark, sender_key, member_id, author_key, author_name, text, extras,
        turn_id, sent_at, expires_at)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13 * interval '1 day')
@@ -87,6 +90,7 @@ export async function addMessage(tx: TenantTx, message: NewMessage): Promise<str
       keepDays,
     ],
   );
+  tx.withCommit(stored);
   return id;
 }
 

@@ -3,6 +3,7 @@ import { findBot } from '#libs/bots';
 import { notFound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import { type Actor, requireMembers } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { OpenChannels } from './channels/open-channels.js';
 import type { Problem } from './channels/port.js';
 import { type Conversation, CONVERSATION_COLUMNS } from './conversation.js';
 import { listMessages, type Message } from './messages.js';
@@ -32,7 +33,10 @@ export async function checkedSettings(
 /** The groups that a bot is in, for admins. Direct chats are not theirs to list. */
 @Injectable()
 export class Rooms {
-  constructor(private readonly db: TenantDb) {}
+  constructor(
+    private readonly db: TenantDb,
+    private readonly channels: OpenChannels,
+  ) {}
 
   list(
     actor: Actor,
@@ -47,8 +51,8 @@ export class Rooms {
     });
   }
 
-  update(actor: Actor, botSlug: string, id: string, changes: SettingChanges): Promise<GroupRoom> {
-    return this.db.run(actor.tenantId, async (tx) => {
+  async update(actor: Actor, botSlug: string, id: string, changes: SettingChanges): Promise<GroupRoom> {
+    const changed = await this.db.run(actor.tenantId, async (tx) => {
       await tx.rows('select from conversation where id = $1 for no key update', [id]);
       const room = await this.find(tx, actor, botSlug, id);
       if (room.parentId)
@@ -61,6 +65,8 @@ export class Rooms {
       if ('keepDays' in changes) await rescheduleExpiry(tx, room.botId);
       return { ...room, settings };
     });
+    if (changed.channelId) this.channels.forget(changed.channelId);
+    return changed;
   }
 
   transcript(actor: Actor, botSlug: string, id: string, page: PageRequest): Promise<Page<Message>> {

@@ -27,14 +27,15 @@ export interface ChatIdentity {
 }
 
 export async function findChatIdentity(tx: TenantTx, keys: string[]): Promise<ChatIdentity | undefined> {
-  const [identity] = await tx.rows<ChatIdentity>(
-    `select i.is_outsider as "isOutsider", i.left_at as "leftAt",
-       i.ask_again_at < now() or count(*) over () < cardinality($1::text[]) as "isStale",
-       (select to_json(m) from (select id, email, name, role, status from member where id = i.member_id) m) as member
-     from chat_identity i where i.key = any($1) order by i.member_id nulls last limit 1`,
+  const rows = await tx.rows<Omit<ChatIdentity, 'member'> & (Member | { id: null })>(
+    `select is_outsider as "isOutsider", left_at as "leftAt", ask_again_at < now() as "isStale", id, email, name, role, status
+     from chat_identity left join member on id = member_id where key = any($1)`,
     [keys],
   );
-  return identity;
+  const row = rows.find(({ id }) => id) ?? rows[0];
+  if (!row) return undefined;
+  const { isOutsider, leftAt, isStale, ...member } = row;
+  return { member: member.id ? member : null, isOutsider, leftAt, isStale: isStale || rows.length < keys.length };
 }
 
 /**

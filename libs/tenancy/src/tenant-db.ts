@@ -1,11 +1,31 @@
 import { Injectable } from '@nestjs/common';
-import type { PoolClient } from 'pg';
+import type { Client, PoolClient } from 'pg';
 import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
 import { validate as isUuid } from 'uuid';
 import { sha256 } from '#libs/foundation';
 
+const statementNames = new Map<string, string>();
+
+function nameOf(sql: string): string {
+  const name = statementNames.get(sql) ?? sha256(sql).slice(0, 32);
+  statementNames.set(sql, name);
+  return name;
+}
+
+/** Statements that are started before the process next waits leave in one packet. Each packet wakes the server. */
+function gathering(client: PoolClient): PoolClient {
+  const { stream } = (client as PoolClient & Pick<Client, 'connection'>).connection;
+  if (stream.writableCorked === 0) {
+    stream.cork();
+    queueMicrotask(() => process.nextTick(() => stream.uncork()));
+  }
+  return client;
+}
+
 /** An open transaction that sees, and writes, one tenant's rows only. */
 export class TenantTx {
+  readonly unawaited: Promise<unknown>[] = [];
+
   constructor(
     readonly tenantId: string,
     private readonly runner: QueryRunner,
@@ -23,7 +43,13 @@ export class TenantTx {
    */
   async rows<Row>(sql: string, values: unknown[] = []): Promise<Row[]> {
     if (this.runner.isReleased) throw new Error('The transaction is over.');
-    return (await this.client.query({ name: sha256(sql).slice(0, 32), text: sql, values })).rows as Row[];
+    return (await gathering(this.client).query({ name: nameOf(sql), text: sql, values })).rows as Row[];
+  }
+
+  /** For a statement that has been started, and whose result nobody needs. It travels with the commit, which fails if it does. */
+  withCommit(statement: Promise<unknown>): void {
+    statement.catch(() => undefined);
+    this.unawaited.push(statement);
   }
 }
 
@@ -38,9 +64,10 @@ export class TenantDb {
     const client = (await runner.connect()) as PoolClient;
     try {
       // It travels with the first statement of the work, which sees nothing if this has failed. The id was checked above.
-      const begun = client.query(`begin; set local app.tenant_id = '${tenantId}'`);
-      const [, result] = await Promise.all([begun, work(new TenantTx(tenantId, runner, client))]);
-      const { command } = await client.query('commit');
+      const begun = gathering(client).query(`begin; set local app.tenant_id = '${tenantId}'`);
+      const tx = new TenantTx(tenantId, runner, client);
+      const [, result] = await Promise.all([begun, work(tx)]);
+      const [{ command }] = await Promise.all([client.query('commit'), ...tx.unawaited]);
       if (command !== 'COMMIT') throw new Error('A statement had failed, so the transaction was rolled back.');
       return result;
     } catch (error) {

@@ -13,18 +13,14 @@ import type { Observable } from 'rxjs';
 import { Refusal } from '#libs/foundation';
 
 /** The longest message fits in this even with every character escaped. */
-const JSON_MB = 2;
+export const JSON_MB = 2;
 const FILE_MB = 50;
 
-/** The body is passed on as bytes, up to this many megabytes. */
-const RawBody = Reflector.createDecorator<number>();
-
-/** A signature is over the very bytes. */
-export const TakesSignedBody = (): MethodDecorator => RawBody(JSON_MB);
+const IsFile = Reflector.createDecorator<true>();
 
 export const TakesFile = (): MethodDecorator =>
   applyDecorators(
-    RawBody(FILE_MB),
+    IsFile(true),
     ApiConsumes('application/octet-stream'),
     ApiBody({ schema: { type: 'string', format: 'binary' } }),
   );
@@ -37,14 +33,14 @@ export class BodyReader implements NestInterceptor {
   async intercept(context: ExecutionContext, next: CallHandler<unknown>): Promise<Observable<unknown>> {
     const request = context.switchToHttp().getRequest<Request>();
     if (request.method === 'GET') return next.handle();
-    const megabytes = this.reflector.get(RawBody, context.getHandler());
-    request.body = megabytes ? await read(request, megabytes) : parse(await read(request, JSON_MB));
+    const isFile = this.reflector.get(IsFile, context.getHandler());
+    request.body = isFile ? await readBody(request, FILE_MB) : parse(await readBody(request, JSON_MB));
     return next.handle();
   }
 }
 
 /** Not Express's parser, which takes in all of an oversized body before it refuses. */
-function read(request: Request, megabytes: number): Promise<Buffer> {
+export function readBody(request: Request, megabytes: number): Promise<Buffer> {
   if (request.headers['content-encoding'])
     throw new Refusal('invalid', 'invalid_body', 'Send the body without a Content-Encoding.');
   return getRawBody(request, { limit: `${megabytes}mb`, length: request.headers['content-length'] }).catch(

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { applyDecorators, HttpCode, type INestApplication, SerializeOptions } from '@nestjs/common';
-import { ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { ApiOperation, ApiResponse, DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { z } from 'zod';
 import { packageFile } from '#libs/foundation';
 import { Problem } from './problems.js';
@@ -16,7 +16,8 @@ export function Answers(summary: string, status: number, schema?: z.ZodType): Me
   );
 }
 
-export function serveOpenApi(app: INestApplication): void {
+/** `otherPaths` are those that no controller serves. */
+export function serveOpenApi(app: INestApplication, otherPaths: OpenAPIObject['paths']): void {
   const { version } = z
     .object({ version: z.string() })
     .parse(JSON.parse(readFileSync(packageFile('package.json'), 'utf8')));
@@ -26,7 +27,11 @@ export function serveOpenApi(app: INestApplication): void {
     .addBearerAuth({ type: 'http', description: "A member's token, which decides the tenant" }, 'member')
     .addBearerAuth({ type: 'http', description: "The operator's token" }, 'operator')
     .build();
-  SwaggerModule.setup('api/v1', app, () => SwaggerModule.createDocument(app, description), {
+  const document = (): OpenAPIObject => {
+    const described = SwaggerModule.createDocument(app, description);
+    return { ...described, paths: { ...described.paths, ...otherPaths } };
+  };
+  SwaggerModule.setup('api/v1', app, document, {
     ui: false,
     raw: ['json'],
     jsonDocumentUrl: 'api/v1/openapi.json',

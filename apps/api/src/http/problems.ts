@@ -35,19 +35,22 @@ function problemOf(error: unknown): Omit<z.infer<typeof Problem>, 'type' | 'titl
   };
 }
 
+const logger = new Logger('Problems');
+
+export function sendProblem(response: Response, err: unknown): void {
+  const problem = problemOf(err);
+  if (problem.status === 500) logger.error({ err }, 'a request failed');
+  if (response.headersSent) return void response.destroy();
+  if (problem.status === 401) response.set('www-authenticate', 'Bearer');
+  response
+    .status(problem.status)
+    .type('application/problem+json')
+    .json({ type: 'about:blank', title: STATUS_CODES[problem.status], ...problem });
+}
+
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  private readonly logger = new Logger(ProblemFilter.name);
-
   catch(err: unknown, host: ArgumentsHost): void {
-    const response = host.switchToHttp().getResponse<Response>();
-    const problem = problemOf(err);
-    if (problem.status === 500) this.logger.error({ err }, 'a request failed');
-    if (response.headersSent) return void response.destroy();
-    if (problem.status === 401) response.set('www-authenticate', 'Bearer');
-    response
-      .status(problem.status)
-      .type('application/problem+json')
-      .json({ type: 'about:blank', title: STATUS_CODES[problem.status], ...problem });
+    sendProblem(host.switchToHttp().getResponse<Response>(), err);
   }
 }

@@ -16,9 +16,10 @@ export const EVENT_TYPES = [
 /** Feishu's last redelivery comes after seven hours, and may bear the first one's timestamp. */
 const STALE_AFTER_MS = 8 * 3600_000;
 
-const Sealed = z.object({ encrypt: z.string() });
-const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
+const Sealed = z.object({ encrypt: z.string().optional() });
 const Envelope = z.object({
+  type: z.string().optional(),
+  challenge: z.string().optional(),
   token: z.string().optional(),
   header: z.looseObject({ token: z.string().optional(), app_id: z.string().optional() }).optional(),
   event: z.looseObject({}).optional(),
@@ -51,15 +52,15 @@ export function verifiedEvent(
   );
   const expected = sha256(Buffer.concat([Buffer.from([timestamp, nonce, encryptKey].join('')), body]));
   const isSigned = isSameSecret(String(signature), expected);
-  const payload = encryptKey && sealed ? decrypted(sealed, encryptKey) : outer;
+  const envelope = Envelope.safeParse(encryptKey && sealed ? decrypted(sealed, encryptKey) : outer).data;
   // Feishu encrypts its test of the address, but does not sign it.
-  const challenge = !encryptKey || sealed || isSigned ? Challenge.safeParse(payload).data?.challenge : undefined;
+  const challenge =
+    envelope?.type === 'url_verification' && (!encryptKey || sealed || isSigned) ? envelope.challenge : undefined;
   if (encryptKey && !isSigned && challenge === undefined)
     throw forged("The signature does not match this channel's Encrypt Key.");
   if (timestamp !== undefined && !isWithin(STALE_AFTER_MS, Number(timestamp) * 1000))
     throw forged('The timestamp is more than eight hours off.');
 
-  const envelope = Envelope.safeParse(payload).data;
   if (!envelope) throw malformed('The body is not a Feishu event.');
   const { header, event, token = header?.token ?? '' } = envelope;
   if (verificationToken && !isSameSecret(token, verificationToken))

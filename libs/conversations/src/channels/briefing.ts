@@ -22,7 +22,7 @@ const PATIENCE_MS = { text: 15_000, files: 180_000 };
 const NOT_FETCHED = '[Part of this message could not be fetched from the platform.]';
 
 /** Runs work in a transaction that fails once the turn has passed to another worker. */
-export type Write = <Result>(work: (tx: TenantTx) => Promise<Result>) => Promise<Result>;
+export type Write = <Result>(work: (tx: TenantTx) => Result | Promise<Result>) => Promise<Result>;
 
 /** Fetches what a turn needs from its platform. None of it is done before a turn asks, and all of it can be done again. */
 export class Briefing {

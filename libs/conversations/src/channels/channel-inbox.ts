@@ -1,5 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { notFound, storableKey } from '#libs/foundation';
+import { notFound, Refusal, storableKey } from '#libs/foundation';
 import {
   type ChatIdentity,
   findChatIdentity,
@@ -19,7 +19,7 @@ import { markGap } from './channel.js';
 import { Channels } from './channels.js';
 import { correctMessage } from './corrections.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
-import { patiently } from './platform-error.js';
+import { patiently, PlatformError } from './platform-error.js';
 import type { ChatEvent, ChatMessage, WebhookRequest } from './port.js';
 import { keysOf, markSeen, senderKeyOf } from './seen.js';
 import { needsIntroduction, speakerOf } from './speakers.js';
@@ -30,6 +30,8 @@ const SIGN_OF_LIFE_MS = 5000;
 
 /** Rolls a message's transaction back, as the platform is never called inside one. */
 class Stranger extends Error {}
+/** Rolls it back too: what was read a moment ago is good enough to observe a message, and for nothing more. */
+class MoreThanTalk extends Error {}
 
 /** Takes in a platform's events, by webhook, by socket or from history. When it resolves, the event is stored. */
 @Injectable()
@@ -52,7 +54,10 @@ export class ChannelInbox {
     const channel = await this.open.recent(channelId);
     if (channel?.transport !== 'webhook') throw notFound('channel');
     const { event, answer = {} } = channel.adapter.readWebhook(request);
-    if (event) await this.takeLive(channel, event);
+    if (event)
+      await this.takeLive(channel, event).catch((error: unknown) => {
+        throw error instanceof PlatformError ? new Refusal('upstream', error.code, error.message) : error;
+      });
     return answer;
   }
 
@@ -85,7 +90,8 @@ export class ChannelInbox {
         return this.learnName(channel, room.id, event.chat);
       }
       case 'departure':
-        return this.db.run(tenantId, (tx) => noteDeparture(tx, event.keys, event.at));
+        await this.db.run(tenantId, (tx) => noteDeparture(tx, event.keys, event.at));
+        return this.open.forget(id);
       case 'revocation':
         return this.aside(channel, this.channels.check(tenantId, id));
     }
@@ -93,13 +99,7 @@ export class ChannelInbox {
 
   private async hear(channel: OpenChannel, message: ChatMessage): Promise<void> {
     const chat = storableKey(channel.id, message.chat);
-    const heard = (this.lastInLine.get(chat) ?? Promise.resolve())
-      .then(() => this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message)))
-      .catch(async (error: unknown) => {
-        if (!(error instanceof Stranger)) throw error;
-        const person = await channel.adapter.identify(message);
-        return this.db.run(channel.tenantId, (tx) => this.admit(tx, channel, message, person));
-      });
+    const heard = (this.lastInLine.get(chat) ?? Promise.resolve()).then(() => this.store(channel, message));
     const settled = heard
       .catch(() => undefined)
       .finally(() => this.lastInLine.get(chat) === settled && this.lastInLine.delete(chat));
@@ -115,13 +115,29 @@ export class ChannelInbox {
       );
   }
 
+  private store(channel: OpenChannel, message: ChatMessage, person?: Person): Promise<Receipt> {
+    return this.db
+      .run(channel.tenantId, (tx) => this.admit(tx, channel, message, person))
+      .catch(async (error: unknown) => {
+        if (error instanceof MoreThanTalk) return this.store(channel, message);
+        if (error instanceof Stranger) return this.store(channel, message, await channel.adapter.identify(message));
+        throw error;
+      });
+  }
+
   private async admit(tx: TenantTx, channel: OpenChannel, message: ChatMessage, person?: Person): Promise<Receipt> {
     const { author, thread, sentAt } = message;
     const address = chatAddress(channel, message.room, message.chat);
-    const [isNew, knownRoom, known] = await Promise.all([
+    const regularsKey = storableKey(message.chat, ...author.keys);
+    const regular = message.mentions.bot ? undefined : channel.regulars?.get(regularsKey);
+    channel.regulars?.delete(regularsKey);
+    const [isNew, [knownRoom, known]] = await Promise.all([
       markSeen(tx, channel.id, keysOf({ type: 'message', message })),
-      findConversation(tx, address),
-      author.kind === 'person' ? findChatIdentity(tx, author.keys) : undefined,
+      regular ??
+        Promise.all([
+          findConversation(tx, address),
+          author.kind === 'person' ? findChatIdentity(tx, author.keys) : undefined,
+        ]),
     ]);
     const settings = settingsOf(channel, knownRoom?.settings);
     if (!isNew || author.kind === 'self') return { attention: 'ignore' };
@@ -157,7 +173,7 @@ export class ChannelInbox {
         (repliesTo === true || wasPostedByBot(tx, channel.id, message.chat, repliesTo)),
       couldMeanBot && !!conversation?.thread && hasAsked(tx, conversation.id, speaker.author.key),
     ]);
-    return this.inbox.admit(tx, {
+    const receipt = await this.inbox.admit(tx, {
       heard: {
         room: message.room,
         standing: speaker.standing,
@@ -171,6 +187,7 @@ export class ChannelInbox {
       conversation: {
         id: conversation?.id,
         lock: async () => {
+          if (regular) throw new MoreThanTalk();
           if (!thread) return enterRoom();
           const parent = room ?? (await enterRoom());
           const locked = await enterConversation(tx, threadAddress(parent, thread));
@@ -183,6 +200,9 @@ export class ChannelInbox {
       senderKey: senderKeyOf(channel.id, message),
       platformId: message.id,
     });
+    if (receipt.attention === 'observe' && knownRoom && !person && !known?.isStale)
+      channel.regulars?.set(regularsKey, [knownRoom, known]);
+    return receipt;
   }
 
   private async correct(channel: OpenChannel, event: Extract<ChatEvent, { type: 'edit' | 'recall' }>): Promise<void> {

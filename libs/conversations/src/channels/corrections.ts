@@ -30,7 +30,7 @@ export async function correctMessage(
     if (edit) await replaceContent(tx, id, edit.content, edit.at);
     const isRoomsCopy = kind === 'observe' && turnId === threadsTurn;
     if (!turnId || isRoomsCopy || (await turns.isWaiting(tx, turnId))) continue;
-    await addMessage(tx, {
+    addMessage(tx, {
       conversationId,
       kind: 'observe',
       mark: content ? 'edited' : 'recalled',

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import type { ChatIdentity } from '#libs/identity';
 import { currentTenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
+import type { Conversation } from '../conversation.js';
 import { DEFAULT_SETTINGS, type OwnSettings, type RoomSettings } from '../room-settings.js';
 import { addProblem, type Channel, credentialsContext, selectChannels } from './channel.js';
 import { PlatformError } from './platform-error.js';
@@ -9,9 +11,14 @@ import { type Adapter, type Credentials, Platforms } from './port.js';
 /** How long a change that was made through another replica can take to apply to incoming messages. */
 const RECENT_MS = 2000;
 
+/** A person in a group, as both were read for their last message. */
+export type Regular = [room: Conversation | undefined, identity: ChatIdentity | undefined];
+
 export interface OpenChannel extends Channel {
   tenantId: string;
   adapter: Adapter;
+  /** Who has been talking where. Only a `recent` channel has it, so it is never older than that. */
+  regulars?: Map<string, Regular>;
 }
 
 export function settingsOf({ adapter, settings }: OpenChannel, room: OwnSettings | undefined): RoomSettings {
@@ -75,6 +82,7 @@ export class OpenChannels {
 
   private async find(id: string): Promise<OpenChannel | undefined> {
     const tenantId = this.opened.peek(id)?.tenantId ?? (await this.db.lookUp('tenant_of_channel', id))[0];
-    return tenantId ? this.current(tenantId, id) : undefined;
+    const channel = tenantId && (await this.current(tenantId, id));
+    return channel ? { ...channel, regulars: new Map() } : undefined;
   }
 }

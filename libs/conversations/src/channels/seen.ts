@@ -15,11 +15,10 @@ export function keysOf(event: Extract<ChatEvent, { type: 'message' | 'edit' | 'r
   return [storableKey(chat, id), ...(fingerprint ? [fingerprint] : [])];
 }
 
-/** False if any key was there before, or the channel is gone. A second delivery waits here for the first one's commit. */
+/** False if any key was there before. A second delivery waits here for the first one's commit. */
 export async function markSeen(tx: TenantTx, channelId: string, keys: string[]): Promise<boolean> {
   const added = await tx.rows(
-    `insert into seen_event (channel_id, key) select id, unnest($2::text[]) from channel where id = $1 and removed_at is null
-     on conflict do nothing returning 1`,
+    'insert into seen_event (channel_id, key) values ($1, unnest($2::text[])) on conflict do nothing returning 1',
     [channelId, keys],
   );
   return added.length === keys.length;

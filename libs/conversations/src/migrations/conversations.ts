@@ -45,14 +45,13 @@ export class Conversations1798200006000 extends SqlMigration {
     $$;
     call allow_lookup('channels_held_by(uuid, boolean)', 'channel', 'gap_since, check_due_at');
 
-    -- What a channel has taken in, whatever became of it.
+    -- What a channel has taken in, whatever became of it. A foreign key would lock the channel's row for every message.
     create table seen_event (
       tenant_id uuid,
       channel_id uuid,
-      key text,
+      key text collate "C",
       expires_at timestamptz not null default now() + interval '7 days',
-      primary key (tenant_id, channel_id, key),
-      foreign key (tenant_id, channel_id) references channel (tenant_id, id)
+      primary key (tenant_id, channel_id, key)
     );
     create index on seen_event (expires_at);
     call keep_to_tenant('seen_event', 'select, insert, delete');
@@ -94,7 +93,7 @@ export class Conversations1798200006000 extends SqlMigration {
       position bigint generated always as identity,
       kind text not null check (kind in ('trigger', 'observe', 'reply', 'notice', 'command', 'answer')),
       mark text check (mark in ('root', 'parent', 'edited', 'recalled')),
-      sender_key text,
+      sender_key text collate "C",
       member_id uuid,
       author_key text not null,
       author_name text not null,

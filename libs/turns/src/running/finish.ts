@@ -61,7 +61,7 @@ async function writeOutcome(
   if (text !== undefined) {
     const [kind, authorName] =
       status === 'done' ? (['reply', bot.settings.name] as const) : (['notice', 'Workmate'] as const);
-    await addMessage(tx, {
+    addMessage(tx, {
       conversationId,
       kind,
       authorKey: storableKey('bot', bot.id),
