@@ -5,7 +5,7 @@ import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import type { SlackStandIn } from '../stand-ins/chat/slack.js';
 import { say, sendFile } from '../stand-ins/model/scripted-model.js';
 import type { Client } from '../support/client.js';
-import type { Office } from '../support/office.js';
+import { Office } from '../support/office.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 

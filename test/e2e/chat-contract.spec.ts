@@ -403,7 +403,7 @@ describe.each([
     });
 
     it.concurrent('are not carried out when they come later than the next request', async () => {
-      const office = await open(IN_PLACE);
+      const office = await open({ settings: { language: 'en' } });
       const late = office.platform.write(office.group, office.lin, '!stop');
       await until('a later moment', () => Date.now() > late.at + 2);
       const { finish } = await busy(office);

@@ -38,6 +38,7 @@ it.each<[Facts, Partial<RoomSettings>, string]>([
   [{ everyone: true }, { answerEveryone: true }, 'trigger'],
   [{}, { attention: 'always' }, 'trigger'],
   [{ others: true }, { attention: 'always' }, 'observe'],
+  [{ text: 'stock', everyone: true }, { attention: 'keywords', keywords: ['stock'] }, 'observe'],
   [{ text: 'stock' }, { keywords: ['stock'] }, 'observe'],
   [{ standing: 'outsider', bot: true }, {}, 'ignore'],
   [{ standing: 'outsider', bot: true }, { outsiders: true }, 'trigger'],

@@ -34,9 +34,9 @@ export function attentionTo(heard: Heard, rules: Rules): Attention {
   if (standing === 'bot') return 'observe';
   if (isAddressed(heard, rules)) return 'trigger';
 
-  if (mentions.others) return 'observe';
+  if (mentions.others || mentions.everyone) return 'observe';
   if (rules.attention === 'keywords' && rules.keywords.some((word) => holdsWord(heard.text, word))) return 'trigger';
-  return rules.attention === 'always' && !mentions.everyone ? 'trigger' : 'observe';
+  return rules.attention === 'always' ? 'trigger' : 'observe';
 }
 
 /** Whether the author meant the bot. Otherwise it only overheard, and may well stay silent. */

@@ -108,13 +108,15 @@ export async function hasAsked(tx: TenantTx, conversationId: string, authorKey: 
   return (await tx.rows(sql, [conversationId, authorKey])).length > 0;
 }
 
+/** In the conversation, or in one of its threads. */
 export async function hasAskedSince(
   tx: TenantTx,
   conversationId: string,
   authorKey: string,
   time: Date,
 ): Promise<boolean> {
-  const sql = `select from message where conversation_id = $1 and kind = 'trigger' and author_key = $2 and sent_at > $3 limit 1`;
+  const sql = `select from message join conversation c on c.id = conversation_id
+    where (c.id = $1 or c.parent_id = $1) and message.kind = 'trigger' and author_key = $2 and sent_at > $3 limit 1`;
   return (await tx.rows(sql, [conversationId, authorKey, time])).length > 0;
 }
 

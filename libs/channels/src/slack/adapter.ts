@@ -102,12 +102,8 @@ export class SlackAdapter implements Adapter {
 
   /** Guests and people of other workspaces are outsiders, unless the workspaces are of one enterprise. */
   async identify({ author: { keys, company } }: ChatMessage): Promise<Person> {
-    const user = await this.user(keys[0]?.replace('slack:', '') ?? '').catch((error: PlatformError) => {
-      if (error.trouble !== 'scope' && error.trouble !== 'credentials') throw error;
-      return 'refused' as const;
-    });
-    // A guest's message looks like a colleague's.
-    if (user === 'refused') return { keys, isOutsider: true, isGuess: true };
+    // A guest's message looks like a colleague's, so without an answer to this nobody new is heard.
+    const user = await this.user(keys[0]?.replace('slack:', '') ?? '');
     const { team, enterprise } = this.app.ids;
     const isOfCompany =
       (user?.team_id ?? company ?? team) === team ||

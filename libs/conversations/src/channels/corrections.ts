@@ -20,14 +20,15 @@ export async function correctMessage(
   const all = await copiesOf(tx, senderKey);
   const copies = all.filter(({ mark }) => mark !== 'edited' && mark !== 'recalled');
   const content = edit?.content;
-  if (edit && copies.every(({ text, editedAt }) => text === content?.text || (editedAt && editedAt > edit.at))) return;
+  if (edit && copies.some(({ editedAt }) => editedAt && editedAt > edit.at)) return;
+  if (edit) for (const { id } of copies) await replaceContent(tx, id, edit.content, edit.at);
+  if (edit && copies.every(({ text }) => text === edit.content.text)) return;
   await eraseMessages(
     tx,
     all.filter((copy) => !content || !copies.includes(copy)).map(({ id }) => id),
   );
   const threadsTurn = copies.find(({ kind }) => kind === 'trigger')?.turnId;
-  for (const { id, kind, turnId, conversationId, memberId, authorKey, authorName, sentAt } of copies) {
-    if (edit) await replaceContent(tx, id, edit.content, edit.at);
+  for (const { kind, turnId, conversationId, memberId, authorKey, authorName, sentAt } of copies) {
     const isRoomsCopy = kind === 'observe' && turnId === threadsTurn;
     if (!turnId || isRoomsCopy || (await turns.isWaiting(tx, turnId))) continue;
     addMessage(tx, {

@@ -141,7 +141,7 @@ export interface Adapter {
   history(chat: Chat, threads: string[], since: Date, signal: AbortSignal): Promise<ChatEvent[]>;
   /** A thread's root and its newest replies, oldest first. */
   thread(chat: Chat, root: string, signal: AbortSignal): Promise<ChatMessage[]>;
-  /** Fails only where asking again could help. */
+  /** Where this fails, a newcomer's message waits in the history. */
   identify(message: ChatMessage): Promise<Person>;
   complete(content: Content, signal: AbortSignal): Promise<Content>;
   download(file: FileLink, signal: AbortSignal): Promise<Readable>;

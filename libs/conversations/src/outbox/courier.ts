@@ -12,13 +12,14 @@ const LONGEST_PAUSE_MS = 300_000;
 const GIVE_UP_AFTER_MS = 24 * 3600_000;
 /** After this many failures, a message that cannot be looked for is sent again regardless. */
 const FAILURES_BEFORE_RISK = 6;
+const OWN_FAULT = 'internal_error';
 const OWN_FAULTS = 4;
 
 /** Soon given up, as the room's later answers wait behind it. */
 const ownFault = (failures: number): PlatformError =>
   new PlatformError(
     failures < OWN_FAULTS ? 'unclear' : 'rejected',
-    'internal_error',
+    OWN_FAULT,
     "Something went wrong inside Workmate. The operator's log has more.",
   );
 
@@ -69,6 +70,7 @@ export class Courier {
   /** Ends an attempt that failed: the delivery waits, or is given up. Resolves as {@link deliver} does. */
   fail(cause: unknown, settleMs = 0): Promise<number> {
     const { delivery } = this;
+    if (!(cause instanceof PlatformError) && delivery.problem?.code !== OWN_FAULT) delivery.failures = 0;
     const error = cause instanceof PlatformError ? cause : ownFault(delivery.failures);
     const wasTold = delivery.problem?.code === error.code && delivery.failures === 0;
     if (error.trouble === 'unclear') delivery.doubtSince ??= this.postedAt ?? null;

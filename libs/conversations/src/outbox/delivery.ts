@@ -55,13 +55,18 @@ export async function addDelivery(
 }
 
 /** Takes the first delivery of each chat that is free. It is in doubt from now on, so a sender that dies leaves it so. */
-export function claimDeliveries(tx: TenantTx, leaseMs: number, limit: number, except: string[]): Promise<Delivery[]> {
+export function claimDeliveries(
+  tx: TenantTx,
+  leaseMs: number,
+  limit: number,
+  except: { deliveries: string[]; channels: string[] },
+): Promise<Delivery[]> {
   return tx.rows<Delivery>(
     `with heads as materialized (
        select distinct on (channel_id, chat) id from delivery where status = 'pending' order by channel_id, chat, position
      ), free as materialized (
        select id, doubt_since from delivery d join heads using (id)
-       where status = 'pending' and held_until <= now() and id <> all($3) and not exists (
+       where status = 'pending' and held_until <= now() and id <> all($3) and channel_id <> all($4) and not exists (
          select from delivery where channel_id = d.channel_id and chat = d.chat and held_until > now())
        order by position limit $2 for no key update of d skip locked
      )
@@ -72,7 +77,7 @@ export function claimDeliveries(tx: TenantTx, leaseMs: number, limit: number, ex
        turn_id as "turnId", reply_to as "replyTo", d.language, d.kind, text, progress, platform_ids as "platformIds", fence,
        failures, free.doubt_since as "doubtSince", possibly_doubled as "possiblyDoubled", problem, status, queued_at as "queuedAt",
        (select json_build_object('id', id, 'name', name, 'imageType', image_type) from attachment where id = attachment_id) as file`,
-    [leaseMs, limit, except],
+    [leaseMs, limit, except.deliveries, except.channels],
   );
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable, Logger } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { CONFIG, type Config } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
 import { AttachmentStore } from '../attachments.js';
@@ -9,7 +10,7 @@ import { Courier, Superseded } from './courier.js';
 import { claimDeliveries, type Delivery } from './delivery.js';
 
 /** In one process. Each may hold a file in memory. */
-const AT_ONCE = { tenant: 8, all: 48 };
+const AT_ONCE = { channel: 4, tenant: 16, all: 64 };
 /** A longer pause is left to the sweep. */
 const SHORT_PAUSE_MS = 5000;
 
@@ -21,7 +22,8 @@ export class Outbox implements BeforeApplicationShutdown {
   private readonly logger = new Logger(Outbox.name);
   private readonly stopping = new AbortController();
   /** A stall can make a lease run out, but a process knows that it is not gone itself. */
-  private readonly sending = new Map<string, { tenantId: string }>();
+  private readonly sending = new Map<string, { tenantId: string; channelId: string }>();
+  private readonly oneAtATime = pLimit(1);
   private readonly running = new Set<Promise<void>>();
 
   constructor(
@@ -51,19 +53,29 @@ export class Outbox implements BeforeApplicationShutdown {
   }
 
   private async drain(tenantId: string): Promise<void> {
-    const own = [...this.sending.values()].filter((each) => each.tenantId === tenantId).length;
-    const room = Math.min(AT_ONCE.tenant - own, AT_ONCE.all - this.sending.size);
-    if (room <= 0) return;
-    const deliveries = await this.db.run(tenantId, (tx) =>
-      claimDeliveries(tx, this.config.turns.leaseMs, room, [...this.sending.keys()]),
-    );
+    const deliveries = await this.oneAtATime(() => this.claim(tenantId));
+    if (deliveries.length === AT_ONCE.channel) this.wake(tenantId);
     await Promise.all(deliveries.map((delivery) => this.send(tenantId, delivery)));
+  }
+
+  /** A channel that hangs fills only its own share. */
+  private async claim(tenantId: string): Promise<Delivery[]> {
+    const own = [...this.sending.values()].filter((each) => each.tenantId === tenantId);
+    const room = Math.min(AT_ONCE.channel, AT_ONCE.tenant - own.length, AT_ONCE.all - this.sending.size);
+    if (room <= 0) return [];
+    const byChannel = Map.groupBy(own, ({ channelId }) => channelId);
+    const full = [...byChannel].flatMap(([channelId, { length }]) => (length >= AT_ONCE.channel ? [channelId] : []));
+    const except = { deliveries: [...this.sending.keys()], channels: full };
+    const deliveries = await this.db.run(tenantId, (tx) =>
+      claimDeliveries(tx, this.config.turns.leaseMs, room, except),
+    );
+    for (const { id, channelId } of deliveries) this.sending.set(id, { tenantId, channelId });
+    return deliveries;
   }
 
   private async send(tenantId: string, delivery: Delivery): Promise<void> {
     const scope = { tenantId, deliveryId: delivery.id, channelId: delivery.channelId };
     const courier = new Courier(delivery, tenantId, this.config.turns.leaseMs, this.db, this.store);
-    this.sending.set(delivery.id, scope);
     try {
       const channel = await this.channels.current(tenantId, delivery.channelId);
       const pauseMs = !channel

@@ -35,6 +35,11 @@ function held(reason: HoldReason, ...works: (Work | undefined)[]): Ending['holds
   return works.flatMap((work) => (work ? [{ ...work, reason }] : []));
 }
 
+/** Only an earlier attempt can have told the session of it. */
+function neverBegun({ turn }: Claim): Ending {
+  return { result: { cancelled: true }, holds: [], isUnheard: true, spoiledSession: turn.attempts > 1 };
+}
+
 /** One go at a turn's work, from taking the desk to knowing how the turn should end. It never moves `main`. */
 @Injectable()
 export class Attempts {
@@ -51,8 +56,7 @@ export class Attempts {
 
   /** Throws only {@link CutOff}; any other trouble is an ending. */
   async run(claim: Claim, log: LogWriter, lease: Lease): Promise<Ending> {
-    if (claim.approach === 'cancel')
-      return { result: { cancelled: true }, holds: [], isUnheard: true, spoiledSession: claim.turn.attempts > 1 };
+    if (claim.approach === 'cancel') return neverBegun(claim);
     const watchdog = new Watchdog(this.config.turns, [lease.signal, lease.stopSignal]);
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
@@ -61,7 +65,7 @@ export class Attempts {
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
       // Its question has been recalled meanwhile.
-      if (!turn.hasActed && !material.trigger) throw new Stopped();
+      if (!turn.hasActed && !material.trigger) return neverBegun(claim);
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -86,6 +90,7 @@ export class Attempts {
       });
       return { ...ending, remarks: material.remarks };
     } catch (error) {
+      if (watchdog.signal.reason instanceof Stopped && !claim.turn.hasActed) return neverBegun(claim);
       // The agent never saw this request, so the next session has to be told of it.
       return {
         result: this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error),
