@@ -186,6 +186,17 @@ describe.each(PLATFORMS)('a channel on %s', (name) => {
 });
 
 describe('any channel', () => {
+  it.concurrent("that hangs in many chats does not hold up the company's other bots", async () => {
+    const stuck = await world.office('feishu', 'webhook');
+    const sound = await Office.open(stuck.platform, world.model, stuck.company, 'webhook');
+    stuck.app.fail('post', { error: 'hang', times: 20 });
+    for (let count = 0; count < 20; count++)
+      await stuck.say(stuck.lin, '/help', { chat: stuck.platform.direct(stuck.app) });
+    await sound.command(sound.lin, '/help');
+    expect(stuck.app.count('post')).toBeLessThan(16);
+    await stuck.company.ok('DELETE', stuck.channelPath);
+  });
+
   it.concurrent('hears someone whom it knows without waiting for their daily look-up', async () => {
     const office = await world.office('slack', 'webhook');
     await office.say(office.lin, 'hello');

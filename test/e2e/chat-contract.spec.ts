@@ -433,14 +433,14 @@ describe.each([
         await office.say(office.wang, '', { file: { name: fileName, bytes: Buffer.from('teapots') } });
         await office.say(office.wang, '', { file: { name: '../../up', bytes: Buffer.from('saucers') } });
         const steps = () => [
-          shell('cd ~/attachments; grep -r . | cut -d/ -f2- | sort; cd $OLDPWD; git status --short'),
+          shell('cd ~/attachments; grep -r . | cut -d/ -f2- | tr _ - | sort; cd $OLDPWD; git status --short'),
           repeatOutput,
         ];
         const first = await office.ask(office.lin, { steps: steps() });
         expect(first.prompt).toMatch(
           /<wm-file name="库存 报表\(终\)\.xlsx" path="\/data\/[\w-]+\/home\/attachments\/\w+\/库存 报表\(终\)\.xlsx" \/>/,
         );
-        expect(first.text.replaceAll('\\', '')).toBe(`.._.._up:saucers\n${fileName}:teapots`);
+        expect(first.text).toBe(`..-..-up:saucers\n${fileName}:teapots`);
 
         const { thread } = first.posts[0] ?? {};
         await office.ask(office.lin, { thread, steps: [shell('rm -rf ~/* ~/.[a-z]*; kill -9 $PPID')] });

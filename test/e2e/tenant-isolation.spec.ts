@@ -195,7 +195,7 @@ describe('the routes in the OpenAPI document', () => {
         expect([route.name, foreign, status]).toEqual([route.name, foreign, 404]);
       }
       expect([route.name, (await call(own, route, (kind) => ours[kind])).status < 300]).toEqual([route.name, true]);
-      if (route.method === 'DELETE' || route.path.endsWith('/release')) ours = await furnish(own);
+      if (['DELETE', 'PUT'].includes(route.method) || route.path.endsWith('/release')) ours = await furnish(own);
     }
   });
 
