@@ -5,6 +5,7 @@ import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { DOCKER_NOT_RUN, prepareMachine } from '../support/machine.js';
+import { Office, STAND_INS } from '../support/office.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
 import { measureObserved, PER_SECOND } from './observed.js';
 
@@ -84,11 +85,15 @@ async function measureCold(installation: Installation, model: ScriptedModel) {
   compare('cold turn, new container', median(times.newTenant), 2000);
 }
 
-async function measureMemory(installation: Installation, when: string) {
+async function idleMegabytes(installation: Installation) {
   await sleep(15_000);
-  const megabytes = (['api', 'worker'] as const).map(
+  return (['api', 'worker'] as const).map(
     (app) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${installation.pidOf(app)}/status`, 'utf8'))?.[1]) / 1024,
   );
+}
+
+async function measureMemory(installation: Installation, when: string) {
+  const megabytes = await idleMegabytes(installation);
   const total = megabytes.reduce((sum, value) => sum + value);
   report(
     `${installation.sandbox}: API + worker idle, ${when}`,
@@ -120,8 +125,20 @@ async function measure(sandbox: Sandbox, model: ScriptedModel) {
 async function measureChat(model: ScriptedModel) {
   console.error('Measuring observed messages');
   const installation = new Installation('bubblewrap');
+  const platforms = await Promise.all(Object.values(STAND_INS).map((StandIn) => new StandIn().start()));
   try {
-    const { ours, bare } = await measureObserved(await installation.start(), model);
+    await installation.start();
+    for (const platform of platforms) {
+      const office = await Office.open(platform, model, await Company.create(installation, model), 'socket');
+      await office.ask(office.lin, { chat: platform.direct(office.app) });
+    }
+    const megabytes = await idleMegabytes(installation);
+    rows.push({
+      measure: 'API + worker idle, both SDKs in use',
+      Workmate: `${megabytes.map(Math.round).join(' + ')} MB`,
+    });
+
+    const { ours, bare } = await measureObserved(installation, model, platforms);
     const [rate, bareRate] = [median(ours.rates), median(bare.rates)];
     report(
       `observed messages: p99 at ${PER_SECOND} a second`,
@@ -142,6 +159,7 @@ async function measureChat(model: ScriptedModel) {
     );
   } finally {
     await installation.remove();
+    for (const platform of platforms) platform.stop();
   }
 }
 

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 import { fromRoot } from '#launcher/checkout.js';
+import type { ChatPlatform } from '../stand-ins/chat/platform.js';
 import type { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import type { Installation } from '../support/installation.js';
-import { Office, STAND_INS } from '../support/office.js';
+import { Office } from '../support/office.js';
 
 const TENANTS = 50;
 export const PER_SECOND = 300;
@@ -61,8 +62,7 @@ async function pacedP99(pool: Pool, requests: Request[]) {
 }
 
 /** Group talk by webhook, half of it from each platform, beside a bare receiver on the same database server. */
-export async function measureObserved(installation: Installation, model: ScriptedModel) {
-  const platforms = await Promise.all(Object.values(STAND_INS).map((StandIn) => new StandIn().start()));
+export async function measureObserved(installation: Installation, model: ScriptedModel, platforms: ChatPlatform[]) {
   await installation.sql('create database bare');
   const receiver = fork(
     fromRoot('test/bench/bare-receiver.mjs'),
@@ -90,6 +90,5 @@ export async function measureObserved(installation: Installation, model: Scripte
   } finally {
     await Promise.all(pools.map((pool) => pool.close()));
     receiver.disconnect();
-    for (const platform of platforms) platform.stop();
   }
 }
