@@ -86,8 +86,13 @@ export class Office {
     return this.say(author, text, { mention: [this.app], ...saying });
   }
 
+  /** The bot's messages, without its cards. */
   posts(chat = this.group) {
-    return this.platform.postsOf(this.app, chat);
+    return this.platform.postsOf(this.app, chat).filter(({ controls }) => !controls);
+  }
+
+  cards(chat = this.group) {
+    return this.platform.postsOf(this.app, chat).filter(({ controls }) => controls);
   }
 
   /** Resolves with the bot's posts once no turn or delivery of its own is under way. */

@@ -7,7 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type WebSocket, WebSocketServer } from 'ws';
 
 export type Transport = 'webhook' | 'socket';
-export type Operation = 'check' | 'connect' | 'person' | 'chats' | 'history' | 'post' | 'react' | 'upload' | 'download';
+export type Operation =
+  'check' | 'connect' | 'person' | 'chats' | 'history' | 'post' | 'edit' | 'whisper' | 'react' | 'upload' | 'download';
 
 export const randomId = (prefix: string) => prefix + randomBytes(8).toString('hex');
 
@@ -25,6 +26,7 @@ export interface Chat {
   id: string;
   name: string;
   isDirect: boolean;
+  isPrivate?: boolean;
   apps: App[];
   messages: Message[];
 }
@@ -47,6 +49,19 @@ export interface Saying {
   raw?: object;
 }
 
+/** The controls of a bot's message, as read back from the platform's own format. */
+export interface Controls {
+  buttons: { label: string; action: string }[];
+  selects: { label: string; action: string; options: { label: string; value: string }[] }[];
+}
+
+export interface Press {
+  /** What only the person who pressed was shown. */
+  whisper: string | undefined;
+  /** Delivers the very same click again, and resolves with its whisper. */
+  replay(): Promise<string | undefined>;
+}
+
 export interface Message extends Omit<Saying, 'file'> {
   id: string;
   chat: Chat;
@@ -59,6 +74,9 @@ export interface Message extends Omit<Saying, 'file'> {
   /** Of a bot's post: the platform's name for its form, and the request that made it. */
   form?: string;
   request?;
+  /** Set for a card, even one whose controls are gone. Its `text` is then what people read in it, without markup. */
+  controls?: Controls;
+  edits?: number;
 }
 
 /** `error` is an HTTP status, `drop` for a connection that is cut, `hang` for no answer, or one of the platform's own errors. */
@@ -126,7 +144,7 @@ export interface Call {
 
 /** What a chat platform's server is, apart from its wire protocol: people, chats, apps, deliveries and faults. */
 export abstract class ChatPlatform {
-  abstract readonly name: 'feishu' | 'slack';
+  abstract readonly name: 'feishu' | 'slack' | 'discord';
   /** The platform's own errors for what every platform can do wrong. */
   abstract readonly errors: Record<'form' | 'notInRoom' | 'scope', number | string>;
   url = '';
@@ -138,7 +156,7 @@ export abstract class ChatPlatform {
   protected readonly people: Person[] = [];
   protected readonly chats: Chat[] = [];
   protected readonly files = new Map<string, File>();
-  private readonly acks = new Map<string, (isOk: boolean) => void>();
+  private readonly acks = new Map<string, (answer: string | undefined) => void>();
   private readonly webSockets = new WebSocketServer({ noServer: true });
   private lastAt = 0;
   private readonly server = createServer((request, response) => void this.serve(request, response)).on(
@@ -149,7 +167,7 @@ export abstract class ChatPlatform {
       this.webSockets.handleUpgrade(request, socket, head, (webSocket) => {
         app.connections++;
         app.sockets.add(webSocket.on('error', () => undefined).on('close', () => app.sockets.delete(webSocket)));
-        this.greet(webSocket, (id, isOk) => this.acks.get(id)?.(isOk));
+        this.greet(webSocket, (id, isOk, body = '') => this.acks.get(id)?.(isOk ? body : undefined));
       });
     },
   );
@@ -159,10 +177,20 @@ export abstract class ChatPlatform {
   /** A request as the platform would send it, signed at `at`. */
   abstract webhookRequest(app: App, event: object, at?: number): { headers: Record<string, string>; body: string };
   abstract eventOf(app: App, happening: Happening): object | undefined;
+  /**
+   * Picks from the card's selects in turn, by the options' places, and then presses the button with this label.
+   * `controls` are those that the person's client still shows. Rejects if the app does not answer in time.
+   */
+  abstract press(
+    card: Message,
+    person: Person,
+    label: string,
+    options?: { picks?: number[]; controls?: Controls },
+  ): Promise<Press>;
   protected abstract newId(kind: 'app' | 'person' | 'group' | 'direct' | 'message' | 'file', at?: number): string;
   protected abstract answer(call: Call): Promise<Answer | 'drop'>;
   protected abstract errorAnswer(error: number | string): Answer;
-  protected abstract greet(socket: WebSocket, onAck: (id: string, isOk: boolean) => void): void;
+  protected abstract greet(socket: WebSocket, onAck: (id: string, isOk: boolean, body?: string) => void): void;
   protected abstract sendEvent(socket: WebSocket, id: string, event: object): void;
 
   async start() {
@@ -224,6 +252,10 @@ export abstract class ChatPlatform {
     return this.announce(message.chat.apps, { type: 'recall', message });
   }
 
+  thumb(message: Message, person: Person, direction: 'up' | 'down', isRemoved = false) {
+    return this.announce(message.chat.apps, { type: 'thumb', message, person, direction, isRemoved });
+  }
+
   invite(app: App, chat: Chat) {
     chat.apps.push(app);
     return this.announce([app], { type: 'joined', chat });
@@ -240,7 +272,7 @@ export abstract class ChatPlatform {
 
   /** Resolves with whether the first attempt was acknowledged. */
   async deliver(app: App, event: object, attempt = 0): Promise<boolean> {
-    const isAcked = await (app.webhookUrl ? this.overWebhook(app, app.webhookUrl, event) : this.overSocket(app, event));
+    const isAcked = (await this.exchange(app, event)) !== undefined;
     const pauseMs = this.redeliveryMs[attempt];
     if (!isAcked && pauseMs !== undefined)
       void sleep(pauseMs, undefined, { ref: false }).then(() => this.deliver(app, event, attempt + 1));
@@ -249,6 +281,11 @@ export abstract class ChatPlatform {
 
   postsOf(app: App, chat: Chat) {
     return chat.messages.filter(({ author }) => author === app);
+  }
+
+  /** One attempt. Resolves with the body of its acknowledgement, if one came in time. */
+  protected exchange(app: App, event: object) {
+    return app.webhookUrl ? this.overWebhook(app, app.webhookUrl, event) : this.overSocket(app, event);
   }
 
   protected socketOrigin(app: App) {
@@ -319,23 +356,24 @@ export abstract class ChatPlatform {
       ...this.webhookRequest(app, event),
       signal: AbortSignal.timeout(ACK_WITHIN_MS),
     }).then(
-      (response) => response.arrayBuffer().then(() => response.ok),
-      () => false,
+      (response) => response.text().then((body) => (response.ok ? body : undefined)),
+      () => undefined,
     );
   }
 
   private async overSocket(app: App, event: object) {
     const socket = [...app.sockets].at(-1);
-    if (!socket) return false;
+    if (!socket) return undefined;
     const id = randomId('');
-    const acked = new Promise<boolean>((resolve) => this.acks.set(id, resolve));
+    const acked = new Promise<string | undefined>((resolve) => this.acks.set(id, resolve));
     this.sendEvent(socket, id, event);
-    return Promise.race([acked, sleep(ACK_WITHIN_MS, false, { ref: false })]).finally(() => this.acks.delete(id));
+    return Promise.race([acked, sleep(ACK_WITHIN_MS, undefined, { ref: false })]).finally(() => this.acks.delete(id));
   }
 }
 
 export type Happening =
   | { type: 'message' | 'edit' | 'recall'; message: Message }
+  | { type: 'thumb'; message: Message; person: Person; direction: 'up' | 'down'; isRemoved: boolean }
   | { type: 'joined'; chat: Chat }
   | { type: 'departure'; person: Person }
   | { type: 'unknown' };

@@ -34,7 +34,7 @@ export function serveWebhooks(app: NestExpressApplication): void {
         headers: request.headers,
         body: await readBody(request, JSON_MB),
       });
-      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer ?? {}));
     } catch (err) {
       if (err instanceof Refusal && isUuid(channelId))
         logger.log({ channelId, code: err.code }, 'a webhook was refused');

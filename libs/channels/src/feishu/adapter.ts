@@ -13,6 +13,7 @@ import {
   type OutgoingFile,
   PlatformError,
   type Posting,
+  type Take,
   type Target,
   type WebhookRequest,
 } from '#libs/conversations';
@@ -83,12 +84,15 @@ export class FeishuAdapter implements Adapter {
     };
   }
 
-  readWebhook(request: WebhookRequest): ReturnType<Adapter['readWebhook']> {
+  async takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined> {
     const verified = verifiedEvent(request, this.credentials);
-    return 'challenge' in verified ? { answer: verified } : { event: this.read(verified.merged) };
+    if ('challenge' in verified) return verified;
+    const event = this.read(verified.merged);
+    if (event) await take(event);
+    return undefined;
   }
 
-  connect(take: (event: ChatEvent) => Promise<void>, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
+  connect(take: Take, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
     const takeMerged = async (merged: MergedEvent): Promise<void> => {
       const event = this.read(merged);
       if (event) await take(event);

@@ -15,6 +15,7 @@ import {
   patiently,
   PlatformError,
   type Posting,
+  type Take,
   type Target,
   unlessGone,
   unlessPassing,
@@ -76,11 +77,13 @@ export class SlackAdapter implements Adapter {
     this.files = new SlackFiles(this.api, credentials, outbound);
   }
 
-  readWebhook(request: WebhookRequest): ReturnType<Adapter['readWebhook']> {
-    return readSlackWebhook(request, this.credentials.signingSecret ?? '', this.app);
+  async takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined> {
+    const { event, answer } = readSlackWebhook(request, this.credentials.signingSecret ?? '', this.app);
+    if (event) await take(event);
+    return answer;
   }
 
-  connect(take: (event: ChatEvent) => Promise<void>, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
+  connect(take: Take, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
     return connectToSlack(this.credentials, this.app, this.outbound, take, signal);
   }
 

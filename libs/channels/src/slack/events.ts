@@ -1,6 +1,6 @@
 import { isValidSlackRequest } from '@slack/bolt';
 import { z } from 'zod';
-import type { Adapter, App, Chat, ChatEvent, WebhookRequest } from '#libs/conversations';
+import type { App, Chat, ChatEvent, WebhookRequest } from '#libs/conversations';
 import { parseJson } from '#libs/foundation';
 import { forged, isWithin, malformed, PlatformId } from '../wire.js';
 import { chatMessageOf, SlackMessage, timeOf, Timestamp } from './messages.js';
@@ -27,7 +27,7 @@ export function readSlackWebhook(
   { headers, body }: WebhookRequest,
   signingSecret: string,
   app: App,
-): ReturnType<Adapter['readWebhook']> {
+): { event?: ChatEvent | undefined; answer?: object } {
   const [timestamp, signature] = [Number(headers['x-slack-request-timestamp']), String(headers['x-slack-signature'])];
   const text = body.toString();
   // Bolt refuses only old timestamps, and not those in the future.

@@ -50,21 +50,21 @@ export class ChannelInbox {
   ) {}
 
   /** Resolves with the body to answer with. */
-  async takeWebhook(channelId: string, request: WebhookRequest): Promise<object> {
+  async takeWebhook(channelId: string, request: WebhookRequest): Promise<object | undefined> {
     const channel = await this.open.recent(channelId);
     if (channel?.transport !== 'webhook') throw notFound('channel');
-    const { event, answer = {} } = channel.adapter.readWebhook(request);
-    if (event)
-      await this.takeLive(channel, event).catch((error: unknown) => {
+    return channel.adapter.takeWebhook(request, (event) =>
+      this.takeLive(channel, event).catch((error: unknown) => {
         throw error instanceof PlatformError ? new Refusal('upstream', error.code, error.message) : error;
-      });
-    return answer;
+      }),
+    );
   }
 
   /** Platforms deliver again only a few times, so a message that could not be stored is also looked for in the history. */
-  async takeLive(channel: OpenChannel, event: ChatEvent): Promise<void> {
+  async takeLive(channel: OpenChannel, event: ChatEvent): Promise<string | undefined> {
     try {
       await this.take(channel, event);
+      return undefined;
     } catch (error) {
       if ('message' in event)
         await this.db.run(channel.tenantId, (tx) => markGap(tx, channel.id, event.message.sentAt));

@@ -83,10 +83,10 @@ export class HeldChannel {
     }
   }
 
-  private async take(event: ChatEvent): Promise<void> {
+  private async take(event: ChatEvent): Promise<string | undefined> {
     try {
       const channel = await this.keepers.open.recent(this.channel.id);
-      if (channel) await this.keepers.inbox.takeLive(channel, event);
+      return channel && (await this.keepers.inbox.takeLive(channel, event));
     } catch (error) {
       this.warn(error, 'an event could not be stored');
       throw error;

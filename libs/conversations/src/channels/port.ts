@@ -2,12 +2,16 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { RootContent } from 'mdast';
 import type { Person } from '#libs/identity';
+import type { Card } from '#libs/turn-view';
 import type { Mentions } from '../attention.js';
 import type { RoomKind } from '../conversation.js';
 import type { Language } from '../language.js';
 import type { RoomSettings } from '../room-settings.js';
 
 // The one port between Workmate and a chat platform. Every call to the platform fails with a PlatformError.
+
+/** The code of a message that is still there, but too old or too often changed to be changed again. */
+export const CANNOT_EDIT = 'cannot_edit';
 
 export interface Problem {
   code: string;
@@ -67,16 +71,43 @@ export interface ChatMessage extends Place {
   repliesTo?: string | true | undefined;
 }
 
+/** Someone has pressed a button of a card, or picked from one of its selects. */
+export interface Click {
+  /** The same if the platform delivers it again, and another for each new press. */
+  key: string;
+  /** As in {@link ChatMessage.author}. */
+  personKeys: string[];
+  action: string;
+  /** By each select's action. It holds the select that was used and, where the platform tells them, the card's others. */
+  picks: Record<string, string>;
+}
+
+/** Someone has put a thumb on a message, or taken it off. */
+export interface Thumb {
+  /** Missing where the platform does not tell, and a message's id needs none. */
+  chat?: string | undefined;
+  id: string;
+  personKeys: string[];
+  direction: 'up' | 'down';
+  isRemoved: boolean;
+  at: Date;
+}
+
 export type ChatEvent =
   | { type: 'message'; message: ChatMessage }
   | { type: 'edit'; message: ChatMessage; at: Date }
   | { type: 'recall'; chat: string; id: string }
+  | { type: 'click'; click: Click }
+  | { type: 'thumb'; thumb: Thumb }
   /** The bot was added to a group. */
   | { type: 'joined'; chat: string }
   /** Someone has left the company. */
   | { type: 'departure'; keys: string[]; at: Date }
   /** The app's credentials may no longer hold. */
   | { type: 'revocation' };
+
+/** Resolves once an event is stored. For a click it may resolve with plain words that only its person is to see. */
+export type Take = (event: ChatEvent) => Promise<string | undefined>;
 
 export interface Chat {
   chat: string;
@@ -109,7 +140,7 @@ export interface OutgoingFile {
 
 /** One message to post. `key` is the same on every attempt at it. */
 export type Posting = { key: string } & (
-  { form: string; blocks: RootContent[] } | { file: OutgoingFile; upload: string }
+  { form: string; blocks: RootContent[] } | { file: OutgoingFile; upload: string } | { card: Card }
 );
 
 /** What people expect of a bot on a platform. */
@@ -124,19 +155,24 @@ export interface Manners {
 /** One bot's app on one platform. */
 export interface Adapter {
   readonly manners: Manners;
-  /** `paceMs` is the pause between two posts in one chat. A post that failed unclearly may still appear within `settleMs`. */
-  readonly limits: { fileBytes: number; paceMs: number; settleMs: number };
+  /**
+   * `paceMs` is the pause between two posts in one chat, and `editPaceMs` that between any two of the app's edits.
+   * A post that failed unclearly may still appear within `settleMs`.
+   */
+  readonly limits: { fileBytes: number; paceMs: number; editPaceMs: number; settleMs: number };
 
-  /** Throws a Refusal for a request that is forged, stale or malformed. `answer` is the body to respond with. */
-  readWebhook(request: WebhookRequest): { event?: ChatEvent | undefined; answer?: object };
+  /** Throws a Refusal for a request that is forged, stale or malformed. Resolves with the body to respond with, if any. */
+  takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined>;
   /**
    * Resolves once the socket is open; `closed` does when it has ended, gone mute, or `signal` has aborted.
    * An event is acknowledged only after `take` has resolved.
    */
-  connect(take: (event: ChatEvent) => Promise<void>, signal: AbortSignal): Promise<{ closed: Promise<void> }>;
+  connect(take: Take, signal: AbortSignal): Promise<{ closed: Promise<void> }>;
 
   chats(signal: AbortSignal): Promise<Chat[]>;
   chatName(chat: string): Promise<string | undefined>;
+  /** Whether a group is closed to some of the company's people. */
+  isPrivate(chat: string): Promise<boolean>;
   /** What happened in a chat since then, oldest first. `threads` are those that have lately been active. */
   history(chat: Chat, threads: string[], since: Date, signal: AbortSignal): Promise<ChatEvent[]>;
   /** A thread's root and its newest replies, oldest first. */
@@ -156,6 +192,8 @@ export interface Adapter {
   upload(file: OutgoingFile, bytes: Buffer): Promise<string>;
   /** Resolves with the message's id, if the platform tells it. */
   post(target: Target, posting: Posting): Promise<string | undefined>;
+  /** Replaces a card that was posted. Fails with {@link CANNOT_EDIT} where only a new message would do. */
+  edit(place: Place, id: string, card: Card): Promise<void>;
   /** Settles whether an attempt at `since` or later arrived. `safe` means that posting again cannot double it. */
   trace(target: Target, posting: Posting, since: Date): Promise<{ id: string } | 'safe' | 'unknown'>;
 }
