@@ -14,6 +14,7 @@ import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
 import { ProblemFilter } from './http/problems.js';
 import { PublicUrl } from './http/public-url.js';
+import { ApprovalsController } from './routes/approvals.controller.js';
 import { BotsController } from './routes/bots.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
@@ -26,6 +27,7 @@ import { OperatorController } from './routes/operator.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
+import { TurnControlsController } from './routes/turn-controls.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
 import { UsageController } from './routes/usage.controller.js';
 import { WorkspacesController } from './routes/workspaces.controller.js';
@@ -55,6 +57,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     RoomsController,
     DeliveriesController,
     TurnsController,
+    TurnControlsController,
+    ApprovalsController,
     WorkspacesController,
     HoldsController,
     UsageController,

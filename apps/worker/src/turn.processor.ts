@@ -28,7 +28,9 @@ export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap,
 
   /** The first phase of shutdown, so running turns finish while the database and the sandboxes are still there. */
   onModuleDestroy(): Promise<void> {
-    return this.worker.close();
+    const closed = this.worker.close();
+    this.runner.stopWaiting();
+    return closed;
   }
 
   @OnWorkerEvent('failed')

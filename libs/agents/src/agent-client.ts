@@ -4,10 +4,13 @@ import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { CodedError, shorten, storableText } from '#libs/foundation';
 import type { Command, Result } from '#libs/runner-protocol';
+import { contentOf, type Elicitation, readElicitation } from './elicitation.js';
 
 export interface AgentListener {
   onUpdate(update: acp.SessionUpdate): void;
-  mayUse(toolCall: acp.ToolCallUpdate): boolean;
+  mayUse(toolCall: acp.ToolCallUpdate): boolean | Promise<boolean>;
+  /** Resolves with the picked option's place for each field, or with nothing if nobody picks. */
+  pick?(elicitation: Elicitation): Promise<number[] | undefined>;
   onExit(exit: Result<'agent'>): void;
 }
 
@@ -51,10 +54,15 @@ export class AgentClient {
     const toAgent = new Writable({ write: (bytes: Buffer, _encoding, done) => void input.write(bytes, () => done()) });
     this.agent = acp
       .client({ name: 'workmate' })
-      .onRequest('session/request_permission', ({ params }) => {
-        const wanted = listener.mayUse(params.toolCall) ? 'allow_once' : 'reject_once';
+      .onRequest('session/request_permission', async ({ params }) => {
+        const wanted = (await listener.mayUse(params.toolCall)) ? 'allow_once' : 'reject_once';
         const option = params.options.find(({ kind }) => kind === wanted);
         return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+      })
+      .onRequest('elicitation/create', async ({ params }) => {
+        const elicitation = readElicitation(params);
+        const picks = elicitation && (await listener.pick?.(elicitation));
+        return picks ? { action: 'accept', content: contentOf(elicitation, picks) } : { action: 'decline' };
       })
       .onNotification('session/update', ({ params }) => {
         if (this.isPrompting) listener.onUpdate(params.update);
@@ -76,7 +84,10 @@ export class AgentClient {
   async initialize(): Promise<string | undefined> {
     const answer = await this.ask(
       Initialized,
-      this.agent.request('initialize', { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} }),
+      this.agent.request('initialize', {
+        protocolVersion: acp.PROTOCOL_VERSION,
+        clientCapabilities: { elicitation: { form: {} } },
+      }),
     );
     this.capabilities = answer.agentCapabilities;
     return answer.agentInfo?.version;

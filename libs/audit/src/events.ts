@@ -5,6 +5,8 @@ export type EventType =
   | 'prompt'
   | 'agent_update'
   | 'permission'
+  | 'question_asked'
+  | 'question_settled'
   | 'tool_call'
   | 'model_request'
   | 'model_response'

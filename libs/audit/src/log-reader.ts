@@ -3,6 +3,8 @@ import { type Page, pageOf, type PageRequest } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import type { EventType, LoggedEvent, LogScope } from './events.js';
 
+const EVENTS_AT_ONCE = 500;
+
 const Lists = z.record(z.string(), z.string());
 const Fields = z.record(z.string(), z.unknown());
 
@@ -16,7 +18,7 @@ export async function readLog(
   tx: TenantTx,
   { conversationId, turnId }: Omit<LogScope, 'tenantId'>,
   { after, limit }: PageRequest,
-  types?: EventType[],
+  types?: readonly EventType[],
 ): Promise<Page<LoggedEvent>> {
   const rows = await tx.rows<Omit<LoggedEvent, 'payload'> & { body: string | null }>(
     `select e.id, e.type, e.source, e.at, e.data, p.body
@@ -38,6 +40,19 @@ export async function readLog(
     items.push({ ...event, payload });
   }
   return { items, next: page.next };
+}
+
+/** Every event of these types, read a page at a time. */
+export async function* readWholeLog(
+  tx: TenantTx,
+  scope: Omit<LogScope, 'tenantId'>,
+  types: readonly EventType[],
+): AsyncGenerator<LoggedEvent, void, void> {
+  for (let after: string | null | undefined; after !== null;) {
+    const page: Page<LoggedEvent> = await readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, types);
+    yield* page.items;
+    after = page.next;
+  }
 }
 
 async function readChain(tx: TenantTx, conversationId: string, lastHash: string): Promise<unknown[]> {

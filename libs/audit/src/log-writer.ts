@@ -1,11 +1,11 @@
 import { CHANGES } from '#libs/foundation';
 import type { TenantDb, TenantTx } from '#libs/tenancy';
-import type { EventData, EventType, LogScope, NewEvent } from './events.js';
+import type { EventData, EventType, LoggedEvent, LogScope, NewEvent } from './events.js';
 import { cappedPayload, chainOf, type Payload, wholePayload } from './payloads.js';
 
 const FLUSH_AFTER_MS = 50;
 const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'agent_exited']);
-const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['prompt', 'model_request', 'model_response']);
+const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['prompt', 'model_request', 'model_response', 'question_asked']);
 /** The fields of a model request that one call shares with the next. */
 const REPEATED_LISTS = ['messages', 'input', 'system', 'tools'];
 
@@ -19,6 +19,8 @@ interface Pending {
 
 /** Writes one turn's log, in order and in batches. */
 export class LogWriter {
+  /** Hears of each event as it is added, before it is stored. */
+  onEvent: (event: Omit<LoggedEvent, 'id' | 'source'>) => void = () => undefined;
   private pending: Pending[] = [];
   private last: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
@@ -35,7 +37,9 @@ export class LogWriter {
     if (this.closed) return;
     const stored =
       payload === undefined ? undefined : KEPT_WHOLE.has(type) ? wholePayload(payload) : cappedPayload(payload);
-    this.pending.push({ type, data, at: new Date(), payload: stored, chains });
+    const at = new Date();
+    this.pending.push({ type, data, at, payload: stored, chains });
+    this.onEvent({ type, data, at, payload });
     // A batch that fails here stays pending, and the next write that is awaited reports the error.
     this.timer ??= setTimeout(() => void this.write(() => Promise.resolve()).catch(() => undefined), FLUSH_AFTER_MS);
   }

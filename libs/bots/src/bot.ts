@@ -11,6 +11,8 @@ export interface BotSettings {
   utilityModel: string | null;
   runtime: string;
   tier: Tier;
+  /** What runs unasked under the tier `allowlist`. Without it, the default list does. */
+  safeCommands?: string[];
   workspace: string;
 }
 
@@ -50,6 +52,10 @@ export async function botById(tx: TenantTx, id: string, revision?: number): Prom
   const [bot] = await selectBots(tx, 'b.id = $1', [id, revision ?? null], 'coalesce($2, b.revision)');
   if (!bot) throw notFound('bot');
   return bot;
+}
+
+export function allBots(tx: TenantTx): Promise<Bot[]> {
+  return selectBots(tx, 'true', []);
 }
 
 /** To someone who may not see it, a bot does not exist. */

@@ -9,7 +9,9 @@ import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Workspace, Workspaces } from '#libs/workspaces';
 import { type Bot, type BotAccess, type BotSettings, findBot, selectBots } from './bot.js';
 
-export interface BotChanges extends Partial<BotSettings> {
+export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
+  /** Null goes back to the default list. */
+  safeCommands?: string[] | null;
   slug?: string;
   members?: 'all' | string[];
   maintainers?: string[];
@@ -33,6 +35,14 @@ function changedAccess(access: BotAccess, { members, maintainers }: BotChanges):
   };
 }
 
+function changedSettings(
+  settings: BotSettings,
+  changes: Omit<BotChanges, 'slug' | 'members' | 'maintainers'>,
+): BotSettings {
+  const { safeCommands, ...rest } = { ...settings, ...changes };
+  return safeCommands ? { ...rest, safeCommands } : rest;
+}
+
 @Injectable()
 export class Bots {
   constructor(
@@ -42,13 +52,8 @@ export class Bots {
   ) {}
 
   create(actor: Actor, { slug, members, maintainers, ...given }: NewBot): Promise<Bot> {
-    const settings: BotSettings = {
-      utilityModel: null,
-      runtime: DEFAULT_RUNTIME,
-      tier: 'allowlist',
-      workspace: slug,
-      ...given,
-    };
+    const defaults = { utilityModel: null, runtime: DEFAULT_RUNTIME, tier: 'allowlist', workspace: slug } as const;
+    const settings = changedSettings({ ...defaults, name: given.name, role: given.role, model: given.model }, given);
     const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [] }, { members, maintainers });
     return this.db.run(actor.tenantId, async (tx) => {
       const bot = { ...access, id: newId(), slug, revision: 1, settings };
@@ -77,7 +82,7 @@ export class Bots {
         ...before,
         ...changedAccess(before, { members, maintainers }),
         slug,
-        settings: { ...before.settings, ...given },
+        settings: changedSettings(before.settings, given),
       };
       if (
         bot.settings.workspace !== before.settings.workspace ||

@@ -15,18 +15,45 @@ export interface CommandCall {
   settings: RoomSettings;
   member: Member;
   authorKey: string;
+  authorName: string;
   /** What followed the command's name. */
   argument: string;
   language: Language;
   /** What a command begins with on this platform. */
   prefix: string;
+  sentAt: Date;
+  /** Set where it was pressed, and not typed. `picks` are by their selects' actions. */
+  card?: { id: string; turnId: string; picks: Record<string, string> };
+}
+
+/** A message that is no command, but may answer something that the bot has asked. */
+export interface PlainWords {
+  tx: TenantTx;
+  conversationId: string;
+  authorKey: string;
+  text: string;
+  /** False where the bot would only have overheard it. */
+  isAddressed: boolean;
 }
 
 export interface ChatCommand {
   name: string;
-  about: Record<Language, string>;
-  /** Resolves with the answer, in Markdown. */
-  run(call: CommandCall): Promise<string>;
+  /** Without it, the command is left out of the help. */
+  about?: Record<Language, string>;
+  /** Its answer is posted after a click too. For the others, the card shows what has happened. */
+  answersClicks?: boolean;
+  /** Resolves with the argument, if the words stand for this command. It is asked about every message, so it looks at the text first. */
+  hears?(words: PlainWords): Promise<string | undefined>;
+  /**
+   * Resolves with the answer, in Markdown, or with what to ask the agent in the caller's name.
+   * It may throw a Refusal, in plain words, before it has changed anything.
+   */
+  run(call: CommandCall): Promise<string | { request: string }>;
+}
+
+export interface FoundCommand {
+  command: ChatCommand;
+  argument: string;
 }
 
 /** Reads any letter case and full-width forms. Whether the name is that of a command is not its concern. */
@@ -44,8 +71,8 @@ export class ChatCommands {
     name: 'help',
     about: { en: WORDS.en.help, zh: WORDS.zh.help },
     run: ({ language, prefix }) => {
-      const lines = [...this.registered, this.help].map(
-        ({ name, about }) => `- \`${prefix}${name}\` ${about[language]}`,
+      const lines = [...this.registered, this.help].flatMap(({ name, about }) =>
+        about ? [`- \`${prefix}${name}\` ${about[language]}`] : [],
       );
       return Promise.resolve([WORDS[language].helpIntro, '', ...lines].join('\n'));
     },
@@ -55,10 +82,22 @@ export class ChatCommands {
     this.registered.push(...commands);
   }
 
+  named(name: string): ChatCommand | undefined {
+    return name === this.help.name ? this.help : this.registered.find((command) => command.name === name);
+  }
+
   /** Any other name is ordinary text, such as a message that begins with a path. */
-  find(text: string): { command: ChatCommand; argument: string } | undefined {
+  find(text: string): FoundCommand | undefined {
     const read = readCommand(text);
-    const command = read && [...this.registered, this.help].find(({ name }) => name === read.name);
+    const command = read && this.named(read.name);
     return command && { command, argument: read.argument };
+  }
+
+  async hear(words: PlainWords): Promise<FoundCommand | undefined> {
+    for (const command of this.registered) {
+      const argument = await command.hears?.(words);
+      if (argument !== undefined) return { command, argument };
+    }
+    return undefined;
   }
 }

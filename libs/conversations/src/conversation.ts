@@ -27,6 +27,10 @@ export interface Conversation {
   settings: OwnSettings;
   /** What people last wrote to the bot in. */
   language: Language | null;
+  /** Its private work lands without being asked. */
+  savesAlways: boolean;
+  /** It stays set when the files are gone, as the session may still hold what was in them. */
+  hasTakenFiles: boolean;
   /** What its processes run as. */
   uid: number;
 }
@@ -49,7 +53,8 @@ export interface BuiltInRoom {
 }
 
 export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
-  parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid`;
+  parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid, saves_always as "savesAlways",
+  has_taken_files as "hasTakenFiles"`;
 
 /** A group's key is shared by the company. A direct chat's is its person's own, so guessing it opens nothing. */
 export function builtInAddress(botId: string, { kind, room, memberId, bridgedAuthorId }: BuiltInRoom): Address {
@@ -92,6 +97,30 @@ export async function conversationById(tx: TenantTx, id: string): Promise<Conver
   const [conversation] = await tx.rows<Conversation>(sql, [id]);
   if (!conversation) throw notFound('conversation');
   return conversation;
+}
+
+/** As {@link enterConversation} does. Whoever also locks one of its turns does this first. */
+export async function lockConversation(tx: TenantTx, id: string): Promise<Conversation> {
+  const [, conversation] = await Promise.all([
+    tx.rows('select from conversation where id = $1 for no key update', [id]),
+    conversationById(tx, id),
+  ]);
+  return conversation;
+}
+
+/** A thread follows its room until it is set itself. Groups start quiet. */
+export async function isQuiet(tx: TenantTx, id: string): Promise<boolean> {
+  const sql = `select from conversation c where id = $1
+    and coalesce(is_quiet, (select is_quiet from conversation where id = c.parent_id), kind = 'group')`;
+  return (await tx.rows(sql, [id])).length > 0;
+}
+
+export async function setQuiet(tx: TenantTx, id: string, quiet: boolean): Promise<void> {
+  await tx.rows('update conversation set is_quiet = $2 where id = $1', [id, quiet]);
+}
+
+export async function setSavesAlways(tx: TenantTx, id: string, savesAlways: boolean): Promise<void> {
+  await tx.rows('update conversation set saves_always = $2 where id = $1', [id, savesAlways]);
 }
 
 export async function nameRoom(tx: TenantTx, id: string, name: string): Promise<void> {

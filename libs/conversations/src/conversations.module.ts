@@ -5,10 +5,12 @@ import { Briefings } from './channels/briefing.js';
 import { CatchUp } from './channels/catch-up.js';
 import { ChannelInbox } from './channels/channel-inbox.js';
 import { Channels } from './channels/channels.js';
+import { Gestures } from './channels/gestures.js';
 import { OpenChannels } from './channels/open-channels.js';
 import { Replica } from './channels/replica.js';
 import { ChatCommands } from './commands.js';
 import { Inbox } from './inbox.js';
+import { CardEditor } from './outbox/card-editor.js';
 import { Deliveries } from './outbox/deliveries.js';
 import { Outbox } from './outbox/outbox.js';
 import { Retention } from './retention.js';
@@ -17,13 +19,17 @@ import { Rooms } from './rooms.js';
 const SHARED = [AttachmentStore, Briefings, ChatCommands, OpenChannels, Outbox, Retention];
 
 /** What every process needs. The app provides `Platforms`. */
-@Module({ providers: SHARED, exports: SHARED })
+@Module({ providers: [...SHARED, CardEditor], exports: SHARED })
 export class ConversationsModule {}
 
 const ENTRANCES = [BuiltInChannel, ChannelInbox, Channels, Deliveries, Rooms];
 
 /** The ways in, which only the API has. */
-@Module({ imports: [ConversationsModule], providers: [...ENTRANCES, Inbox, CatchUp, Replica], exports: ENTRANCES })
+@Module({
+  imports: [ConversationsModule],
+  providers: [...ENTRANCES, Inbox, Gestures, CatchUp, Replica],
+  exports: ENTRANCES,
+})
 export class InboxModule {
   /** One of `imports` provides `TurnPort`. */
   static with(...imports: NonNullable<ModuleMetadata['imports']>): DynamicModule {

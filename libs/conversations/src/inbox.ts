@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Bot, botById } from '#libs/bots';
-import { shorten, storableKey } from '#libs/foundation';
+import { Refusal, shorten, storableKey } from '#libs/foundation';
 import { Actor, type Member } from '#libs/identity';
 import type { TenantTx } from '#libs/tenancy';
 import { type Attention, attentionTo, type Heard, isAddressed } from './attention.js';
 import type { Content, Manners } from './channels/port.js';
-import { ChatCommands } from './commands.js';
+import { ChatCommands, type CommandCall, type FoundCommand } from './commands.js';
 import { type Conversation, enterConversation, threadAddress } from './conversation.js';
 import { type Language, languageOf } from './language.js';
 import {
@@ -18,8 +18,8 @@ import {
 } from './messages.js';
 import { addDelivery } from './outbox/delivery.js';
 import type { RoomSettings } from './room-settings.js';
-import { TurnPort } from './turn-port.js';
-import { WORDS } from './words.js';
+import { type Terms, TurnPort } from './turn-port.js';
+import { literally, WORDS } from './words.js';
 
 /** A message from any channel, with all that is known of where it was said and by whom. */
 export interface Arrival {
@@ -36,6 +36,8 @@ export interface Arrival {
   senderKey: string | undefined;
   platformId?: string;
 }
+
+type Said = Pick<Arrival, 'author' | 'content' | 'sentAt' | 'senderKey' | 'settings' | 'platformId'>;
 
 export interface Receipt {
   attention: Attention;
@@ -62,7 +64,7 @@ export async function earlierReceipt(
 }
 
 /** Whoever the room lets in from outside may use the bots that are open to all. */
-function mayUse(tenantId: string, member: Member, bot: Bot, { members }: RoomSettings): boolean {
+export function mayUse(tenantId: string, member: Member, bot: Bot, { members }: RoomSettings): boolean {
   const isOnBotsList = new Actor(tenantId, member).can('use', 'Bot', bot) || (member.role === 'guest' && bot.openToAll);
   return isOnBotsList && (members === 'all' || members.includes(member.id));
 }
@@ -77,7 +79,7 @@ export class Inbox {
 
   async admit(tx: TenantTx, arrival: Arrival): Promise<Receipt> {
     const { settings, author, content } = arrival;
-    const call = this.commands.find(arrival.heard.text);
+    const call = this.commands.find(arrival.heard.text) ?? (await this.answerIn(tx, arrival));
     const heard = { ...arrival.heard, isCommand: call !== undefined };
     const attention = attentionTo(heard, settings);
     if (attention === 'ignore') return { attention };
@@ -99,35 +101,82 @@ export class Inbox {
       const expectsAnswer = isAddressed({ ...heard, followsUp: false }, settings);
       return { ...(await this.observe(tx, arrival)), reply: expectsAnswer ? await answer(obstacle) : undefined };
     }
+    const asked = { ...arrival, author: { ...author, member } };
     if (call) {
-      const { prefix } = arrival.manners;
+      const { sentAt, manners } = arrival;
+      const who = { member, authorKey: author.key, authorName: author.name };
+      const context = { tx, bot, conversation, settings, language, prefix: manners.prefix, sentAt, ...who };
+      const result = await this.carryOut(call, context, arrival);
+      if (typeof result !== 'string')
+        return this.request(
+          tx,
+          bot,
+          conversation,
+          { ...asked, content: { text: result.request } },
+          { language, isAddressed: true },
+        );
       const messageId = addMessage(tx, this.asMessage(arrival, conversation.id, 'command'));
-      const context = { tx, bot, conversation, settings, member, authorKey: author.key, language, prefix };
-      // One that a platform delivers late would stop a turn, or end a session, that it never meant.
-      const isLate = arrival.platformId && (await hasAskedSince(tx, conversation.id, author.key, arrival.sentAt));
-      const text = isLate ? words.late(prefix + call.command.name) : await call.command.run({ ...context, ...call });
-      return { attention, messageId, reply: await answer(text) };
+      return { attention, messageId, reply: await answer(result) };
     }
 
-    const answerIn = await this.placeOfAnswer(tx, conversation, arrival);
-    const { maxMessages, maxTokens } = settings;
+    const place = await this.placeOfAnswer(tx, conversation, arrival);
+    const receipt = await this.request(tx, bot, place, asked, { language, isAddressed: isAddressed(heard, settings) });
+    // The room saw it too, and later threads should; but the room's own session is not to take it up.
+    if (place !== conversation)
+      addMessage(tx, { ...this.asMessage(arrival, conversation.id, 'observe'), turnId: receipt.turnId });
+    return receipt;
+  }
+
+  /** Stores a trigger with its turn. `conversation` is locked. */
+  async request(
+    tx: TenantTx,
+    bot: Bot,
+    conversation: Conversation,
+    said: Said & { author: { member: Member } },
+    terms: Pick<Terms, 'language' | 'isAddressed'>,
+  ): Promise<Receipt> {
+    const { author, content, platformId, settings } = said;
     const turnId = await this.turns.turnFor(tx, bot, {
-      conversationId: answerIn.id,
-      requesterId: member.id,
+      conversationId: conversation.id,
+      requesterId: author.member.id,
       authorKey: author.key,
       length: content.text.length,
-      terms: {
-        maxMessages,
-        maxTokens,
-        language,
-        isAddressed: isAddressed(heard, settings),
-        replyTo: arrival.platformId,
-      },
+      terms: { ...terms, maxMessages: settings.maxMessages, maxTokens: settings.maxTokens, replyTo: platformId },
+      shownIn: conversation.channelId ? conversation : undefined,
     });
-    // The room saw it too, and later threads should; but the room's own session is not to take it up.
-    if (answerIn !== conversation) addMessage(tx, { ...this.asMessage(arrival, conversation.id, 'observe'), turnId });
-    const messageId = addMessage(tx, { ...this.asMessage(arrival, answerIn.id, 'trigger'), turnId });
-    return { attention, messageId, turnId };
+    const messageId = addMessage(tx, { ...this.asMessage(said, conversation.id, 'trigger'), turnId });
+    return { attention: 'trigger', messageId, turnId };
+  }
+
+  /** "Allow" or "2" is a command while the bot waits for such an answer. */
+  private async answerIn(
+    tx: TenantTx,
+    { heard, settings, author, conversation, content }: Arrival,
+  ): Promise<FoundCommand | undefined> {
+    if (!conversation.id || !author.member || content.files) return undefined;
+    const meansBot = isAddressed({ ...heard, isCommand: false }, settings);
+    return this.commands.hear({
+      tx,
+      conversationId: conversation.id,
+      authorKey: author.key,
+      text: heard.text,
+      isAddressed: meansBot,
+    });
+  }
+
+  private async carryOut(
+    { command, argument }: FoundCommand,
+    context: Omit<CommandCall, 'argument'>,
+    { platformId }: Arrival,
+  ): Promise<string | { request: string }> {
+    const { tx, conversation, authorKey, sentAt, language, prefix } = context;
+    // One that a platform delivers late would stop a turn, or end a session, that it never meant.
+    if (platformId && (await hasAskedSince(tx, conversation.id, authorKey, sentAt)))
+      return WORDS[language].late(prefix + command.name);
+    return command.run({ ...context, argument }).catch((error: unknown) => {
+      if (error instanceof Refusal) return literally(error.message);
+      throw error;
+    });
   }
 
   private async observe(tx: TenantTx, arrival: Arrival): Promise<Receipt> {
@@ -182,8 +231,8 @@ export class Inbox {
     return written ?? conversation.language ?? manners.language;
   }
 
-  private asMessage(arrival: Arrival, conversationId: string, kind: 'trigger' | 'observe' | 'command'): NewMessage {
-    const { author, content, sentAt, senderKey, settings } = arrival;
+  private asMessage(said: Said, conversationId: string, kind: 'trigger' | 'observe' | 'command'): NewMessage {
+    const { author, content, sentAt, senderKey, settings } = said;
     return {
       conversationId,
       kind,

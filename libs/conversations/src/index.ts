@@ -1,6 +1,7 @@
+import { Cards1798300001000 } from './migrations/cards.js';
 import { Conversations1798200006000 } from './migrations/conversations.js';
 
-export const conversationsMigrations = [Conversations1798200006000];
+export const conversationsMigrations = [Conversations1798200006000, Cards1798300001000];
 
 export {
   addAttachment,
@@ -15,7 +16,7 @@ export {
 export type { Mentions } from './attention.js';
 export { countUnread, giveObserved, messagesOfTurn, takeBackObserved } from './buffer.js';
 export { BuiltInChannel } from './built-in-channel.js';
-export { Briefings } from './channels/briefing.js';
+export { type Briefing, Briefings } from './channels/briefing.js';
 export { ChannelInbox } from './channels/channel-inbox.js';
 export { type Channel, healthOf } from './channels/channel.js';
 export { Channels } from './channels/channels.js';
@@ -28,11 +29,20 @@ export {
   unlessPassing,
 } from './channels/platform-error.js';
 export * from './channels/port.js';
-export { type ChatCommand, ChatCommands, type CommandCall } from './commands.js';
-export { type Conversation, conversationById, type RoomKind } from './conversation.js';
+export { type ChatCommand, ChatCommands, type CommandCall, type PlainWords } from './commands.js';
+export {
+  type Conversation,
+  conversationById,
+  isQuiet,
+  lockConversation,
+  type RoomKind,
+  setQuiet,
+  setSavesAlways,
+} from './conversation.js';
 export { ConversationsModule, InboxModule } from './conversations.module.js';
 export type { Language } from './language.js';
 export { addMessage, MAX_MESSAGE_CHARACTERS, type Message, MessageKind, messagesOfTurns } from './messages.js';
+export { hasCard, redrawCard, showCard } from './outbox/card.js';
 export { Deliveries, type DeliveryRecord } from './outbox/deliveries.js';
 export { addDelivery } from './outbox/delivery.js';
 export { Outbox } from './outbox/outbox.js';
@@ -40,4 +50,4 @@ export { Retention } from './retention.js';
 export { RoomSettings, SettingChanges } from './room-settings.js';
 export { type GroupRoom, Rooms } from './rooms.js';
 export { type Terms, type Trigger, TurnPort } from './turn-port.js';
-export { literally } from './words.js';
+export { fenced, literally } from './words.js';

@@ -1,5 +1,7 @@
 import type { Bot } from '#libs/bots';
 import type { TenantTx } from '#libs/tenancy';
+import type { Thumb } from './channels/port.js';
+import type { Conversation } from './conversation.js';
 import type { Language } from './language.js';
 import type { RoomSettings } from './room-settings.js';
 
@@ -18,6 +20,8 @@ export interface Trigger {
   authorKey: string;
   length: number;
   terms: Terms;
+  /** Its conversation, if that is on a platform, where a turn that has to wait says so. */
+  shownIn?: Conversation | undefined;
 }
 
 /** What the inbox needs of turns, which live a floor above it. */
@@ -26,6 +30,7 @@ export abstract class TurnPort {
   abstract turnFor(tx: TenantTx, bot: Bot, trigger: Trigger): Promise<string>;
   abstract isBusyForAnother(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean>;
   abstract isWaiting(tx: TenantTx, turnId: string): Promise<boolean>;
+  abstract readonly rate: (tx: TenantTx, turnId: string, memberId: string, thumb: Thumb) => Promise<void>;
   /** Called once the transaction has committed. */
   abstract wake(tenantId: string): void;
 }

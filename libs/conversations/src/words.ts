@@ -13,6 +13,9 @@ const en = {
   answerLost: 'I have an answer, but it could not be posted here. An admin can see why.',
   fileLost: (name: string) => `The file ${name} could not be sent here. An admin can see why.`,
   answerFile: 'answer.md',
+  cardLost: 'I have a question for you, but it could not be posted here. An admin can see why.',
+  unknownCard: 'I no longer know what this belongs to, so nothing was done.',
+  notYours: 'This is for the person who asked, or for a maintainer of the bot. Nothing was changed.',
 };
 
 const zh: typeof en = {
@@ -26,6 +29,9 @@ const zh: typeof en = {
   answerLost: '我已有答复，但未能发到这里。管理员可以查看原因。',
   fileLost: (name) => `文件 ${name} 未能发到这里。管理员可以查看原因。`,
   answerFile: '答复.md',
+  cardLost: '我有问题要问你，但未能发到这里。管理员可以查看原因。',
+  unknownCard: '我已找不到这张卡片对应的内容，因此没有执行任何操作。',
+  notYours: '只有提出请求的人或机器人的维护者可以操作，刚才的操作没有生效。',
 };
 
 export const WORDS: Record<Language, typeof en> = { en, zh };
@@ -33,4 +39,11 @@ export const WORDS: Record<Language, typeof en> = { en, zh };
 /** Workmate's own words are Markdown. This keeps someone else's, such as a file's name, from being read as that. */
 export function literally(text: string): string {
   return text.replace(/\p{Cc}/gu, '?').replace(/[\\`*[\]<~|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+}
+
+/** A block of code that nothing inside it can end. */
+export function fenced(code: string, language = ''): string {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
 }

@@ -1,3 +1,13 @@
 export { type Button, type Card, CARD_LIMITS, type Section, type Select } from './card.js';
+export { readAction, typedForm } from './cards/buttons.js';
+export { changesCard } from './cards/changes.js';
+export { panelCard } from './cards/panel.js';
+export { pickMessage, questionCard, selectAction, wholeDetail } from './cards/question.js';
+export { findChoices } from './choices/find-choices.js';
+export { readPicks, typedMarkers } from './choices/read-picks.js';
 export { Narration, Progress } from './narration.js';
 export { isSilence, withoutSilence } from './silence.js';
+export { spelledOut } from './text.js';
+export { Asked, Changes, type ChoiceGroup, View } from './view.js';
+export { VIEWED_EVENTS, Viewer } from './viewer.js';
+export { pauseOfPanel } from './pace.js';

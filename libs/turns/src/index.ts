@@ -1,7 +1,12 @@
+import { Control1798300005000 } from './migrations/control.js';
 import { Turns1798200008000 } from './migrations/turns.js';
 
-export const turnsMigrations = [Turns1798200008000];
+export const turnsMigrations = [Turns1798200008000, Control1798300005000];
 
+export { Approvals } from './control/approvals.js';
+export type { Feedback } from './control/feedback.js';
+export { HeldWork } from './control/held-work.js';
+export { TurnControls } from './control/turn-controls.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
 export { TurnReader } from './turn-reader.js';

@@ -1,25 +1,34 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, logTopic, readLog } from '#libs/audit';
 import { botById } from '#libs/bots';
-import { attachmentsOfTurn, AttachmentStore, conversationById } from '#libs/conversations';
+import { attachmentsOfTurn, AttachmentStore, conversationById, isQuiet, type Language } from '#libs/conversations';
 import { notFound, Notifications, type Page, type PageRequest } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { Narration, type Progress } from '#libs/turn-view';
+import { Narration, type Progress, type View, VIEWED_EVENTS, Viewer } from '#libs/turn-view';
 import type { FileContent } from '#libs/workspaces';
 import { findTurn, type Turn } from './turn.js';
 
 const EVENTS_AT_ONCE = 500;
 
+/** With how its room wants it drawn. */
+export interface RoomView extends View {
+  language: Language;
+  isQuiet: boolean;
+}
+
 /** `idle` comes about once a second, for whoever has a connection to keep alive. */
 export type LiveUpdate =
-  { kind: 'progress'; id: string; progress: Progress } | { kind: 'idle' } | { kind: 'ended'; turn: Turn };
+  | { kind: 'progress'; id: string; progress: Progress }
+  | { kind: 'view'; id: string; view: RoomView }
+  | { kind: 'idle' }
+  | { kind: 'ended'; turn: Turn };
 
 function isUnderWay({ status }: Turn): boolean {
   return status === 'queued' || status === 'running';
 }
 
-async function readableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
+export async function readableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
   const turn = await findTurn(tx, id);
   const mayRead =
     turn &&
@@ -67,25 +76,32 @@ export class TurnReader {
     return file?.size ? { size: file.size, bytes: this.store.stream(actor.tenantId, file.id) } : undefined;
   }
 
-  /** The turn from its beginning, then as it goes on. */
+  /** The turn from its beginning, then as it goes on. A `view` comes first, and whenever it has changed. */
   async *follow(actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<LiveUpdate, void, void> {
-    const narration = new Narration();
+    const [narration, viewer] = [new Narration(), new Viewer()];
     let after: string | undefined;
+    let lastView = '';
     for await (const _ of this.notifications.watch(logTopic(id), signal)) {
       // The turn is read before its events: once it has ended, they are all there.
-      const turn = await this.db.run(actor.tenantId, (tx) => readableTurn(tx, actor, id));
+      const [turn, quiet] = await this.db.run(actor.tenantId, async (tx) => {
+        const found = await readableTurn(tx, actor, id);
+        return [found, await isQuiet(tx, found.conversationId)] as const;
+      });
       for (let more = true; more;) {
         const scope = { conversationId: turn.conversationId, turnId: id };
         const { items, next } = await this.db.run(actor.tenantId, (tx) =>
-          readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, ['agent_update']),
+          readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, VIEWED_EVENTS),
         );
         for (const event of items) {
-          const progress = narration.add(event.payload);
+          viewer.add(event);
+          const progress = event.type === 'agent_update' && narration.add(event.payload);
           if (progress) yield { kind: 'progress', id: event.id, progress };
         }
         [after, more] = [items.at(-1)?.id ?? after, next !== null];
       }
-      if (!isUnderWay(turn)) return yield { kind: 'ended', turn };
+      const view = { ...viewer.view, language: turn.terms.language, isQuiet: quiet };
+      if (lastView !== (lastView = JSON.stringify(view))) yield { kind: 'view', id: after ?? '0', view };
+      if (turn.outcome) return yield { kind: 'ended', turn };
       yield { kind: 'idle' };
     }
   }

@@ -1,14 +1,23 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { Bot } from '#libs/bots';
-import { MAX_MESSAGE_CHARACTERS, type Trigger, TurnPort } from '#libs/conversations';
+import { MAX_MESSAGE_CHARACTERS, showCard, type Trigger, TurnPort } from '#libs/conversations';
+import { CONFIG, type Config } from '#libs/foundation';
 import { currentSession } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
+import { panelCard, Viewer } from '#libs/turn-view';
+import { rateTurn } from './control/feedback.js';
+import { withdrawChoices } from './control/questions.js';
 import { TurnQueue } from './turn-queue.js';
 
 @Injectable()
 export class TurnStarter extends TurnPort {
-  constructor(private readonly queue: TurnQueue) {
+  readonly rate = rateTurn;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly queue: TurnQueue,
+  ) {
     super();
   }
 
@@ -16,9 +25,12 @@ export class TurnStarter extends TurnPort {
   async turnFor(
     tx: TenantTx,
     bot: Bot,
-    { conversationId, requesterId, authorKey, length, terms }: Trigger,
+    { conversationId, requesterId, authorKey, length, terms, shownIn }: Trigger,
   ): Promise<string> {
-    const session = await currentSession(tx, conversationId);
+    const [session] = await Promise.all([
+      currentSession(tx, conversationId),
+      terms.isAddressed && withdrawChoices(tx, conversationId, authorKey),
+    ]);
     const [turn] = await tx.rows<{ id: string }>(
       `with joined as (
          update turn set request_length = request_length + $5,
@@ -44,6 +56,10 @@ export class TurnStarter extends TurnPort {
       ],
     );
     if (!turn) throw new Error('A trigger got no turn.');
+    if (shownIn && terms.isAddressed && (await this.hasToWait(tx, turn.id, conversationId))) {
+      const options = { turnId: turn.id, language: terms.language, isQuiet: true, now: new Date() };
+      await showCard(tx, shownIn, { ...terms, turnId: turn.id }, turn.id, panelCard(new Viewer().view, options));
+    }
     return turn.id;
   }
 
@@ -58,5 +74,12 @@ export class TurnStarter extends TurnPort {
 
   wake(tenantId: string): void {
     this.queue.wake(tenantId);
+  }
+
+  /** Behind another turn of its conversation, or for one of the tenant's places. */
+  private async hasToWait(tx: TenantTx, turnId: string, conversationId: string): Promise<boolean> {
+    const sql = `select from turn where ended_at is null and id <> $1
+      having bool_or(conversation_id = $2) or count(*) filter (where status <> 'queued') >= (select coalesce(concurrent_turns, $3) from tenant)`;
+    return (await tx.rows(sql, [turnId, conversationId, this.config.turns.perTenant])).length > 0;
   }
 }

@@ -1,17 +1,32 @@
 import { z } from 'zod';
 import type { Terms } from '#libs/conversations';
 import type { TenantTx } from '#libs/tenancy';
+import type { Asked, Changes, ChoiceGroup } from '#libs/turn-view';
 import type { HoldReason, Work } from '#libs/workspaces';
 
 export const TurnStatus = z.enum(['queued', 'running', 'waiting', 'done', 'silent', 'failed', 'cancelled']);
 export type TurnStatus = z.infer<typeof TurnStatus>;
+
+export interface Unlanded extends Work {
+  reason: HoldReason;
+  isPrivate?: boolean;
+  /** For private work, the conversation's draft with it. */
+  draft?: Work;
+}
+
+/** What a turn did to files, protected ones aside. `commit` holds just that, wherever it lies. */
+export interface TurnWork extends Changes {
+  commit: string;
+  holdId?: string | undefined;
+}
 
 /** All that is needed to finish a turn without its agent. */
 export interface Ending {
   result: { answer: string } | { error: { code: string; message: string } } | { cancelled: true };
   /** The commit that is meant for `main`. */
   work?: Work;
-  holds: (Work & { reason: HoldReason })[];
+  /** Changes to protected files, and at most one other. */
+  holds: Unlanded[];
   /** A read-only bot changed files. */
   discardedChanges?: boolean;
   /** What the requester has to be told of their files, in their language. */
@@ -32,12 +47,15 @@ export interface Outcome {
   sentFiles?: string[];
   /** Workmate's own words on what became of the files. */
   notes: string[];
+  /** As it was asked. */
+  choice?: Asked;
 }
 
 export interface Turn {
   id: string;
   conversationId: string;
   requesterId: string;
+  authorKey: string;
   botId: string;
   revision: number;
   sessionId: string;
@@ -53,11 +71,14 @@ export interface Turn {
   hasContinued: boolean;
   ending: Ending | null;
   outcome: Outcome | null;
+  work: TurnWork | null;
+  /** What the agent has asked with `ask_choice`. */
+  choice: ChoiceGroup[] | null;
 }
 
 export const TURN_COLUMNS = `id, conversation_id as "conversationId", requester_id as "requesterId", bot_id as "botId", revision,
   session_id as "sessionId", base_commit as "baseCommit", status, fence, attempts, has_acted as "hasActed",
-  has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome`;
+  has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey"`;
 
 /** Notified when someone asks for the turn to stop. */
 export const stopTopic = (turnId: string): string => `stop ${turnId}`;

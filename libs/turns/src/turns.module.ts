@@ -7,6 +7,10 @@ import { GatewayModule } from '#libs/gateway';
 import { createDriver, Sandboxes } from '#libs/sandbox';
 import { WorkspacesModule } from '#libs/workspaces';
 import { TurnCommands } from './commands/turn-commands.js';
+import { Approvals } from './control/approvals.js';
+import { HeldWork } from './control/held-work.js';
+import { TurnChanges } from './control/turn-changes.js';
+import { TurnControls } from './control/turn-controls.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
@@ -15,11 +19,17 @@ import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
-/** Asking for turns and reading them. */
+const ENTRANCES = [Approvals, HeldWork, TurnControls, TurnQueue, TurnReader];
+
+/** Asking for turns, reading them and steering them. */
 @Module({
-  imports: [BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true }), ConversationsModule],
-  providers: [{ provide: TurnPort, useClass: TurnStarter }, TurnCommands, TurnQueue, TurnReader],
-  exports: [TurnPort, TurnQueue, TurnReader],
+  imports: [
+    BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true }),
+    ConversationsModule,
+    WorkspacesModule,
+  ],
+  providers: [{ provide: TurnPort, useClass: TurnStarter }, TurnCommands, TurnChanges, ...ENTRANCES],
+  exports: [TurnPort, ...ENTRANCES],
 })
 export class TurnsModule {}
 

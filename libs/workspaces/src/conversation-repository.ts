@@ -68,6 +68,26 @@ export class ConversationRepository extends Repository {
     };
   }
 
+  /** One commit of all that differs, for work that stays off `main`. */
+  async whole(base: string, tree: string, authorship: Authorship): Promise<Work | undefined> {
+    const paths = (await this.changes(base, `${tree}^{tree}`)).map(({ rawPath }) => readablePath(rawPath));
+    return paths.length > 0 ? { commit: await this.commit(tree, base, authorship), paths } : undefined;
+  }
+
+  /** Lands a new commit that takes back what `commit` did, but to protected files, which only a maintainer changes. */
+  async revert(commit: string, authorship: Authorship): Promise<Landing> {
+    const [main, changesBack] = await Promise.all([this.workspace.main(), this.changes(commit, `${commit}^`)]);
+    const before = await this.treeWith(
+      commit,
+      changesBack.filter(({ rawPath }) => !isProtected(rawPath)),
+    );
+    const { tree, conflicts } = await this.transplant(commit, before, main);
+    if (conflicts.length > 0) return { conflicts };
+    const { ordinary, guarded } = await this.divide(main, tree, authorship);
+    if (guarded) return { conflicts: guarded.paths };
+    return ordinary ? this.land(ordinary.commit) : { commit: main };
+  }
+
   /** Every conflict needs an edit that leaves no marker. An untouched file may be binary, and hold only one side. */
   async resolves(conflicted: string, tree: string, conflicts: string[]): Promise<boolean> {
     const edited = new Set((await this.changes(conflicted, tree)).map(({ rawPath }) => readablePath(rawPath)));

@@ -19,9 +19,13 @@ export interface GitOptions {
   accept?: number[];
 }
 
-const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsync=committed', 'core.fsyncMethod=batch', 'gc.auto=0'].flatMap(
-  (setting) => ['-c', setting],
-);
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsync=committed',
+  'core.fsyncMethod=batch',
+  'gc.auto=0',
+  'core.quotePath=false',
+].flatMap((setting) => ['-c', setting]);
 
 /** Runs git on a bare repository that only the host writes to, unswayed by the machine's own git settings. */
 export class Git {

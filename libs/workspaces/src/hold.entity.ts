@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { z } from 'zod';
 
-export const HoldReason = z.enum(['conflict', 'stopped', 'protected']);
+export const HoldReason = z.enum(['conflict', 'stopped', 'protected', 'private']);
 export type HoldReason = z.infer<typeof HoldReason>;
 
 /** Work that did not land. Its commit stays in its conversation's own repository until someone releases it. */
@@ -15,6 +15,8 @@ export class Hold {
   @Column('text') reason!: HoldReason;
   @Column('text') commit!: string;
   @Column('jsonb') paths!: string[];
+  /** It builds on its conversation's private work, so it never goes to `main` by itself. */
+  @Column('boolean') isPrivate!: boolean;
   @Column('text') status!: 'held' | 'released' | 'discarded';
   @Column('uuid', { nullable: true }) decidedBy!: string | null;
 }

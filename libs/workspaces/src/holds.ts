@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { v7 as newId } from 'uuid';
-import { findPage, notFound, type Page, type PageRequest, Refusal } from '#libs/foundation';
+import { findPage, notFound, type Page, type PageRequest } from '#libs/foundation';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import type { ConversationRepository } from './conversation-repository.js';
 import { Hold } from './hold.entity.js';
 import type { FileContent } from './repository.js';
 import { Workspaces } from './workspaces.js';
@@ -16,8 +15,35 @@ export interface Visit {
   maintains: boolean;
 }
 
-export async function addHold(tx: TenantTx, hold: Omit<Hold, 'id' | 'status' | 'decidedBy'>): Promise<void> {
-  await tx.manager.insert(Hold, { ...hold, id: newId(), status: 'held', decidedBy: null });
+/** Resolves with its id. */
+export async function addHold(
+  tx: TenantTx,
+  hold: Omit<Hold, 'id' | 'status' | 'decidedBy' | 'isPrivate'> & { isPrivate?: boolean },
+): Promise<string> {
+  const id = newId();
+  await tx.manager.insert(Hold, { isPrivate: false, ...hold, id, status: 'held', decidedBy: null });
+  return id;
+}
+
+/** Undefined once it has been released or discarded. */
+export async function lockHold(tx: TenantTx, id: string): Promise<Hold | undefined> {
+  await tx.rows('select from hold where id = $1 for no key update', [id]);
+  return (await tx.manager.findOneBy(Hold, { id, status: 'held' })) ?? undefined;
+}
+
+export async function settleHold(
+  tx: TenantTx,
+  id: string,
+  status: 'released' | 'discarded',
+  decidedBy: string,
+): Promise<void> {
+  await tx.manager.update(Hold, id, { status, decidedBy });
+}
+
+export async function findHold(tx: TenantTx, visit: Visit, id: string): Promise<Hold> {
+  const hold = await tx.manager.findOneBy(Hold, visibleTo(visit, id));
+  if (!hold) throw notFound('hold');
+  return hold;
 }
 
 /** Held work is its requester's own, except that a change to protected files is a proposal to the maintainers. */
@@ -38,48 +64,7 @@ export class Holds {
   }
 
   async readFile(visit: Visit, id: string, path: string): Promise<FileContent | undefined> {
-    const hold = await this.db.run(visit.tenantId, (tx) => this.find(tx, visit, id));
-    return this.repositoryOf(visit, hold).readFile(hold.commit, path);
-  }
-
-  release(visit: Visit, id: string, overwrite: boolean): Promise<{ commit: string }> {
-    return this.db.run(visit.tenantId, async (tx) => {
-      const hold = await this.find(tx, visit, id);
-      if (hold.reason === 'protected' && !visit.maintains) {
-        throw new Refusal(
-          'forbidden',
-          'forbidden',
-          'These files change the bot for everyone, so only its maintainers and admins can release them.',
-        );
-      }
-      const landing = await this.repositoryOf(visit, hold).land(hold.commit, overwrite ? 'overwrite' : 'refuse');
-      if ('conflicts' in landing) {
-        throw new Refusal(
-          'conflict',
-          'hold_conflicts',
-          `Later work changed ${landing.conflicts.join(', ')}. Release with "overwrite": true to replace it with the held version.`,
-        );
-      }
-      await tx.manager.update(Hold, id, { status: 'released', decidedBy: visit.memberId });
-      return landing;
-    });
-  }
-
-  discard(visit: Visit, id: string): Promise<void> {
-    return this.db.run(visit.tenantId, async (tx) => {
-      await this.find(tx, visit, id);
-      await tx.manager.update(Hold, id, { status: 'discarded', decidedBy: visit.memberId });
-    });
-  }
-
-  private async find(tx: TenantTx, visit: Visit, id: string): Promise<Hold> {
-    await tx.rows('select from hold where id = $1 for no key update', [id]);
-    const hold = await tx.manager.findOneBy(Hold, visibleTo(visit, id));
-    if (!hold) throw notFound('hold');
-    return hold;
-  }
-
-  private repositoryOf({ tenantId }: Visit, hold: Hold): ConversationRepository {
-    return this.workspaces.conversationRepository(tenantId, hold.workspaceId, hold.conversationId);
+    const { workspaceId, conversationId, commit } = await this.db.run(visit.tenantId, (tx) => findHold(tx, visit, id));
+    return this.workspaces.conversationRepository(visit.tenantId, workspaceId, conversationId).readFile(commit, path);
   }
 }

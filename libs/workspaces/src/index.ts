@@ -1,10 +1,14 @@
+import { PrivateWork1798300003000 } from './migrations/private-work.js';
 import { Workspaces1798200004000 } from './migrations/workspaces.js';
 
-export const workspacesMigrations = [Workspaces1798200004000];
+export const workspacesMigrations = [Workspaces1798200004000, PrivateWork1798300003000];
 
-export type { ConversationRepository, Work } from './conversation-repository.js';
-export { HoldReason } from './hold.entity.js';
-export { addHold, Holds, type Visit } from './holds.js';
+export type { ConversationRepository, Landing, Work } from './conversation-repository.js';
+export { diffOf, fileChangesOf } from './diffs.js';
+export { amendDraft, type Draft, extendDraft, findDraft, startFromDraft, storeDraft } from './draft.js';
+export { type Hold, HoldReason } from './hold.entity.js';
+export { addHold, findHold, Holds, lockHold, settleHold, type Visit } from './holds.js';
+export { isProtected } from './paths.js';
 export type { Authorship, FileContent } from './repository.js';
 export type { WorkspaceRepository } from './workspace-repository.js';
 export { Workspace } from './workspace.entity.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { Git, readablePath } from './git.js';
+import { Git, GitError, readablePath } from './git.js';
 import { checkedPath } from './paths.js';
 
 /** One path's new state. Mode `000000` removes it. */
@@ -17,7 +17,7 @@ export interface Authorship {
   subject: string;
   /** Names the act that the commit is. No two commits on `main` have the same one. */
   act: string;
-  trailers?: Record<string, string>;
+  trailers?: Record<string, string | string[]>;
 }
 
 export interface Merge {
@@ -89,10 +89,29 @@ export class Repository {
     return { tree, conflicts: conflicts.filter(Boolean).map(readablePath) };
   }
 
+  /** Makes the change that leads from `from` to `to` on `onto`, whatever their histories are. */
+  async transplant(from: string, to: string, onto: string): Promise<Merge> {
+    const side = (act: string, treeish: string): Promise<string> =>
+      this.commit(`${treeish}^{tree}`, from, { author: 'Workmate', subject: act, act });
+    return this.merge(...(await Promise.all([side('onto', onto), side('to', to)])));
+  }
+
+  parentOf(commit: string): Promise<string> {
+    return this.git.line(['rev-parse', '--verify', `${commit}^`]);
+  }
+
+  /** Undefined where either is unknown here, or they have none. */
+  commonAncestor(one: string, other: string): Promise<string | undefined> {
+    return this.git.line(['merge-base', one, other]).catch((error: unknown) => {
+      if (error instanceof GitError) return undefined;
+      throw error;
+    });
+  }
+
   commit(tree: string, parent: string | undefined, { author, subject, act, trailers }: Authorship): Promise<string> {
     const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
-    const lines = Object.entries({ ...trailers, [ACT_TRAILER]: act }).map(
-      ([key, value]) => `${key}: ${oneLine(value)}\n`,
+    const lines = Object.entries({ ...trailers, [ACT_TRAILER]: act }).flatMap(([key, values]) =>
+      [values].flat().map((value) => `${key}: ${oneLine(value)}\n`),
     );
     // Git refuses a name that is all punctuation.
     const name = /[\p{L}\p{N}]/u.test(author) ? oneLine(author) : 'Workmate';

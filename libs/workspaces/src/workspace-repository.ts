@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import { type Page, pageOf, type PageRequest, Refusal, sha256 } from '#libs/foundation';
-import { GitError, rawPath, readablePath } from './git.js';
+import { rawPath, readablePath } from './git.js';
 import { APPROVED_PATHS, checkedPath } from './paths.js';
 import { type Authorship, type Change, Repository } from './repository.js';
 
@@ -80,16 +80,6 @@ export class WorkspaceRepository extends Repository {
   async approvedArchive(commit: string): Promise<Readable> {
     const input = Buffer.from((await this.approvedEntries(commit)).map((entry) => `${entry}\0`).join(''), 'latin1');
     return this.git.stream(['archive', '--format=tar', await this.git.line(['mktree', '-z'], { input })]);
-  }
-
-  async isInHistory(commit: string, of: string): Promise<boolean> {
-    return this.git.line(['merge-base', '--is-ancestor', commit, of]).then(
-      () => true,
-      (error: unknown) => {
-        if (error instanceof GitError) return false;
-        throw error;
-      },
-    );
   }
 
   async listFiles({ after = '', limit }: PageRequest): Promise<Page<{ id: string; path: string; size: number }>> {

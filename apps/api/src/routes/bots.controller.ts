@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { type Runtime, Runtimes, Tier } from '#libs/agents';
+import { type Runtime, Runtimes, SafeCommand, Tier } from '#libs/agents';
 import { type Bot, Bots } from '#libs/bots';
 import { displayName, mapPage, type Page, slug, storableText } from '#libs/foundation';
 import { Actor } from '#libs/identity';
@@ -27,6 +27,11 @@ const Settings = z.object({
   utilityModel: modelName.nullable(),
   runtime: slug,
   tier: Tier,
+  safeCommands: z
+    .array(SafeCommand)
+    .max(500)
+    .nullish()
+    .describe('What runs unasked under the tier `allowlist`, in place of the default list. Null goes back to that.'),
   workspace: slug.describe("Made from the template if it is new. By default the bot's own slug."),
 });
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { WorkspaceAccess } from '#libs/bots';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
+import { HeldWork } from '#libs/turns';
 import { HoldReason, Holds } from '#libs/workspaces';
 import { CurrentActor, Needs } from '../http/access.js';
 import { download, FilePath, GivesFile } from '../http/files.js';
@@ -26,6 +27,7 @@ export class HoldsController {
   constructor(
     private readonly access: WorkspaceAccess,
     private readonly holds: Holds,
+    private readonly held: HeldWork,
   ) {}
 
   @Get()
@@ -58,7 +60,7 @@ export class HoldsController {
     @IdOf('hold') id: string,
     @Body({ schema: Release }) { overwrite }: z.infer<typeof Release>,
   ): Promise<{ commit: string }> {
-    return this.holds.release(await this.access.visit(actor, workspace), id, overwrite);
+    return this.held.releaseFor(actor, await this.access.visit(actor, workspace), id, overwrite);
   }
 
   @Delete(':id')
@@ -68,6 +70,6 @@ export class HoldsController {
     @SlugOf('workspace') workspace: string,
     @IdOf('hold') id: string,
   ): Promise<void> {
-    await this.holds.discard(await this.access.visit(actor, workspace), id);
+    await this.held.discardFor(actor, await this.access.visit(actor, workspace), id);
   }
 }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { LoggedEvent } from '#libs/audit';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
+import { Asked, Changes } from '#libs/turn-view';
 import { type Turn, TurnReader, TurnStatus } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { download, FilePath, GivesFile } from '../http/files.js';
@@ -23,6 +24,10 @@ const WaitQuery = z.object({
     ),
 });
 
+const StreamQuery = z.object({
+  view: z.stringbool().default(false).describe('Also send `view` events, each with the whole view of the turn'),
+});
+
 const TurnView = z.object({
   id: z.uuid(),
   status: TurnStatus,
@@ -32,6 +37,8 @@ const TurnView = z.object({
   files: z.array(z.string()).optional().describe('What the commit changed; at most 1,000'),
   sentFiles: z.array(z.string()).optional().describe('The names of the files that the agent sent'),
   notes: z.array(z.string()).optional().describe("Workmate's own words on what became of the files"),
+  changes: Changes.optional().describe('What it did to files, with line counts, and what has become of that'),
+  choice: Asked.optional().describe('What the reply asks to pick from. Answer with a message such as "/pick 2".'),
   sessionId: z.uuid(),
   revision: z.int(),
   baseCommit: z.string().optional().describe("The workspace's commit that the turn started from"),
@@ -46,8 +53,16 @@ const EventView = z.object({
   payload: z.unknown().optional(),
 });
 
-function viewOf({ id, status, outcome, sessionId, revision, baseCommit }: Turn): z.infer<typeof TurnView> {
-  return { id, status, ...outcome, sessionId, revision, baseCommit: baseCommit ?? undefined };
+function viewOf({ id, status, outcome, work, sessionId, revision, baseCommit }: Turn): z.infer<typeof TurnView> {
+  return {
+    id,
+    status,
+    ...outcome,
+    changes: work ? Changes.parse(work) : undefined,
+    sessionId,
+    revision,
+    baseCommit: baseCommit ?? undefined,
+  };
 }
 
 function whenClientLeaves(response: Response): AbortController {
@@ -102,6 +117,7 @@ export class TurnsController {
   async stream(
     @CurrentActor() actor: Actor,
     @IdOf('turn') id: string,
+    @Query({ schema: StreamQuery }) { view }: z.infer<typeof StreamQuery>,
     @Req() request: Request,
     @Res() response: Response,
   ): Promise<void> {
@@ -116,7 +132,9 @@ export class TurnsController {
         });
       if (update.kind === 'idle') response.write(':\n\n');
       else if (update.kind === 'ended') response.write(`event: turn\ndata: ${JSON.stringify(viewOf(update.turn))}\n\n`);
-      else if (Number(update.id) > seen)
+      else if (update.kind === 'view') {
+        if (view) response.write(`event: view\nid: ${update.id}\ndata: ${JSON.stringify(update.view)}\n\n`);
+      } else if (Number(update.id) > seen)
         response.write(`event: progress\nid: ${update.id}\ndata: ${JSON.stringify(update.progress)}\n\n`);
     }
     response.end();

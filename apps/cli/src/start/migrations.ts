@@ -1,3 +1,4 @@
+import { approvalsMigrations } from '#libs/approvals';
 import { auditMigrations } from '#libs/audit';
 import { billingMigrations } from '#libs/billing';
 import { botsMigrations } from '#libs/bots';
@@ -22,4 +23,5 @@ export const MIGRATIONS: Migration[] = [
   ...turnsMigrations,
   ...auditMigrations,
   ...billingMigrations,
+  ...approvalsMigrations,
 ];

@@ -67,11 +67,7 @@ export class Briefing {
       return messages !== undefined;
     };
     const isWhole = root ? true : await this.tolerating(fetchEarlier);
-    // Outside the turn's own transaction: the inbox locks a conversation first, and then its turn.
-    if (isWhole !== undefined)
-      await this.db.run(this.channel.tenantId, (tx) =>
-        tx.rows('update conversation set is_opened = true where id = $1', [id]),
-      );
+    if (isWhole !== undefined) await this.mark('update conversation set is_opened = true where id = $1');
     return isWhole === true;
   }
 
@@ -92,9 +88,22 @@ export class Briefing {
       }
       files.push(...(content.files ?? []).map((link) => ({ messageId: id, link })));
     }
+    if (files.length > 0 && !this.conversation.hasTakenFiles)
+      await this.mark('update conversation set has_taken_files = true where id = $1');
     const downloads = this.within(PATIENCE_MS.files);
     for (const [rank, { messageId, link }] of files.entries()) await this.fetchFile(messageId, link, rank, downloads);
     return wanting.length > 0;
+  }
+
+  /** A group that the platform does not tell about counts as private. */
+  async isGroupPrivate(): Promise<boolean> {
+    const ask = (): Promise<boolean> => this.channel.adapter.isPrivate(this.conversation.chat ?? '');
+    return patiently(ask, AbortSignal.timeout(PATIENCE_MS.text)).catch(() => true);
+  }
+
+  /** Outside the turn's own transaction: the inbox locks a conversation first, and then its turn. */
+  private async mark(sql: string): Promise<void> {
+    await this.db.run(this.channel.tenantId, (tx) => tx.rows(sql, [this.conversation.id]));
   }
 
   private async remember(

@@ -12,12 +12,13 @@ import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { chatAddress, enterConversation, findConversation, nameRoom, threadAddress } from '../conversation.js';
 import { Inbox, type Receipt } from '../inbox.js';
 import { hasAsked } from '../messages.js';
-import { wasPostedByBot } from '../outbox/delivery.js';
+import { findPost } from '../outbox/delivery.js';
 import { Outbox } from '../outbox/outbox.js';
 import { TurnPort } from '../turn-port.js';
 import { markGap } from './channel.js';
 import { Channels } from './channels.js';
 import { correctMessage } from './corrections.js';
+import { Gestures } from './gestures.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
 import { patiently, PlatformError } from './platform-error.js';
 import type { ChatEvent, ChatMessage, WebhookRequest } from './port.js';
@@ -47,6 +48,7 @@ export class ChannelInbox {
     private readonly inbox: Inbox,
     private readonly turns: TurnPort,
     private readonly outbox: Outbox,
+    private readonly gestures: Gestures,
   ) {}
 
   /** Resolves with the body to answer with. */
@@ -62,6 +64,7 @@ export class ChannelInbox {
 
   /** Platforms deliver again only a few times, so a message that could not be stored is also looked for in the history. */
   async takeLive(channel: OpenChannel, event: ChatEvent): Promise<string | undefined> {
+    if (event.type === 'click') return this.gestures.click(channel, event.click);
     try {
       await this.take(channel, event);
       return undefined;
@@ -83,6 +86,11 @@ export class ChannelInbox {
         return this.correct(channel, event);
       case 'recall':
         return this.correct(channel, event);
+      case 'thumb':
+        return this.gestures.thumb(channel, event.thumb);
+      case 'click':
+        // History holds none.
+        return;
       case 'joined': {
         const room = await this.db.run(tenantId, (tx) =>
           enterConversation(tx, chatAddress(channel, 'group', event.chat)),
@@ -107,7 +115,7 @@ export class ChannelInbox {
 
     const { attention, turnId, reply } = await heard;
     if (attention === 'trigger') this.turns.wake(channel.tenantId);
-    if (reply) this.outbox.wake(channel.tenantId);
+    if (reply || turnId) this.outbox.wake(channel.tenantId);
     if (turnId)
       this.aside(
         channel,
@@ -170,7 +178,7 @@ export class ChannelInbox {
     const [repliesToBot, followsUp] = await Promise.all([
       couldMeanBot &&
         repliesTo !== undefined &&
-        (repliesTo === true || wasPostedByBot(tx, channel.id, message.chat, repliesTo)),
+        (repliesTo === true || findPost(tx, channel.id, { chat: message.chat, id: repliesTo }).then(Boolean)),
       couldMeanBot && !!conversation?.thread && hasAsked(tx, conversation.id, speaker.author.key),
     ]);
     const receipt = await this.inbox.admit(tx, {

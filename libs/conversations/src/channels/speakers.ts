@@ -21,7 +21,7 @@ export function needsIntroduction(
 }
 
 /** Only people have an `identity`. Bots and guests choose their own names, so theirs cannot pass for a colleague's. */
-export function speakerOf({ author }: ChatMessage, identity: ChatIdentity | undefined): Speaker {
+export function speakerOf({ author }: Pick<ChatMessage, 'author'>, identity: ChatIdentity | undefined): Speaker {
   const member = identity?.member ?? null;
   if (!member) {
     const key = storableKey(author.kind, author.keys[0] ?? null);

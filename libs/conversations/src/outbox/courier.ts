@@ -4,6 +4,7 @@ import type { AttachmentStore } from '../attachments.js';
 import { isPassing, PlatformError } from '../channels/platform-error.js';
 import type { Adapter, Posting } from '../channels/port.js';
 import { literally, WORDS } from '../words.js';
+import { cardAsMarkdown, notePosted } from './card.js';
 import { addDelivery, type Delivery, type Progress } from './delivery.js';
 
 const RENEWALS_PER_LEASE = 3;
@@ -60,7 +61,11 @@ export class Courier {
       this.postedAt = undefined;
       Object.assign(delivery, { progress: left ?? null, doubtSince: null, failures: 0, problem: null });
       if (!left) delivery.status = 'sent';
-      if (!left || stopping.aborted) return this.release(adapter.limits.paceMs);
+      if (!left || stopping.aborted)
+        return this.release(
+          adapter.limits.paceMs,
+          !left && 'isCard' in current ? (tx) => this.noteCard(tx) : undefined,
+        );
       progress = left;
       await this.save(this.leaseMs, true);
       await sleep(adapter.limits.paceMs);
@@ -89,7 +94,9 @@ export class Courier {
   }
 
   private async plan(adapter: Adapter): Promise<Progress> {
-    const { file, text } = this.delivery;
+    const { file, text, fileName, card } = this.delivery;
+    if (card) return { step: 0, isCard: true };
+    if (fileName) return { step: 0, file: { name: fileName, form: 'file' } };
     if (file) return { step: 0, file: { name: file.name, form: file.imageType ? 'image' : 'file' } };
     const layout = await adapter.layOut(text ?? '');
     return layout ? { step: 0, layout } : this.textAsFile(0);
@@ -99,7 +106,10 @@ export class Courier {
     const step = progress.step + 1;
     if ('file' in progress)
       return progress.file.form === 'image' ? { step, file: { ...progress.file, form: 'file' } } : undefined;
-    const layout = await adapter.simplify(progress.layout);
+    const { card, text } = this.delivery;
+    const layout = await ('layout' in progress
+      ? adapter.simplify(progress.layout)
+      : adapter.layOut(card ? cardAsMarkdown(card.content) : (text ?? '')));
     return layout ? { step, layout } : this.textAsFile(step);
   }
 
@@ -110,6 +120,10 @@ export class Courier {
   /** Posts the next message. Resolves with what is left, if anything. */
   private async advance(adapter: Adapter, progress: Progress): Promise<Progress | undefined> {
     const key = `${this.delivery.id}-${progress.step}`;
+    if ('isCard' in progress) {
+      if (this.delivery.card) await this.postOnce(adapter, { key, card: this.delivery.card.content });
+      return undefined;
+    }
     if ('layout' in progress) {
       const { form, parts } = progress.layout;
       const [blocks = [], ...rest] = parts;
@@ -156,13 +170,22 @@ export class Courier {
     });
   }
 
+  /** What arrived may be from an earlier attempt, and then the card is edited to be sure. */
+  private async noteCard(tx: TenantTx): Promise<void> {
+    const { card, platformIds, fence } = this.delivery;
+    const platformId = platformIds.at(-1);
+    if (card && platformId) await notePosted(tx, card.id, platformId, fence === 1 ? card.version : 0);
+  }
+
   /** Where the room itself is out of reach, so is any word about that. */
   private async apologize(tx: TenantTx, { trouble }: PlatformError): Promise<void> {
-    const { kind, file, language, conversationId, channelId, chat } = this.delivery;
-    const couldBeHeard = trouble === 'policy' || trouble === 'rejected' || (trouble === 'scope' && file);
-    if (kind === 'apology' || !couldBeHeard) return;
+    const { kind, card, language, conversationId, channelId, chat } = this.delivery;
+    const fileName = this.delivery.file?.name ?? this.delivery.fileName;
+    const couldBeHeard = trouble === 'policy' || trouble === 'rejected' || (trouble === 'scope' && fileName);
+    if (kind === 'apology' || !couldBeHeard || (card && card.content.tone !== 'asking')) return;
     const words = WORDS[language];
-    const text = file ? words.fileLost(literally(file.name)) : trouble === 'policy' ? words.refused : words.answerLost;
+    const lost = card ? words.cardLost : trouble === 'policy' ? words.refused : words.answerLost;
+    const text = fileName ? words.fileLost(literally(fileName)) : lost;
     await addDelivery(tx, { id: conversationId, channelId, chat }, this.delivery, { kind: 'apology', text });
   }
 

@@ -24,7 +24,7 @@ function select(tx: TenantTx, condition: string, values: unknown[]): Promise<Del
   return tx.rows<DeliveryRecord>(
     `select d.id, d.channel_id as "channelId", d.chat, c.kind as room, d.turn_id as "turnId", d.kind, status, d.problem,
        possibly_doubled as "possiblyDoubled", queued_at as "queuedAt",
-       case when c.kind = 'group' then d.text end as text, case when c.kind = 'group' then a.name end as "fileName"
+       case when c.kind = 'group' then d.text end as text, case when c.kind = 'group' then coalesce(a.name, d.file_name) end as "fileName"
      from delivery d join conversation c on c.id = d.conversation_id left join attachment a on a.id = d.attachment_id
      where c.bot_id = $1 and ${condition}`,
     values,

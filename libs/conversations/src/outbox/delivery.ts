@@ -1,12 +1,18 @@
 import { v7 as newId } from 'uuid';
 import { storableText } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
+import type { Card } from '#libs/turn-view';
 import type { Layout, OutgoingFile, Problem, Target } from '../channels/port.js';
 import type { Conversation } from '../conversation.js';
 import type { Language } from '../language.js';
 
-/** An `apology` says that something else could not be posted. Nothing is said of one that fails. */
-export type Parcel = { kind: 'text' | 'apology'; text: string } | { kind: 'file'; attachmentId: string };
+/**
+ * An `apology` says that something else could not be posted. Nothing is said of one that fails.
+ * A text with a `fileName` goes as that file, and one with a `cardId` only where the card is refused.
+ */
+export type Parcel =
+  | { kind: 'text' | 'apology'; text: string; fileName?: string; cardId?: string }
+  | { kind: 'file'; attachmentId: string };
 
 export interface Occasion {
   turnId?: string | null | undefined;
@@ -15,7 +21,9 @@ export interface Occasion {
 }
 
 /** What is left to post. `step` counts the messages that were posted or given up, and makes each one's key. */
-export type Progress = { step: number } & ({ layout: Layout } | { file: OutgoingFile; upload?: string });
+export type Progress = { step: number } & (
+  { layout: Layout } | { file: OutgoingFile; upload?: string } | { isCard: true }
+);
 
 /** A delivery that one sender has claimed. */
 export interface Delivery extends Occasion, Target {
@@ -26,6 +34,9 @@ export interface Delivery extends Occasion, Target {
   kind: Parcel['kind'];
   text: string | null;
   file: { id: string; name: string; imageType: string | null } | null;
+  fileName: string | null;
+  /** As it stood at the claim. */
+  card: { id: string; content: Card; version: number } | null;
   progress: Progress | null;
   platformIds: string[];
   fence: number;
@@ -46,11 +57,15 @@ export async function addDelivery(
   parcel: Parcel,
 ): Promise<void> {
   if (!channelId) return;
-  const [text, attachmentId] = parcel.kind === 'file' ? [null, parcel.attachmentId] : [storableText(parcel.text), null];
+  const what =
+    parcel.kind === 'file'
+      ? [null, parcel.attachmentId, null, null]
+      : [storableText(parcel.text), null, parcel.fileName, parcel.cardId];
   await tx.rows(
-    `insert into delivery (id, channel_id, chat, conversation_id, turn_id, reply_to, language, kind, text, attachment_id)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-    [newId(), channelId, chat, id, turnId, replyTo, language, parcel.kind, text, attachmentId],
+    `insert into delivery (id, channel_id, chat, conversation_id, turn_id, reply_to, language, kind, text, attachment_id,
+       file_name, card_id)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+    [newId(), channelId, chat, id, turnId, replyTo, language, parcel.kind, ...what],
   );
 }
 
@@ -76,7 +91,9 @@ export function claimDeliveries(
      returning d.id, d.channel_id as "channelId", d.chat, c.thread, c.kind as room, conversation_id as "conversationId",
        turn_id as "turnId", reply_to as "replyTo", d.language, d.kind, text, progress, platform_ids as "platformIds", fence,
        failures, free.doubt_since as "doubtSince", possibly_doubled as "possiblyDoubled", problem, status, queued_at as "queuedAt",
-       (select json_build_object('id', id, 'name', name, 'imageType', image_type) from attachment where id = attachment_id) as file`,
+       (select json_build_object('id', id, 'name', name, 'imageType', image_type) from attachment where id = attachment_id) as file,
+       (select json_build_object('id', id, 'content', content, 'version', version) from card where id = card_id) as card,
+       file_name as "fileName"`,
     [leaseMs, limit, except.deliveries, except.channels],
   );
 }
@@ -92,12 +109,17 @@ export async function requeueAfterRepair(tx: TenantTx, channelId: string, codes:
   );
 }
 
-export async function wasPostedByBot(
+/** Undefined for a message that the bot has not posted. */
+export async function findPost(
   tx: TenantTx,
   channelId: string,
-  chat: string,
-  platformId: string,
-): Promise<boolean> {
-  const sql = 'select from delivery where channel_id = $1 and chat = $2 and $3 = any(platform_ids) limit 1';
-  return (await tx.rows(sql, [channelId, chat, platformId])).length > 0;
+  { chat, id }: { chat?: string | undefined; id: string },
+): Promise<{ conversationId: string; turnId: string | null } | undefined> {
+  const select =
+    'select conversation_id as "conversationId", turn_id as "turnId" from delivery where channel_id = $1 and $2 = any(platform_ids)';
+  const [post] = await tx.rows<{ conversationId: string; turnId: string | null }>(
+    chat ? `${select} and chat = $3 limit 1` : `${select} limit 1`,
+    [channelId, id, ...(chat ? [chat] : [])],
+  );
+  return post;
 }

@@ -6,6 +6,7 @@ import { TenantDb } from '#libs/tenancy';
 import { AttachmentStore } from '../attachments.js';
 import { OpenChannels } from '../channels/open-channels.js';
 import { PlatformError } from '../channels/platform-error.js';
+import { CardEditor } from './card-editor.js';
 import { Courier, Superseded } from './courier.js';
 import { claimDeliveries, type Delivery } from './delivery.js';
 
@@ -31,19 +32,25 @@ export class Outbox implements BeforeApplicationShutdown {
     private readonly db: TenantDb,
     private readonly channels: OpenChannels,
     private readonly store: AttachmentStore,
+    private readonly editor: CardEditor,
   ) {}
 
   /** Nobody waits for it, and it cannot fail its caller. */
   wake(tenantId: string): void {
     if (this.stopping.signal.aborted) return;
-    const drained = this.drain(tenantId)
-      .catch((err: unknown) => this.logger.warn({ err, tenantId }, 'the outbox could not be read'))
-      .finally(() => this.running.delete(drained));
-    this.running.add(drained);
+    for (const work of [this.drain(tenantId), this.editor.editDue(tenantId, () => this.wake(tenantId))]) {
+      const done = work
+        .catch((err: unknown) => this.logger.warn({ err, tenantId }, 'the outbox could not be read'))
+        .finally(() => this.running.delete(done));
+      this.running.add(done);
+    }
   }
 
   async sweep(): Promise<void> {
-    for (const tenantId of await this.db.lookUp('tenants_with_due_deliveries')) this.wake(tenantId);
+    const due = await Promise.all(
+      ['tenants_with_due_deliveries', 'tenants_with_stale_cards'].map((name) => this.db.lookUp(name)),
+    );
+    for (const tenantId of new Set(due.flat())) this.wake(tenantId);
   }
 
   /** After running turns have ended, so that their answers still leave. */

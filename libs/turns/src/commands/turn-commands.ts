@@ -1,10 +1,25 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { type ChatCommand, ChatCommands, type CommandCall, countUnread, literally } from '#libs/conversations';
-import { CHANGES } from '#libs/foundation';
+import {
+  type ChatCommand,
+  ChatCommands,
+  type CommandCall,
+  countUnread,
+  literally,
+  setQuiet,
+} from '#libs/conversations';
+import { Refusal } from '#libs/foundation';
 import { currentSession } from '#libs/sessions';
-import { stopTopic, type TurnStatus } from '../turn.js';
+import { Approvals } from '../control/approvals.js';
+import { rateTurn } from '../control/feedback.js';
+import { HeldWork } from '../control/held-work.js';
+import { stopTurns } from '../control/stop.js';
+import { TurnChanges } from '../control/turn-changes.js';
+import type { TurnStatus } from '../turn.js';
+import { approvalCommands } from './approval-commands.js';
+import { pickCommand } from './pick-command.js';
 import { newCommand, sessionsCommand, switchCommand } from './session-commands.js';
 import { about, WORDS } from './words.js';
+import { workCommands } from './work-commands.js';
 
 interface OpenTurn {
   id: string;
@@ -27,21 +42,47 @@ const stopCommand: ChatCommand = {
   name: 'stop',
   about: about('stop'),
   async run(call) {
+    const words = WORDS[call.language];
+    if (call.card) {
+      if ((await stopTurns(call.tx, [call.card.turnId])) > 0) return words.stopped(0);
+      throw new Refusal('conflict', 'turn_ended', words.hasEnded);
+    }
     const turns = await openTurns(call);
     // Someone with a request of their own means that, and not a colleague's.
     const meant = turns.some(({ isOwn }) => isOwn) ? turns.filter(({ isOwn }) => isOwn) : turns;
-    const ids = Array.from(Map.groupBy(meant, ({ conversationId }) => conversationId).values(), ([first]) => first?.id);
-    const waiting = turns.filter(({ id, status }) => status === 'queued' && !ids.includes(id));
-    // A turn that has stored its ending has done its work, and only has to be told of.
-    const stopped = await call.tx.rows(
-      `update turn set is_stopped = true where id = any($1) and ended_at is null and ending is null
-       returning pg_notify('${CHANGES}', $2 || id)`,
-      [ids, stopTopic('')],
+    const ids = Array.from(
+      Map.groupBy(meant, ({ conversationId }) => conversationId).values(),
+      ([first]) => first?.id ?? '',
     );
-    const words = WORDS[call.language];
-    return stopped.length > 0 ? words.stopped(waiting.length) : words.nothingToStop;
+    const waiting = turns.filter(({ id, status }) => status === 'queued' && !ids.includes(id));
+    return (await stopTurns(call.tx, ids)) > 0 ? words.stopped(waiting.length) : words.nothingToStop;
   },
 };
+
+const quietCommand: ChatCommand = {
+  name: 'quiet',
+  about: about('quiet'),
+  async run({ tx, conversation, argument, language, prefix }) {
+    const words = WORDS[language];
+    const isOn = /^(|on|yes|true|开|开启|打开)$/i.test(argument);
+    if (!isOn && !/^(off|no|false|关|关闭)$/i.test(argument))
+      throw new Refusal('invalid', 'invalid_input', words.onlyTheseForms([`${prefix}quiet`, `${prefix}quiet off`]));
+    await setQuiet(tx, conversation.id, isOn);
+    return isOn ? words.quiet(prefix) : words.loud(prefix);
+  },
+};
+
+/** For where a reply cannot be given a thumb. */
+const rating = (name: 'good' | 'bad', direction: 'up' | 'down'): ChatCommand => ({
+  name,
+  about: about(name),
+  async run({ tx, conversation, member, language }) {
+    const sql = `select id from turn where conversation_id = $1 and status in ('done', 'failed') order by position desc limit 1`;
+    const [turn] = await tx.rows<{ id: string }>(sql, [conversation.id]);
+    if (turn) await rateTurn(tx, turn.id, member.id, { direction, isRemoved: false, at: new Date() });
+    return WORDS[language][turn ? 'rated' : 'nothingToRate'];
+  },
+});
 
 const statusCommand: ChatCommand = {
   name: 'status',
@@ -65,9 +106,16 @@ const statusCommand: ChatCommand = {
 
 @Injectable()
 export class TurnCommands implements OnModuleInit {
-  constructor(private readonly commands: ChatCommands) {}
+  constructor(
+    private readonly commands: ChatCommands,
+    private readonly approvals: Approvals,
+    private readonly changes: TurnChanges,
+    private readonly held: HeldWork,
+  ) {}
 
   onModuleInit(): void {
-    this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand, statusCommand);
+    this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand, statusCommand, quietCommand);
+    this.commands.register(...approvalCommands(this.approvals), pickCommand, ...workCommands(this.changes, this.held));
+    this.commands.register(rating('good', 'up'), rating('bad', 'down'));
   }
 }

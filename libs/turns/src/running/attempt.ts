@@ -1,18 +1,22 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
-import { AttachmentStore } from '#libs/conversations';
-import { CodedError, CONFIG, type Config, shorten, storableText } from '#libs/foundation';
+import { AttachmentStore, Outbox } from '#libs/conversations';
+import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote } from '#libs/sessions';
-import type { HoldReason, Work } from '#libs/workspaces';
+import { TenantDb } from '#libs/tenancy';
+import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
 import type { Ending } from '../turn.js';
+import { askChoiceTool } from './ask-choice.js';
+import { Asker, type AskingMeans } from './asker.js';
 import type { Claim } from './claim.js';
 import { storeEnding } from './finish.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
+import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
 import { sendFileTool } from './send-file.js';
 import { TurnAgent } from './turn-agent.js';
@@ -44,6 +48,8 @@ function neverBegun({ turn }: Claim): Ending {
 @Injectable()
 export class Attempts {
   private readonly logger = new Logger(Attempts.name);
+  private readonly shutdown = new AbortController();
+  private readonly asking: AskingMeans;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -52,16 +58,26 @@ export class Attempts {
     private readonly gateway: Gateway,
     private readonly materials: Materials,
     private readonly store: AttachmentStore,
-  ) {}
+    db: TenantDb,
+    notifications: Notifications,
+    outbox: Outbox,
+  ) {
+    this.asking = { db, notifications, outbox, patienceMs: config.turns.approvalMs, shutdown: this.shutdown.signal };
+  }
+
+  /** From now on a turn that waits for a person is cut off, for another worker to take up. */
+  stopWaiting(): void {
+    this.shutdown.abort();
+  }
 
   /** Throws only {@link CutOff}; any other trouble is an ending. */
-  async run(claim: Claim, log: LogWriter, lease: Lease): Promise<Ending> {
+  async run(claim: Claim, log: LogWriter, lease: Lease, panel: LivePanel): Promise<Ending> {
     if (claim.approach === 'cancel') return neverBegun(claim);
     const watchdog = new Watchdog(this.config.turns, [lease.signal, lease.stopSignal]);
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
       if (footing instanceof CodedError) throw footing;
-      const { model, baseCommit } = footing;
+      const { model } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
       // Its question has been recalled meanwhile.
@@ -75,18 +91,20 @@ export class Attempts {
       });
       const tools = [
         sendFileTool({ claim, desk, log, store: this.store, limit: material.fileLimit, signal: watchdog.signal }),
+        askChoiceTool(turn, log),
       ];
       const gateway = this.openGateway(claim, model, log, watchdog, tools);
+      const asker = new Asker(claim, log, panel, watchdog, this.asking);
       const ending = await this.runAtDesk({
+        ...footing,
         claim,
         material,
-        model,
-        baseCommit,
         runtime,
         desk,
         log,
         watchdog,
         gateway,
+        asker,
       });
       return { ...ending, remarks: material.remarks };
     } catch (error) {
@@ -123,11 +141,12 @@ export class Attempts {
         checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !code.startsWith('work_');
       return {
         result,
-        holds: isWorthKeeping ? await this.salvage(claim, checkout) : [],
+        holds: isWorthKeeping ? await this.salvage(place, checkout) : [],
         isUnheard: gateway.models.steps === 0 && !claim.turn.hasActed,
         spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(code),
       };
     } finally {
+      place.asker.close();
       const settled = gateway.close();
       // The reply need not wait for this: the link delivers it before any command of the next turn.
       void desk.release(warmKey);
@@ -135,17 +154,19 @@ export class Attempts {
     }
   }
 
-  private async conclude(
-    { claim, log, watchdog: { signal } }: Workplace,
-    agent: TurnAgent,
-    checkout: TurnCheckout,
-    said: string,
-  ): Promise<Ending> {
+  private async conclude(place: Workplace, agent: TurnAgent, checkout: TurnCheckout, said: string): Promise<Ending> {
+    const { claim, log, draft, material } = place;
+    const { signal } = place.watchdog;
     const result = { answer: shorten(storableText(said), MAX_ANSWER_CHARACTERS) };
     const hasChanges = await checkout.hasChanges(false, signal);
     if (hasChanges && claim.bot.settings.tier === 'read-only') return { result, holds: [], discardedChanges: true };
-    const { ordinary, guarded } = hasChanges ? await checkout.collect(signal) : {};
-    if (!said && !ordinary && !guarded) throw NO_ANSWER;
+    const isPrivate = hasChanges && (draft !== undefined || (await material.isPrivate()));
+    const own = isPrivate ? await checkout.collectWhole(signal) : undefined;
+    if (own)
+      return { result, holds: [{ ...own, reason: 'private', draft: await extendDraft(claim.repository, draft, own) }] };
+
+    const { ordinary, guarded } = hasChanges && !isPrivate ? await checkout.collect(signal) : {};
+    if (!said && !ordinary && !guarded && !claim.turn.choice) throw NO_ANSWER;
     if (!ordinary) return { result, holds: held('protected', guarded) };
 
     const unmerged = { result, work: ordinary, holds: held('protected', guarded) };
@@ -170,10 +191,13 @@ export class Attempts {
   }
 
   /** What a failed turn had done is kept, off `main`. */
-  private async salvage(claim: Claim, checkout: TurnCheckout): Promise<Ending['holds']> {
+  private async salvage({ claim, draft, material }: Workplace, checkout: TurnCheckout): Promise<Ending['holds']> {
     const signal = AbortSignal.timeout(SALVAGE_MS);
     try {
-      const { ordinary, guarded } = (await checkout.hasChanges(true, signal)) ? await checkout.collect(signal) : {};
+      if (!(await checkout.hasChanges(true, signal))) return [];
+      if (draft || (await material.isPrivate()))
+        return held('stopped', await checkout.collectWhole(signal)).map((hold) => ({ ...hold, isPrivate: true }));
+      const { ordinary, guarded } = await checkout.collect(signal);
       return [...held('stopped', ordinary), ...held('protected', guarded)];
     } catch (err) {
       this.logger.warn({ err, turnId: claim.turn.id }, 'the work of a failed turn could not be kept');

@@ -4,15 +4,20 @@ import { type Bot, botById } from '#libs/bots';
 import { type Conversation, conversationById, giveObserved, type Message, messagesOfTurn } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
 import { findModel, type ProvidedModel } from '#libs/models';
-import { type Session, successorOf } from '#libs/sessions';
+import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
 import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
-import { type ConversationRepository, Workspaces } from '#libs/workspaces';
+import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
+import { withdrawQuestions } from '../control/questions.js';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
 import { type Approach, approachTo } from './recovery.js';
 
 export interface Footing {
   model: ProvidedModel;
+  /** On `main`. */
   baseCommit: string;
+  /** What the agent finds: that commit, with the conversation's private work on top if it has any. */
+  startCommit: string;
+  draft?: Draft;
 }
 
 /** A turn that this worker holds the lease of, with all that running it needs. */
@@ -27,7 +32,11 @@ export interface Claim {
   footing: Footing | CodedError;
   session: Session;
   messages: Message[];
+  notes: Note[];
   repository: ConversationRepository;
+  /** These two are set as the attempt goes on, for its outcome. */
+  hasAsked?: boolean;
+  hasExpiredQuestion?: boolean;
 }
 
 /** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room. A stopped one needs none. */
@@ -88,17 +97,22 @@ export class Claims {
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.
     const [revision, earlierBase] = approach === 'start' ? [undefined, null] : [turn.revision, turn.baseCommit];
-    const [conversation, bot, session] = await Promise.all([
+    const [conversation, bot, session, notes] = await Promise.all([
       conversationById(tx, conversationId),
       botById(tx, turn.botId, revision),
       successorOf(tx, conversationId, turn.sessionId),
+      untoldNotes(tx, conversationId),
     ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
-    const footing = await Promise.all([findModel(tx, bot.settings.model), earlierBase ?? mainOf(repository)]).then(
-      ([model, baseCommit]) => ({ model, baseCommit }),
+    const draft = conversation.channelId ? await findDraft(tx, conversationId, bot.workspaceId) : undefined;
+    const footing = await Promise.all([
+      findModel(tx, bot.settings.model),
+      commitsOf(tx, repository, earlierBase, draft),
+    ]).then(
+      ([model, commits]) => ({ model, ...commits }),
       (error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)),
     );
-    if (turn.attempts > 0) await settleAbandonedCalls(tx, turn.id);
+    if (turn.attempts > 0) await Promise.all([settleAbandonedCalls(tx, turn.id), withdrawQuestions(tx, turn.id)]);
     // On a platform, what is observed is given once the briefing has fetched what was missing.
     else if (conversation.kind === 'group' && !conversation.channelId && approach === 'start')
       await giveObserved(tx, conversationId, turn.id);
@@ -132,17 +146,30 @@ export class Claims {
       footing,
       session,
       messages,
+      notes,
       repository,
     };
   }
 }
 
-function mainOf({ workspace }: ConversationRepository): Promise<string> {
-  return workspace.main().catch((cause: unknown) => {
+async function commitsOf(
+  tx: TenantTx,
+  repository: ConversationRepository,
+  earlierBase: string | null,
+  draft: Draft | undefined,
+): Promise<Omit<Footing, 'model'>> {
+  try {
+    const baseCommit = earlierBase ?? (await repository.workspace.main());
+    return {
+      baseCommit,
+      startCommit: baseCommit,
+      ...(draft && (await startFromDraft(tx, repository, draft, baseCommit))),
+    };
+  } catch (cause) {
     throw new CodedError(
       'workspace_unavailable',
       "The bot's workspace cannot be read. The operator needs to look at its repository.",
       { cause },
     );
-  });
+  }
 }

@@ -5,6 +5,7 @@ import {
   type Attachment,
   attachmentsOfConversation,
   AttachmentStore,
+  type Briefing,
   Briefings,
   giveObserved,
   MAX_FILE_BYTES,
@@ -39,6 +40,7 @@ export class Material {
     readonly fileLimit: number,
     private readonly store: AttachmentStore,
     readonly isThreadWhole = true,
+    private readonly briefing?: Briefing,
   ) {
     this.trigger = messages.find(({ kind }) => kind === 'trigger');
   }
@@ -82,6 +84,14 @@ export class Material {
   private get shown(): Attachment[] {
     const files = this.seesImages ? this.meant.flatMap(({ attachments }) => attachments) : [];
     return files.filter(({ imageType, size }) => imageType && (size ?? 0) <= LARGEST_IMAGE).slice(-IMAGES_PER_PROMPT);
+  }
+
+  /** Whether what the turn makes has to stay in its conversation until someone saves it. */
+  async isPrivate(): Promise<boolean> {
+    const { channelId, kind, savesAlways, hasTakenFiles } = this.claim.conversation;
+    if (!channelId || savesAlways) return false;
+    if (kind === 'direct') return true;
+    return (hasTakenFiles || this.attachments.length > 0) && ((await this.briefing?.isGroupPrivate()) ?? true);
   }
 
   /** False if there were none to leave out. */
@@ -154,6 +164,7 @@ export class Materials {
       briefing.channel.adapter.limits.fileBytes,
       this.store,
       isThreadWhole,
+      briefing,
     );
   }
 }

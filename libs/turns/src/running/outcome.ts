@@ -1,22 +1,24 @@
 import type { Attachment, Terms } from '#libs/conversations';
-import { isSilence, withoutSilence } from '#libs/turn-view';
+import { type ChoiceGroup, findChoices, isSilence, withoutSilence } from '#libs/turn-view';
 import type { Ending, Outcome, TurnStatus } from '../turn.js';
 import { named, WORDS } from '../words.js';
 
 const LISTED_FILES = 1000;
 
-/** `commit` is where the ending's work landed, and `files` what the agent asked to send. `text` is what the room is told, if anything. */
+/** `commit` is where the ending's work landed, and `files` what the agent asked to send. `text` is what the room is told, if anything, and `groups` what it is asked to pick from. */
 export function outcomeOf(
   { result, work, holds, discardedChanges, remarks = [] }: Ending,
   commit: string | undefined,
   files: Attachment[],
   { language, isAddressed }: Terms,
-): { status: TurnStatus; outcome: Outcome; text?: string | undefined } {
+  { choice, hasExpiredQuestion }: { choice: ChoiceGroup[] | null; hasExpiredQuestion: boolean | undefined },
+): { status: TurnStatus; outcome: Outcome; text?: string | undefined; groups?: ChoiceGroup[] | undefined } {
   const words = WORDS[language];
   const isCancelled = 'cancelled' in result;
   const { sent, unsent } = Object.groupBy(isCancelled ? [] : files, ({ problem }) => (problem ? 'unsent' : 'sent'));
   const warnings = [
     ...holds.map(({ reason, paths }) => words.held[reason](named(paths, language))),
+    ...(hasExpiredQuestion ? [words.unanswered] : []),
     ...(discardedChanges ? [words.readOnly] : []),
     ...(unsent
       ? [
@@ -50,7 +52,20 @@ export function outcomeOf(
   // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.
   const answer = withoutSilence(result.answer);
   const isSilent = isSilence(result.answer) || (!isAddressed && answer !== result.answer);
-  if (isSilent && warnings.length === 0) return { status: sent ? 'done' : 'silent', outcome: facts };
-  const reply = withNotes(isSilent ? '' : answer);
-  return { status: 'done', outcome: { ...facts, reply }, text: reply || undefined };
+  if (isSilent && warnings.length === 0 && !choice) return { status: sent ? 'done' : 'silent', outcome: facts };
+  const said = isSilent ? '' : answer;
+  const groups = choice ?? findChoices(said);
+  const reply = withNotes([said, ...(choice ?? []).map(inFull)].filter(Boolean).join('\n\n'));
+  return {
+    status: 'done',
+    outcome: { ...facts, reply },
+    text: reply || undefined,
+    groups: groups.length > 0 ? groups : undefined,
+  };
+}
+
+/** A select cuts long options short, and a caller of the API may show only the reply. */
+function inFull({ title, options }: ChoiceGroup): string {
+  const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+  return [oneLine(title), '', ...options.map(({ marker, label }) => `${marker}. ${oneLine(label)}`)].join('\n');
 }

@@ -1,10 +1,11 @@
-import { AgentClient, type Image, judge, type SessionPlace } from '#libs/agents';
+import { AgentClient, type Image, type SessionPlace } from '#libs/agents';
 import { CodedError, sha256 } from '#libs/foundation';
 import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
 import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
-import { INTERRUPTED, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
+import { INTERRUPTED, news, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
+import { AgentRequests } from './agent-requests.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
@@ -68,6 +69,7 @@ export class TurnAgent {
     const asked = [
       ...(claim.session.wasStopped ? [STOPPED] : []),
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
+      ...news(claim.notes),
       ...(material.isThreadWhole ? [] : [THREAD_MISSING]),
       request(material.messages, claim.turn.terms, sight),
     ];
@@ -163,9 +165,9 @@ export class TurnAgent {
   }
 
   private connect(launch: Launch | undefined): AgentClient {
-    const { claim, desk, gateway, log, watchdog } = this.place;
+    const { desk, gateway, log, watchdog } = this.place;
     let { retries } = gateway.models;
-    const { tier } = claim.bot.settings;
+    const requests = new AgentRequests(this.place, this.sessionPlace.cwd, [this.attachmentsFolder]);
     return new AgentClient(
       desk.agent(launch),
       {
@@ -175,14 +177,15 @@ export class TurnAgent {
           retries = gateway.models.retries;
           this.narration.add(update);
           this.updates.add(update);
+          requests.note(update);
         },
         mayUse: (toolCall) => {
           watchdog.heard(JSON.stringify(toolCall).length);
-          const verdict = judge(tier, toolCall, this.sessionPlace.cwd, [this.attachmentsFolder]);
-          // Nobody can be asked, so what needs a person is denied.
-          const allowed = verdict === 'allow';
-          log.add({ type: 'permission', data: { tier, verdict, allowed }, payload: toolCall });
-          return allowed;
+          return requests.mayUse(toolCall);
+        },
+        pick: (elicitation) => {
+          watchdog.heard(JSON.stringify(elicitation).length);
+          return requests.pick(elicitation);
         },
         onExit: ({ stderr, ...how }) =>
           log.add({ type: 'agent_exited', data: { code: how.code }, payload: { ...how, stderr } }),

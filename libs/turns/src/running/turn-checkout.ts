@@ -1,6 +1,6 @@
 import { RunnerError } from '#libs/runner-protocol';
 import type { Desk } from '#libs/sandbox';
-import type { Authorship, Work } from '#libs/workspaces';
+import type { Authorship, ConversationRepository, Work, WorkspaceRepository } from '#libs/workspaces';
 import type { Claim } from './claim.js';
 import type { Workplace } from './workplace.js';
 
@@ -36,7 +36,7 @@ export class TurnCheckout {
   private readonly desk: Desk;
 
   constructor(private readonly place: Workplace) {
-    ({ claim: this.claim, desk: this.desk, baseCommit: this.at } = place);
+    ({ claim: this.claim, desk: this.desk, startCommit: this.at } = place);
     this.isThisTurns = this.claim.turn.hasActed && this.desk.found.checkout?.commit === this.at;
   }
 
@@ -44,9 +44,8 @@ export class TurnCheckout {
     const found = this.desk.found.checkout;
     this.isThisTurns ||= found?.commit === this.at && found.clean;
     if (this.isThisTurns) return;
-    // Anything else is from another workspace, or no part of this one's history, and must not stay.
-    const known =
-      found && (await this.claim.repository.workspace.isInHistory(found.commit, this.at)) ? found.commit : undefined;
+    // With none, it is from another workspace, and nothing of it must stay.
+    const known = found ? await this.source.commonAncestor(found.commit, this.at) : undefined;
     await this.sync(known, false, signal);
     this.isThisTurns = true;
   }
@@ -58,6 +57,11 @@ export class TurnCheckout {
   /** What the agent changed, as commits on the turn's base. */
   async collect(signal: AbortSignal): Promise<Changes> {
     return this.claim.repository.divide(this.at, await this.snapshot(signal), authorshipOf(this.claim));
+  }
+
+  /** The same as one commit, for work that is private. */
+  async collectWhole(signal: AbortSignal): Promise<Work | undefined> {
+    return this.claim.repository.whole(this.at, await this.snapshot(signal), authorshipOf(this.claim));
   }
 
   /**
@@ -82,6 +86,12 @@ export class TurnCheckout {
       : undefined;
   }
 
+  /** The conversation's own repository exists only once it has had work. */
+  private get source(): ConversationRepository | WorkspaceRepository {
+    const { repository } = this.claim;
+    return this.at === this.place.baseCommit ? repository.workspace : repository;
+  }
+
   private async snapshot(signal: AbortSignal): Promise<string> {
     const take = (): Promise<string> =>
       this.desk.snapshot(this.at, (pack) => this.claim.repository.receive(pack), signal);
@@ -94,10 +104,8 @@ export class TurnCheckout {
 
   /** With no `known` commit, the checkout's repository is made anew. */
   private async sync(known: string | undefined, keepFiles: boolean, signal: AbortSignal): Promise<void> {
-    const { repository } = this.claim;
-    const source = this.at === this.place.baseCommit ? repository.workspace : repository;
     const target = { commit: this.at, hidden: this.place.runtime.hidden, fresh: !known, keepFiles };
-    await this.desk.sync(target, source.pack(this.at, known ? [known] : []), signal).catch((error: unknown) => {
+    await this.desk.sync(target, this.source.pack(this.at, known ? [known] : []), signal).catch((error: unknown) => {
       if (!known || !isBrokenCheckout(error)) throw error;
       return this.sync(undefined, keepFiles, signal);
     });

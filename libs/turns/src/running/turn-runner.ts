@@ -9,6 +9,7 @@ import { Attempts } from './attempt.js';
 import { type Claim, Claims } from './claim.js';
 import { finish } from './finish.js';
 import { CutOff, Lease } from './lease.js';
+import { LivePanel } from './live-panel.js';
 
 @Injectable()
 export class TurnRunner {
@@ -32,6 +33,11 @@ export class TurnRunner {
     if (await this.run(next.claim)) this.queue.wake(tenantId);
   }
 
+  /** For a worker that is stopping. Turns that are working still finish. */
+  stopWaiting(): void {
+    this.attempts.stopWaiting();
+  }
+
   /** Resolves with whether the tenant has more to do. */
   private async run(claim: Claim): Promise<boolean> {
     const { turn, tenant, approach } = claim;
@@ -39,14 +45,17 @@ export class TurnRunner {
     const lease = new Lease(this.db, tenant.id, turn, this.config.turns.leaseMs);
     const log = new LogWriter(this.db, scope, (tx) => lease.renew(tx));
     const stopListening = this.notifications.on(stopTopic(turn.id), () => lease.refresh());
+    const panel = new LivePanel(claim, log, this.outbox);
     const started = performance.now();
     try {
+      await panel.open();
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
       const { status, othersWait } = await finish(
         claim,
-        turn.ending ?? (await this.attempts.run(claim, log, lease)),
+        turn.ending ?? (await this.attempts.run(claim, log, lease, panel)),
         log,
+        panel,
       );
       if (claim.conversation.channelId) this.outbox.wake(tenant.id);
       this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
@@ -60,6 +69,7 @@ export class TurnRunner {
       return true;
     } finally {
       stopListening();
+      panel.close();
       log.close();
       lease.stopRenewing();
       this.claims.release(turn.id);

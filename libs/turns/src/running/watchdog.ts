@@ -11,7 +11,10 @@ function inWords(ms: number): string {
 export class Watchdog {
   private readonly stopped = new AbortController();
   readonly signal = this.stopped.signal;
-  private readonly deadline: NodeJS.Timeout;
+  private deadline: NodeJS.Timeout | undefined;
+  private overAt: number;
+  private waits = 0;
+  private waitingSince = 0;
   private lastHeard = 0;
   private output = 0;
 
@@ -21,8 +24,8 @@ export class Watchdog {
   ) {
     // Not AbortSignal.any: Node keeps such a signal for as long as it has a listener, and the whole turn with it.
     for (const cause of causes) cause.addEventListener('abort', () => this.stop(cause.reason as Error));
-    const overdue = `The work was stopped at its time limit of ${inWords(limits.timeLimitMs)}. Ask for a smaller part of it.`;
-    this.deadline = setTimeout(() => this.stop(new CodedError('time_limit', overdue)), limits.timeLimitMs);
+    this.overAt = performance.now() + limits.timeLimitMs;
+    this.setDeadline();
   }
 
   stop(reason: Error): void {
@@ -41,7 +44,7 @@ export class Watchdog {
     const { agentSilenceMs } = this.limits;
     this.heard(0);
     const timer = setInterval(() => {
-      if (performance.now() - this.lastHeard > agentSilenceMs) {
+      if (this.waits === 0 && performance.now() - this.lastHeard > agentSilenceMs) {
         this.stop(
           new CodedError(
             'agent_unresponsive',
@@ -54,7 +57,32 @@ export class Watchdog {
     return answer.finally(() => clearInterval(timer));
   }
 
+  /** The time that a person takes to answer is not the agent's. */
+  async excusing<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    if (this.waits++ === 0) this.waitingSince = performance.now();
+    clearTimeout(this.deadline);
+    try {
+      return await answer;
+    } finally {
+      this.heard(0);
+      if (--this.waits === 0) {
+        this.overAt += performance.now() - this.waitingSince;
+        this.setDeadline();
+      }
+    }
+  }
+
   dispose(): void {
     clearTimeout(this.deadline);
+    this.overAt = Infinity;
+  }
+
+  private setDeadline(): void {
+    if (this.overAt === Infinity) return;
+    const overdue = `The work was stopped at its time limit of ${inWords(this.limits.timeLimitMs)}. Ask for a smaller part of it.`;
+    this.deadline = setTimeout(
+      () => this.stop(new CodedError('time_limit', overdue)),
+      Math.max(0, this.overAt - performance.now()),
+    );
   }
 }

@@ -1,0 +1,17 @@
+import { Questions1798300002000 } from './migrations/questions.js';
+
+export const approvalsMigrations = [Questions1798300002000];
+
+export {
+  addQuestion,
+  findQuestion,
+  type NewQuestion,
+  type Question,
+  questionTopic,
+  selectQuestions,
+  type Settlement,
+  settleQuestion,
+  storePicks,
+} from './question.js';
+export { type Decider, isRequester, mayAnswer } from './rights.js';
+export { grant, grantsOf, isGranted, revokeGrants } from './standing.js';

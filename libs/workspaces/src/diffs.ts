@@ -1,0 +1,41 @@
+import { readablePath } from './git.js';
+import type { Repository } from './repository.js';
+
+const LONGEST_DIFF = 2 ** 20;
+const CUT = '\n[Cut here: the diff is longer than 1 MB.]';
+
+/** The counts are null for a file that is not text. */
+export interface FileChange {
+  path: string;
+  added: number | null;
+  removed: number | null;
+}
+
+export async function fileChangesOf({ git }: Repository, commit: string): Promise<FileChange[]> {
+  const fields = await git.fields(['diff-tree', '-r', '-z', '--no-renames', '--numstat', `${commit}^`, commit]);
+  return fields.map((field) => {
+    const [added, removed, ...path] = field.split('\t');
+    const count = (lines: string | undefined): number | null => (lines === '-' ? null : Number(lines));
+    return { path: readablePath(path.join('\t')), added: count(added), removed: count(removed) };
+  });
+}
+
+/** `everyFile` also shows what git takes for binary, as one NUL would otherwise hide a file from its reviewer. */
+export async function diffOf({ git }: Repository, commit: string, everyFile = false): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const patch = git.stream([
+    'diff-tree',
+    '-r',
+    '-p',
+    '--no-renames',
+    ...(everyFile ? ['--text'] : []),
+    `${commit}^`,
+    commit,
+  ]);
+  for await (const chunk of patch as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > LONGEST_DIFF) return Buffer.concat(chunks, LONGEST_DIFF).toString() + CUT;
+  }
+  return Buffer.concat(chunks).toString().replace(/\n$/, '');
+}
