@@ -1,6 +1,8 @@
-import { posix } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
+import { commandOf, editsInside, filesOf, kindOf } from './permissions/request.js';
+import { DEFAULT_SAFE_COMMANDS, isSafe } from './permissions/safe-commands.js';
+import { Workspace } from './permissions/workspace.js';
 
 export const Tier = z.enum(['read-only', 'manual', 'allowlist', 'auto']);
 export type Tier = z.infer<typeof Tier>;
@@ -13,15 +15,18 @@ export type Verdict = 'allow' | 'ask' | 'deny';
  */
 export function judge(
   tier: Tier,
-  { kind, locations }: Pick<ToolCallUpdate, 'kind' | 'locations'>,
+  toolCall: Partial<ToolCallUpdate>,
   checkout: string,
   alsoReadable: string[] = [],
+  safeCommands: readonly string[] = DEFAULT_SAFE_COMMANDS,
 ): Verdict {
-  if (tier === 'auto' || kind === 'think') return 'allow';
-  const paths = (locations ?? []).map(({ path }) => `${posix.resolve(checkout, path)}/`);
-  const staysInside = paths.every((path) => path.startsWith(`${checkout}/`));
-  const isReadable = paths.every((path) => [checkout, ...alsoReadable].some((folder) => path.startsWith(`${folder}/`)));
-  if ((kind === 'read' || kind === 'search') && isReadable) return 'allow';
-  if (tier === 'read-only') return 'deny';
-  return tier === 'allowlist' && kind === 'edit' && paths.length > 0 && staysInside ? 'allow' : 'ask';
+  if (tier === 'auto' || toolCall.kind === 'think') return 'allow';
+  const workspace = new Workspace(checkout, alsoReadable);
+  const kind = kindOf(toolCall);
+  const files = filesOf(toolCall);
+  if (kind === 'read' && files?.paths.every((path) => workspace.isReadable(path))) return 'allow';
+  if (tier !== 'allowlist') return tier === 'manual' ? 'ask' : 'deny';
+  if (kind === 'edit' && files && editsInside(files, workspace)) return 'allow';
+  const command = kind === 'command' && commandOf(toolCall, workspace);
+  return command && isSafe(command, workspace, safeCommands) ? 'allow' : 'ask';
 }
