@@ -1,22 +1,29 @@
 import { createHmac } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import type { WebSocket } from 'ws';
 import {
   type Answer,
   App,
   type Call,
+  type Chat,
   ChatPlatform,
+  type Controls,
   type Happening,
   type Message,
   type Operation,
+  type Person,
   randomId,
   type Transport,
 } from './platform.js';
+import { isCard, readSlackCard, slackActions } from './slack-cards.js';
 
 const TEAM = 'T0COMPANY';
+/** How long after the acknowledgement a whisper is waited for. */
+const WHISPER_WITHIN_MS = 600;
 const SCOPES = [
   ...['channels', 'groups', 'im', 'mpim'].flatMap((kind) => [`${kind}:history`, `${kind}:read`]),
-  ...'chat:write reactions:write files:read files:write users:read'.split(' '),
+  ...'chat:write reactions:write reactions:read files:read files:write users:read'.split(' '),
 ];
 
 /** Each method's operation, the scope that it needs, and its calls a minute. */
@@ -29,6 +36,8 @@ const METHODS: Record<string, [Operation, string?, number?]> = {
   'conversations.history': ['history', 'channels:history', 50],
   'conversations.replies': ['history', 'channels:history', 50],
   'chat.postMessage': ['post', 'chat:write'],
+  'chat.update': ['edit', 'chat:write', 50],
+  'chat.postEphemeral': ['whisper', 'chat:write', 100],
   'reactions.add': ['react', 'reactions:write', 50],
   'files.getUploadURLExternal': ['upload', 'files:write', 100],
   'files.completeUploadExternal': ['post', 'files:write', 100],
@@ -36,12 +45,16 @@ const METHODS: Record<string, [Operation, string?, number?]> = {
 
 const ok = (fields: object = {}): Answer => ({ body: { ok: true, ...fields } });
 const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+const isClick = (event: object) => 'type' in event && event.type === 'block_actions';
 const tsOf = (at: number) => (at / 1000).toFixed(6);
 
 /** Slack's Web API, Events API and Socket Mode. */
 export class SlackStandIn extends ChatPlatform {
   readonly name = 'slack';
   readonly errors = { form: 'invalid_blocks', notInRoom: 'not_in_channel', scope: 'missing_scope' };
+  /** Every ephemeral message, oldest first. */
+  readonly whispers: { chat: Chat; thread: Message | undefined; user: string; text: string }[] = [];
+  private readonly awaitedWhispers = new Set<{ card: Message; user: string; resolve: (text: string) => void }>();
   private readonly slots = new Map<string, { name: string; length: number; bytes?: Buffer }>();
 
   credentials(app: App, transport: Transport) {
@@ -50,12 +63,13 @@ export class SlackStandIn extends ChatPlatform {
   }
 
   webhookRequest(app: App, event: object, at = Date.now()) {
-    const [body, timestamp] = [JSON.stringify(event), String(Math.floor(at / 1000))];
+    const [json, timestamp] = [JSON.stringify(event), String(Math.floor(at / 1000))];
+    const body = isClick(event) ? new URLSearchParams({ payload: json }).toString() : json;
     const signature = `v0=${createHmac('sha256', app.secret).update(`v0:${timestamp}:${body}`).digest('hex')}`;
     return {
       body,
       headers: {
-        'content-type': 'application/json',
+        'content-type': isClick(event) ? 'application/x-www-form-urlencoded' : 'application/json',
         'x-slack-request-timestamp': timestamp,
         'x-slack-signature': signature,
       },
@@ -74,7 +88,35 @@ export class SlackStandIn extends ChatPlatform {
   }
 
   eventOf(app: App, happening: Happening) {
+    if (happening.type === 'thumb' && app.missingScopes.has('reactions:read')) return undefined;
     return this.envelope(app, this.innerEvent(app, happening));
+  }
+
+  async press(
+    card: Message,
+    person: Person,
+    label: string,
+    { picks = [], controls = card.controls }: { picks?: number[]; controls?: Controls } = {},
+  ) {
+    if (!controls) throw new Error('The message is not a card.');
+    const clickOf = ({ action, state }: { action: object; state: object }) => ({
+      type: 'block_actions',
+      api_app_id: `A${card.author.id}`,
+      team: { id: TEAM },
+      user: { id: person.id, team_id: person.isOutsider ? 'T0OTHER' : TEAM },
+      channel: { id: card.chat.id },
+      container: { type: 'message', channel_id: card.chat.id, message_ts: card.id },
+      message: this.wire(card),
+      trigger_id: randomId(''),
+      state,
+      actions: [{ ...action, action_ts: tsOf(Date.now()) }],
+    });
+    const { picking, pressing } = slackActions(controls, label, picks);
+    let whisper: string | undefined;
+    for (const step of picking) whisper = (await this.click(card, person, clickOf(step))) ?? whisper;
+    const click = clickOf(pressing);
+    const replay = () => this.click(card, person, click);
+    return { whisper: (await replay()) ?? whisper, replay };
   }
 
   innerEvent(app: App, happening: Happening): object {
@@ -83,6 +125,15 @@ export class SlackStandIn extends ChatPlatform {
     if (happening.type === 'departure')
       return { type: 'user_change', user: { id: happening.person.id, deleted: true } };
     const { message } = happening;
+    if (happening.type === 'thumb')
+      return {
+        type: happening.isRemoved ? 'reaction_removed' : 'reaction_added',
+        user: happening.person.id,
+        reaction: happening.direction === 'up' ? '+1' : '-1',
+        item: { type: 'message', channel: message.chat.id, ts: message.id },
+        item_user: message.author.id,
+        event_ts: tsOf(Date.now()),
+      };
     const place = { type: 'message', channel: message.chat.id, channel_type: message.chat.isDirect ? 'im' : 'channel' };
     if (happening.type === 'message') return { ...this.wire(message), ...place };
     const change = { ...place, hidden: true, ts: tsOf(Date.now()) };
@@ -102,7 +153,8 @@ export class SlackStandIn extends ChatPlatform {
   }
 
   protected sendEvent(socket: WebSocket, id: string, payload: object) {
-    socket.send(JSON.stringify({ envelope_id: id, type: 'events_api', accepts_response_payload: false, payload }));
+    const type = isClick(payload) ? 'interactive' : 'events_api';
+    socket.send(JSON.stringify({ envelope_id: id, type, accepts_response_payload: false, payload }));
   }
 
   protected errorAnswer(error: number | string, needed = 'chat:write'): Answer {
@@ -130,6 +182,42 @@ export class SlackStandIn extends ChatPlatform {
     return this.perform(app, operation, args, () => this.carryOut(app, name, args));
   }
 
+  private async click(card: Message, { id: user }: Person, payload: object) {
+    const { promise, resolve } = Promise.withResolvers<string>();
+    const awaited = { card, user, resolve };
+    this.awaitedWhispers.add(awaited);
+    try {
+      if ((await this.exchange(card.author as App, payload)) === undefined)
+        throw new Error('The app did not acknowledge the click in time.');
+      return await Promise.race([promise, sleep(WHISPER_WITHIN_MS, undefined)]);
+    } finally {
+      this.awaitedWhispers.delete(awaited);
+    }
+  }
+
+  private whisper(chat: Chat, thread: Message | undefined, args): Answer {
+    if (!this.people.some(({ id }) => id === args.user)) return this.errorAnswer('user_not_in_channel');
+    const read = readSlackCard(args);
+    if ('error' in read) return this.errorAnswer(read.error);
+    this.whispers.push({ chat, thread, user: args.user, text: read.text });
+    const awaited = [...this.awaitedWhispers].find(
+      ({ card, user }) => user === args.user && card.chat === chat && card.thread === thread,
+    );
+    if (awaited && this.awaitedWhispers.delete(awaited)) awaited.resolve(read.text);
+    return ok({ message_ts: tsOf(Date.now()) });
+  }
+
+  private update(app: App, message: Message | undefined, args): Answer {
+    if (!message || message.isRecalled) return this.errorAnswer('message_not_found');
+    if (message.author !== app) return this.errorAnswer('cant_update_message');
+    const read = readSlackCard(args);
+    if ('error' in read) return this.errorAnswer(read.error);
+    const request = { ...message.request, ...args };
+    Object.assign(message, read, { request, edits: (message.edits ?? 0) + 1, editedAt: Date.now() });
+    void this.announce(message.chat.apps, { type: 'edit', message });
+    return ok({ channel: message.chat.id, ts: message.id });
+  }
+
   private carryOut(app: App, method: string, args): Answer {
     switch (method) {
       case 'auth.test':
@@ -140,6 +228,8 @@ export class SlackStandIn extends ChatPlatform {
       case 'apps.connections.open':
         return ok({ url: `${this.socketOrigin(app)}/link?ticket=${app.secret}` });
       case 'users.info': {
+        const other = this.apps.find(({ id }) => id === args.user);
+        if (other) return ok({ user: { id: other.id, real_name: other.name, team_id: TEAM, is_bot: true } });
         const person = this.people.find(({ id }) => id === args.user);
         if (!person) return this.errorAnswer('user_not_found');
         return ok({
@@ -147,6 +237,7 @@ export class SlackStandIn extends ChatPlatform {
             id: person.id,
             real_name: person.name,
             team_id: person.isOutsider ? 'T0OTHER' : TEAM,
+            is_bot: !!person.isBot,
             is_restricted: !!person.isGuest,
           },
         });
@@ -177,7 +268,17 @@ export class SlackStandIn extends ChatPlatform {
     const standing = chat.messages.filter(({ isRecalled, id }) => !isRecalled && id > (args.oldest ?? ''));
     switch (method) {
       case 'conversations.info':
-        return ok({ channel: { id: chat.id, name: chat.name } });
+        return ok({
+          channel: {
+            id: chat.id,
+            name: chat.name,
+            ...(chat.isDirect ? { is_im: true } : { is_private: !!chat.isPrivate }),
+          },
+        });
+      case 'chat.update':
+        return this.update(app, named, args);
+      case 'chat.postEphemeral':
+        return this.whisper(chat, named, args);
       case 'conversations.history':
         return this.page(standing.filter(({ thread }) => !thread).reverse(), args);
       case 'conversations.replies':
@@ -201,6 +302,10 @@ export class SlackStandIn extends ChatPlatform {
       return bytes
         ? posted('', { form: 'file', file: { id, name, bytes, isImage: /\.(png|jpe?g)$/.test(name) } })
         : this.errorAnswer('file_not_found');
+    }
+    if (isCard(args)) {
+      const read = readSlackCard(args);
+      return 'error' in read ? this.errorAnswer(read.error) : posted(read.text, { ...read, form: 'card', edits: 0 });
     }
     const markdown = JSON.parse(args.blocks ?? '[]')
       .map(({ text }) => text)
@@ -239,6 +344,7 @@ export class SlackStandIn extends ChatPlatform {
         : [...(everyone ? ['<!channel>'] : []), ...mention.map((who) => `<@${who.id}>`), escaped(text)]
             .join(' ')
             .trim(),
+      ...(message.controls && { text: message.request.text, blocks: JSON.parse(message.request.blocks) }),
       ...((isApp || author.isBot) && { bot_id: `B${author.id}`, bot_profile: { name: author.name } }),
       ...(thread && { thread_ts: thread.id, parent_user_id: thread.author.id }),
       ...(replies.length > 0 && {

@@ -13,6 +13,7 @@ import {
   MAX_FILE_BYTES,
   type OutgoingFile,
   patiently,
+  type Place,
   PlatformError,
   type Posting,
   type Take,
@@ -23,10 +24,13 @@ import {
 } from '#libs/conversations';
 import { type Outbound, shorten } from '#libs/foundation';
 import type { Person } from '#libs/identity';
+import type { Card } from '#libs/turn-view';
 import type { SlackCredentials } from '../credentials.js';
 import { layOutAside } from '../lay-out.js';
 import { SlackApi } from './api.js';
-import { readSlackWebhook } from './events.js';
+import { slackCard } from './cards.js';
+import { answerSlackClick, slackClickOf } from './clicks.js';
+import { slackEventOf, verifiedPayload } from './events.js';
 import { SlackFiles } from './files.js';
 import { SLACK_FORMS } from './forms.js';
 import { SlackHistory } from './history.js';
@@ -41,6 +45,13 @@ const NO_THREAD = ['slack:cannot_reply_to_message', 'slack:thread_not_found', 's
 
 const Posted = z.object({ ts: Timestamp });
 const Named = z.object({ channel: z.object({ name: z.string().optional() }) });
+const Public = z.object({
+  channel: z.object({
+    is_private: z.literal(false),
+    is_mpim: z.literal(false).optional(),
+    is_im: z.literal(false).optional(),
+  }),
+});
 const User = z.object({
   user: z.object({
     name: z.string().optional(),
@@ -48,6 +59,7 @@ const User = z.object({
     profile: z.object({ display_name: z.string().optional(), real_name: z.string().optional() }).optional(),
     team_id: z.string().optional(),
     enterprise_user: z.object({ enterprise_id: z.string() }).optional(),
+    is_bot: z.boolean().optional(),
     is_restricted: z.boolean().optional(),
     is_stranger: z.boolean().optional(),
   }),
@@ -59,13 +71,24 @@ const nameOf = (user: User | undefined): string | undefined =>
 
 const isWithoutThread = (error: unknown): boolean => error instanceof PlatformError && NO_THREAD.includes(error.code);
 
+function answerOf({ form, blocks }: Extract<Posting, { form: string }>): { text: string; blocks?: { type: string }[] } {
+  const text = SLACK_FORMS.render(form, blocks);
+  if (form !== 'markdown') return { text };
+  const preview = shorten(blocks.map((block) => toString(block)).join(' '), PREVIEW_CHARACTERS);
+  const markdown = { type: 'markdown', text };
+  return { text: SLACK_FORMS.render('text', [{ type: 'text', value: preview }]), blocks: [markdown] };
+}
+
 export class SlackAdapter implements Adapter {
   /** Slack's own client swallows a leading slash. */
   readonly manners = { prefix: '!', language: 'en', replyIn: 'thread' } as const;
-  readonly limits = { fileBytes: MAX_FILE_BYTES, paceMs: 1000, settleMs: 5000 };
+  /** All of an app's edits share 50 a minute. */
+  readonly limits = { fileBytes: MAX_FILE_BYTES, paceMs: 1000, editPaceMs: 1250, settleMs: 5000 };
   private readonly api: SlackApi;
   private readonly past: SlackHistory;
   private readonly files: SlackFiles;
+  /** Whether each user who has given a thumb is a bot. */
+  private readonly bots = new Map<string, boolean>();
 
   constructor(
     private readonly credentials: SlackCredentials,
@@ -78,13 +101,14 @@ export class SlackAdapter implements Adapter {
   }
 
   async takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined> {
-    const { event, answer } = readSlackWebhook(request, this.credentials.signingSecret ?? '', this.app);
-    if (event) await take(event);
-    return answer;
+    const verified = verifiedPayload(request, this.credentials.signingSecret ?? '');
+    if ('challenge' in verified) return verified;
+    await this.receive(verified.payload, take);
+    return undefined;
   }
 
   connect(take: Take, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
-    return connectToSlack(this.credentials, this.app, this.outbound, take, signal);
+    return connectToSlack(this.credentials, this.outbound, (payload) => this.receive(payload, take), signal);
   }
 
   chats(signal: AbortSignal): Promise<Chat[]> {
@@ -93,6 +117,13 @@ export class SlackAdapter implements Adapter {
 
   async chatName(channel: string): Promise<string | undefined> {
     return (await this.api.call(Named, (client) => client.conversations.info({ channel }))).channel.name;
+  }
+
+  async isPrivate(channel: string): Promise<boolean> {
+    const info = await this.api
+      .call(z.unknown(), (client) => client.conversations.info({ channel }))
+      .catch(unlessPassing);
+    return !Public.safeParse(info).success;
   }
 
   history(chat: Chat, threads: string[], since: Date, signal: AbortSignal): Promise<ChatEvent[]> {
@@ -157,6 +188,11 @@ export class SlackAdapter implements Adapter {
     });
   }
 
+  /** Slack keeps the metadata that an update leaves out, so {@link trace} still finds the card. */
+  async edit({ chat: channel }: Place, ts: string, card: Card): Promise<void> {
+    await this.api.call(z.unknown(), (client) => client.chat.update({ ...slackCard(card), channel, ts }));
+  }
+
   /** Slack has no idempotency key, so each post carries its own, to be looked for. */
   async trace({ chat, thread }: Target, posting: Posting, since: Date): Promise<{ id: string } | 'safe'> {
     const isIt = ({ metadata, files }: SlackMessage): boolean =>
@@ -172,6 +208,24 @@ export class SlackAdapter implements Adapter {
     return 'safe';
   }
 
+  /** Resolves when the payload is to be acknowledged. */
+  private async receive(payload: unknown, take: Take): Promise<void> {
+    const pressed = slackClickOf(payload);
+    if (pressed) return answerSlackClick(pressed, take, this.api);
+    const event = slackEventOf(payload, this.app);
+    if (!event || (event.type === 'thumb' && (await this.isBot(event.thumb.personKeys)))) return;
+    await take(event);
+  }
+
+  /** Unlike a message, a reaction does not tell. */
+  private async isBot([key = '']: string[]): Promise<boolean> {
+    if (!this.bots.has(key)) {
+      const user = await this.user(key.replace('slack:', '')).catch(unlessPassing);
+      if (user) this.bots.set(key, !!user.is_bot);
+    }
+    return this.bots.get(key) ?? false;
+  }
+
   private async postIn(channel: string, thread_ts: string | undefined, posting: Posting): Promise<string | undefined> {
     if ('file' in posting) {
       const files: [{ id: string; title: string }] = [{ id: posting.upload, title: posting.file.name }];
@@ -182,19 +236,13 @@ export class SlackAdapter implements Adapter {
       );
       return undefined;
     }
-    const { form, blocks, key } = posting;
-    const text = SLACK_FORMS.render(form, blocks);
-    const preview = shorten(blocks.map((block) => toString(block)).join(' '), PREVIEW_CHARACTERS);
-    const body =
-      form === 'markdown'
-        ? { text: SLACK_FORMS.render('text', [{ type: 'text', value: preview }]), blocks: [{ type: 'markdown', text }] }
-        : { text };
+    const body = 'card' in posting ? { ...slackCard(posting.card), mrkdwn: false } : answerOf(posting);
     const posted = await this.api.call(Posted, (client) =>
       client.chat.postMessage({
         ...body,
         channel,
         thread_ts,
-        metadata: { event_type: 'workmate_post', event_payload: { key } },
+        metadata: { event_type: 'workmate_post', event_payload: { key: posting.key } },
         // A preview would fetch an address that an agent chose.
         unfurl_links: false,
         unfurl_media: false,

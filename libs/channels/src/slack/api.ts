@@ -1,7 +1,7 @@
 import { LogLevel, webApi } from '@slack/bolt';
 import type { RequestInit } from 'undici';
 import type { z } from 'zod';
-import { PlatformError, type Trouble } from '#libs/conversations';
+import { CANNOT_EDIT, PlatformError, type Trouble } from '#libs/conversations';
 import type { Outbound } from '#libs/foundation';
 import type { SlackCredentials } from '../credentials.js';
 import { CALL_TIMEOUT_MS, rateLimited, SILENT_LOGGER, unanswered } from '../wire.js';
@@ -38,6 +38,7 @@ const KNOWN_ERRORS: [errors: string[], trouble: Trouble, code: string, message: 
     'not_in_room',
     'The bot is not in this channel. Invite it with /invite.',
   ],
+  [['edit_window_closed', 'cant_update_message'], 'rejected', CANNOT_EDIT, 'The message can no longer be changed.'],
   [['is_archived'], 'room', 'room_closed', 'The channel has been archived.'],
   [
     ['restricted_action', 'restricted_action_read_only_channel', 'messages_tab_disabled'],

@@ -21,6 +21,9 @@ export const SLACK_SCOPES = {
   'users:read': 'tell colleagues from guests; until then it answers nobody new',
 };
 
+/** A channel is healthy without these. `reactions:read` brings thumbs. */
+export const OPTIONAL_SLACK_SCOPES = ['reactions:read'];
+
 const Identity = z.object({
   user_id: PlatformId,
   user: z.string().default('bot'),

@@ -4,6 +4,7 @@ import type { App, Chat, ChatEvent, WebhookRequest } from '#libs/conversations';
 import { parseJson } from '#libs/foundation';
 import { forged, isWithin, malformed, PlatformId } from '../wire.js';
 import { chatMessageOf, SlackMessage, timeOf, Timestamp } from './messages.js';
+import { slackThumbOf } from './thumbs.js';
 
 const STALE_AFTER_MS = 5 * 60_000;
 
@@ -23,11 +24,11 @@ const Deleted = z.object({ deleted_ts: Timestamp });
 const Joined = z.object({ user: z.string(), channel: PlatformId });
 const Deactivated = z.object({ user: z.object({ id: PlatformId, deleted: z.literal(true) }) });
 
-export function readSlackWebhook(
+/** `payload` is what a socket's envelope would hold. */
+export function verifiedPayload(
   { headers, body }: WebhookRequest,
   signingSecret: string,
-  app: App,
-): { event?: ChatEvent | undefined; answer?: object } {
+): { challenge: string | undefined } | { payload: unknown } {
   const [timestamp, signature] = [Number(headers['x-slack-request-timestamp']), String(headers['x-slack-signature'])];
   const text = body.toString();
   // Bolt refuses only old timestamps, and not those in the future.
@@ -37,12 +38,13 @@ export function readSlackWebhook(
   if (!isValidSlackRequest({ signingSecret, body: text, headers: signed }))
     throw forged("The signature does not match this channel's signing secret.");
 
-  // Clicks and slash commands come as forms, and no message of Workmate's has either.
-  if (headers['content-type']?.startsWith('application/x-www-form-urlencoded')) return {};
+  // Clicks come as forms. So do slash commands, which have no payload.
+  if (headers['content-type']?.startsWith('application/x-www-form-urlencoded'))
+    return { payload: parseJson(new URLSearchParams(text).get('payload') ?? '') };
   const payload = parseJson(text);
   const { type, challenge } = Envelope.safeParse(payload).data ?? {};
   if (!type) throw malformed('The body is not a Slack event.');
-  return type === 'url_verification' ? { answer: { challenge } } : { event: slackEventOf(payload, app) };
+  return type === 'url_verification' ? { challenge } : { payload };
 }
 
 /** Undefined for what Workmate has no use for. */
@@ -55,6 +57,11 @@ export function slackEventOf(payload: unknown, app: App): ChatEvent | undefined 
     case 'member_joined_channel': {
       const joined = Joined.safeParse(event).data;
       return joined && joined.user === app.ids.user ? { type: 'joined', chat: joined.channel } : undefined;
+    }
+    case 'reaction_added':
+    case 'reaction_removed': {
+      const thumb = slackThumbOf(event, app);
+      return thumb && { type: 'thumb', thumb };
     }
     case 'user_change': {
       const user = Deactivated.safeParse(event).data?.user;

@@ -5,7 +5,8 @@ import { asPlainText, type Dialect } from '../markdown/plain-text.js';
 
 const MARKS = { strong: '*', emphasis: '_', delete: '~' };
 
-const escape = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+export const escape = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 const MRKDWN: Dialect = {
   escape,

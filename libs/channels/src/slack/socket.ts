@@ -1,10 +1,8 @@
 import { SocketModeClient } from '@slack/socket-mode';
-import type { App, ChatEvent } from '#libs/conversations';
 import { type Outbound, Refusal } from '#libs/foundation';
 import type { SlackCredentials } from '../credentials.js';
 import { CALL_TIMEOUT_MS } from '../wire.js';
 import { clientOptions, SLACK_LOGGER, slackError } from './api.js';
-import { slackEventOf } from './events.js';
 
 /** The client pings three times in this, and hangs up when none is answered. */
 const MUTE_AFTER_MS = 9000;
@@ -12,9 +10,8 @@ const MUTE_AFTER_MS = 9000;
 /** Bolt acknowledges an event before its listeners have run, so the client beneath it is used directly. */
 export async function connectToSlack(
   credentials: SlackCredentials,
-  app: App,
   outbound: Outbound,
-  take: (event: ChatEvent) => Promise<void>,
+  take: (payload: unknown) => Promise<void>,
   signal: AbortSignal,
 ): Promise<{ closed: Promise<void> }> {
   signal.throwIfAborted();
@@ -40,12 +37,8 @@ export async function connectToSlack(
   });
 
   client.on('slack_event', ({ ack, body }: { ack: () => Promise<void>; body: unknown }) => {
-    const store = async (): Promise<void> => {
-      const event = slackEventOf(body, app);
-      if (event) await take(event);
-    };
     // A malformed event would be no better the next time. Any other failure brings it again.
-    store()
+    take(body)
       .then(ack, (error: unknown) => (error instanceof Refusal ? ack() : undefined))
       .catch(() => undefined);
   });
