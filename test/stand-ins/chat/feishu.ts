@@ -1,12 +1,14 @@
 import { createCipheriv, hash, randomBytes } from 'node:crypto';
 import protobuf from 'protobufjs';
 import type { WebSocket } from 'ws';
+import { editRefusal, feishuAction, readFeishuCard } from './feishu-cards.js';
 import {
   type Answer,
   App,
   type Call,
   type Chat,
   ChatPlatform,
+  type Controls,
   type Happening,
   type Message,
   type Operation,
@@ -20,7 +22,7 @@ const MB = 2 ** 20;
 const CLIENT_CONFIG = { PingInterval: 10, ReconnectCount: -1, ReconnectInterval: 120, ReconnectNonce: 30 };
 const SCOPES = `im:message.group_msg im:message.group_at_msg:readonly im:message.p2p_msg:readonly im:message:readonly
   im:message:send_as_bot im:message.reactions:write_only im:resource im:chat:read contact:user.basic_profile:readonly
-  contact:contact.base:readonly`.split(/\s+/);
+  contact:contact.base:readonly im:message.reactions:read`.split(/\s+/);
 
 const Frame = protobuf
   .parse(
@@ -49,6 +51,18 @@ const tokenOf = (app: App) => `token-${app.secret}`;
 /** A person has another one in each app. */
 const openId = (app: App, { id }: Person | App) => `ou_${hash('md5', app.id + id)}`;
 const threadId = (root: Message) => root.id.replace('om_', 'omt_');
+const envelope = (app: App, event_type: string, event: object) => ({
+  schema: '2.0',
+  header: {
+    event_id: randomId(''),
+    event_type,
+    create_time: String(Date.now()),
+    token: tokenOf(app),
+    app_id: app.id,
+    tenant_key: COMPANY,
+  },
+  event,
+});
 
 type Route = [
   method: string,
@@ -120,6 +134,13 @@ export class FeishuStandIn extends ChatPlatform {
       (app, [id = '', key]) => this.download(app, id, key),
     ],
     [
+      'PATCH',
+      /^im\/v1\/messages\/(\w+)$/,
+      'edit',
+      'im:message:send_as_bot',
+      (app, [id = ''], body, call) => this.patch(app, id, body, call),
+    ],
+    [
       'POST',
       /^im\/v1\/messages$/,
       'post',
@@ -181,18 +202,7 @@ export class FeishuStandIn extends ChatPlatform {
   }
 
   eventOf(app: App, happening: Happening) {
-    const as = (event_type: string, event: object) => ({
-      schema: '2.0',
-      header: {
-        event_id: randomId(''),
-        event_type,
-        create_time: String(Date.now()),
-        token: tokenOf(app),
-        app_id: app.id,
-        tenant_key: COMPANY,
-      },
-      event,
-    });
+    const as = (event_type: string, event: object) => envelope(app, event_type, event);
     if (happening.type === 'unknown') return as('drive.file.read_v1', { file_token: 'x' });
     if (happening.type === 'joined') return as('im.chat.member.bot.added_v1', { chat_id: happening.chat.id });
     if (happening.type === 'departure')
@@ -201,6 +211,17 @@ export class FeishuStandIn extends ChatPlatform {
       });
     const { id, chat, author } = happening.message;
     if (happening.type === 'recall') return as('im.message.recalled_v1', { message_id: id, chat_id: chat.id });
+    if (happening.type === 'thumb') {
+      const { person, direction, isRemoved } = happening;
+      return as(`im.message.reaction.${isRemoved ? 'deleted' : 'created'}_v1`, {
+        message_id: id,
+        reaction_type: { emoji_type: direction === 'up' ? 'THUMBSUP' : 'ThumbsDown' },
+        action_time: String(Date.now()),
+        ...(person.isBot
+          ? { operator_type: 'app', app_id: person.id }
+          : { operator_type: 'user', user_id: { open_id: openId(app, person), union_id: person.id } }),
+      });
+    }
     // Feishu has no event for an edit.
     if (happening.type === 'edit') return undefined;
     const { msg_type, body, mentions, sender, ...common } = this.item(app, happening.message);
@@ -220,17 +241,43 @@ export class FeishuStandIn extends ChatPlatform {
     });
   }
 
+  async press(
+    card: Message,
+    person: Person,
+    label: string,
+    { picks = [], controls = card.controls }: { picks?: number[]; controls?: Controls } = {},
+  ) {
+    if (!controls) throw new Error('The message is not a card.');
+    const app = card.author as App;
+    const tenant_key = person.isOutsider ? 'tk_other' : COMPANY;
+    const click = envelope(app, 'card.action.trigger', {
+      operator: { open_id: openId(app, person), union_id: person.id, tenant_key },
+      token: randomId('c-'),
+      action: feishuAction(controls, label, picks),
+      host: 'im_message',
+      context: { open_message_id: card.id, open_chat_id: card.chat.id },
+    });
+    const replay = async (): Promise<string | undefined> => {
+      const answer = await this.exchange(app, click);
+      if (answer === undefined) throw new Error('The app did not answer the click in time.');
+      return JSON.parse(answer || '{}').toast?.content;
+    };
+    return { whisper: await replay(), replay };
+  }
+
   protected newId(kind: string) {
     return randomId({ app: 'cli_', person: 'on_', message: 'om_', file: 'file_' }[kind] ?? 'oc_');
   }
 
-  protected greet(socket: WebSocket, onAck: (id: string, isOk: boolean) => void) {
+  protected greet(socket: WebSocket, onAck: (id: string, isOk: boolean, body: string) => void) {
     socket.on('message', (data: Buffer) => {
       const { method, headers, payload } = Frame.toObject(Frame.decode(data));
       if (method === 0) return socket.send(frame(0, { type: 'pong' }, Buffer.from(JSON.stringify(CLIENT_CONFIG))));
+      const { code, data: answer = '' } = JSON.parse(Buffer.from(payload).toString());
       onAck(
         headers.find(({ key }) => key === 'message_id').value,
-        JSON.parse(Buffer.from(payload).toString()).code === 200,
+        code === 200,
+        Buffer.from(answer, 'base64').toString(),
       );
     });
   }
@@ -279,13 +326,19 @@ export class FeishuStandIn extends ChatPlatform {
     if (!pattern || !operation || !work) return { status: 404, body: '404 page not found' };
     if (scope && app.missingScopes.has(scope))
       return this.errorAnswer(99991672, `Access denied. One of the following scopes is required: [${scope}].`);
-    if (this.isOverRate(app, pattern.source, 1000 / 60, 50)) return this.errorAnswer(429);
+    if (this.isOverRate(app, call.method + pattern.source, 1000 / 60, 50)) return this.errorAnswer(429);
     return this.perform(app, operation, body, () => work(app, pattern.exec(path)?.slice(1) ?? [], body, call));
   }
 
   private groupsOf(app: App) {
     const groups = this.chats.filter(({ apps, isDirect }) => apps.includes(app) && !isDirect);
-    return groups.map(({ id, name }) => ({ chat_id: id, name, external: false, tenant_key: COMPANY }));
+    return groups.map(({ id, name, isPrivate }) => ({
+      chat_id: id,
+      name,
+      chat_type: isPrivate ? 'private' : 'public',
+      external: false,
+      tenant_key: COMPANY,
+    }));
   }
 
   private names(app: App, ids: string[]) {
@@ -411,6 +464,16 @@ export class FeishuStandIn extends ChatPlatform {
     return anchor?.isRecalled ? this.errorAnswer(230011) : this.post(app, anchor?.chat, anchor, body, call);
   }
 
+  private patch(app: App, id: string, { content }, call: Call) {
+    const message = this.findMessage(app, id);
+    if (message?.author !== app) return this.errorAnswer(230001);
+    const refusal = this.isOverRate(app, id, 5, 5) ? 230020 : editRefusal(message, call.body.length);
+    const card = refusal ? { error: refusal } : readFeishuCard(JSON.parse(content));
+    if ('error' in card) return this.errorAnswer(card.error);
+    Object.assign(message, card, { request: { ...message.request, content }, edits: (message.edits ?? 0) + 1 });
+    return ok({});
+  }
+
   private post(app: App, chat: Chat | undefined, anchor: Message | undefined, body, call: Call) {
     if (!chat?.apps.includes(app)) return this.errorAnswer(230002);
     if (body.uuid?.length > 50) return this.errorAnswer(99992402, 'field validation failed');
@@ -422,6 +485,8 @@ export class FeishuStandIn extends ChatPlatform {
     if (call.body.length > (body.msg_type === 'text' ? 150 : 30) * 1024) return this.errorAnswer(230025);
 
     const content = JSON.parse(body.content);
+    const card = content.header && readFeishuCard(content);
+    if (card?.error) return this.errorAnswer(card.error);
     const text = content.text ?? content.body?.elements.map((element) => element.content).join('\n') ?? '';
     if (body.msg_type === 'interactive' && (text.match(/^\|( -+ \|)+$/gm)?.length ?? 0) > 3)
       return this.errorAnswer(
@@ -431,6 +496,7 @@ export class FeishuStandIn extends ChatPlatform {
     const thread = anchor?.thread ?? (body.reply_in_thread ? anchor : undefined);
     const message = this.write(chat, app, text, thread ? { thread } : { quote: anchor });
     Object.assign(message, {
+      ...(card && { ...card, edits: 0 }),
       form: body.msg_type,
       request: body,
       file: this.files.get(content.file_key ?? content.image_key),

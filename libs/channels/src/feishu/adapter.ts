@@ -4,6 +4,7 @@ import { z } from 'zod';
 import {
   type Adapter,
   type App,
+  CANNOT_EDIT,
   type Chat,
   type ChatEvent,
   type ChatMessage,
@@ -11,21 +12,26 @@ import {
   type FileLink,
   type Layout,
   type OutgoingFile,
+  type Place,
   PlatformError,
   type Posting,
   type Take,
   type Target,
+  unlessPassing,
   type WebhookRequest,
 } from '#libs/conversations';
 import { type Outbound, shorten } from '#libs/foundation';
 import type { Person } from '#libs/identity';
+import type { Card } from '#libs/turn-view';
 import type { FeishuCredentials } from '../credentials.js';
 import { layOutAside } from '../lay-out.js';
 import { PlatformId } from '../wire.js';
 import { dataOf, FeishuApi } from './api.js';
+import { feishuCard } from './cards.js';
+import { answerFeishuClick } from './clicks.js';
 import { FileSource } from './content.js';
 import { withEnclosures } from './enclosures.js';
-import { NOTHING_TO_REPLY_TO } from './errors.js';
+import { NO_THREAD_OR_EDIT, NOTHING_TO_REPLY_TO } from './errors.js';
 import { feishuEventOf, type MergedEvent, verifiedEvent } from './events.js';
 import { FEISHU_FORMS } from './forms.js';
 import { FeishuHistory } from './history.js';
@@ -40,6 +46,7 @@ const UUID_HOLDS_MS = 55 * 60_000;
 
 const Posted = dataOf({ message_id: PlatformId });
 const Named = dataOf({ name: z.string().optional() });
+const Public = dataOf({ chat_type: z.literal('public') });
 
 function messageOf(posting: Posting): { msg_type: string; content: string; uuid: string } {
   const as = (msg_type: string, content: object): ReturnType<typeof messageOf> => ({
@@ -47,6 +54,7 @@ function messageOf(posting: Posting): { msg_type: string; content: string; uuid:
     content: JSON.stringify(content),
     uuid: posting.key,
   });
+  if ('card' in posting) return { msg_type: 'interactive', content: feishuCard(posting.card), uuid: posting.key };
   if ('file' in posting) return as(posting.file.form, { [`${posting.file.form}_key`]: posting.upload });
   const text = FEISHU_FORMS.render(posting.form, posting.blocks);
   if (posting.form !== 'card') return as('text', { text });
@@ -64,7 +72,8 @@ function messageOf(posting: Posting): { msg_type: string; content: string; uuid:
 
 export class FeishuAdapter implements Adapter {
   readonly manners: Adapter['manners'];
-  readonly limits = { fileBytes: 30 * MB, paceMs: 250, settleMs: 0 };
+  /** A card takes five edits a second, which is less than the app's 1,000 a minute. */
+  readonly limits = { fileBytes: 30 * MB, paceMs: 250, editPaceMs: 250, settleMs: 0 };
   private readonly api: FeishuApi;
   private readonly past: FeishuHistory;
   private readonly people: FeishuPeople;
@@ -86,18 +95,11 @@ export class FeishuAdapter implements Adapter {
 
   async takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined> {
     const verified = verifiedEvent(request, this.credentials);
-    if ('challenge' in verified) return verified;
-    const event = this.read(verified.merged);
-    if (event) await take(event);
-    return undefined;
+    return 'challenge' in verified ? verified : this.receive(verified.merged, take);
   }
 
   connect(take: Take, signal: AbortSignal): Promise<{ closed: Promise<void> }> {
-    const takeMerged = async (merged: MergedEvent): Promise<void> => {
-      const event = this.read(merged);
-      if (event) await take(event);
-    };
-    return connectToFeishu(this.credentials, this.api, this.outbound, takeMerged, signal);
+    return connectToFeishu(this.credentials, this.api, this.outbound, (merged) => this.receive(merged, take), signal);
   }
 
   async chats(signal: AbortSignal): Promise<Chat[]> {
@@ -106,6 +108,13 @@ export class FeishuAdapter implements Adapter {
 
   async chatName(chat_id: string): Promise<string | undefined> {
     return (await this.api.call(Named, (client) => client.im.chat.get({ path: { chat_id } }))).name;
+  }
+
+  async isPrivate(chat_id: string): Promise<boolean> {
+    const info = await this.api
+      .call(z.unknown(), (client) => client.im.chat.get({ path: { chat_id } }))
+      .catch(unlessPassing);
+    return !Public.safeParse(info).success;
   }
 
   history(chat: Chat, threads: string[], since: Date, signal: AbortSignal): Promise<ChatEvent[]> {
@@ -172,20 +181,33 @@ export class FeishuAdapter implements Adapter {
       try {
         return (await this.api.call(Posted, (client) => client.im.message.reply(reply))).message_id;
       } catch (error) {
-        if (!(error instanceof PlatformError && error.code === NOTHING_TO_REPLY_TO)) throw error;
+        if (!(error instanceof PlatformError && [NOTHING_TO_REPLY_TO, NO_THREAD_OR_EDIT].includes(error.code)))
+          throw error;
       }
     }
     const plain = { params: { receive_id_type: 'chat_id' }, data: { ...message, receive_id: chat } } as const;
     return (await this.api.call(Posted, (client) => client.im.message.create(plain))).message_id;
   }
 
+  async edit(_place: Place, message_id: string, card: Card): Promise<void> {
+    const patch = { path: { message_id }, data: { content: feishuCard(card) } };
+    await this.api
+      .call(z.unknown(), (client) => client.im.message.patch(patch))
+      .catch((error: PlatformError) => {
+        throw error.code === NO_THREAD_OR_EDIT ? new PlatformError('rejected', CANNOT_EDIT, error.message) : error;
+      });
+  }
+
   trace(_target: Target, _posting: Posting, since: Date): Promise<'safe' | 'unknown'> {
     return Promise.resolve(Date.now() - since.getTime() < UUID_HOLDS_MS ? 'safe' : 'unknown');
   }
 
-  private read(merged: MergedEvent): ChatEvent | undefined {
+  /** Resolves with what the acknowledgement carries, if anything. */
+  private async receive(merged: MergedEvent, take: Take): Promise<object | undefined> {
     const { event, company } = feishuEventOf(merged, this.app);
     this.people.company = company ?? this.people.company;
-    return event;
+    if (event?.type === 'click') return answerFeishuClick(event.click, take, this.manners.language);
+    if (event) await take(event);
+    return undefined;
   }
 }

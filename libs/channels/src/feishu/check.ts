@@ -20,6 +20,9 @@ export const FEISHU_SCOPES: Record<string, [purpose: string, ...wider: string[]]
   'contact:contact.base:readonly': ['learn that someone has left the company', 'contact:contact:readonly_as_app'],
 };
 
+/** A channel is healthy without these. `im:message.reactions:read` brings thumbs. */
+export const OPTIONAL_FEISHU_SCOPES = ['im:message.reactions:read'];
+
 const GRANTED = 1;
 
 const BotInfo = z.object({ bot: z.object({ open_id: PlatformId, app_name: z.string().default('bot') }) });

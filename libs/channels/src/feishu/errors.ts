@@ -1,8 +1,10 @@
-import { PlatformError, type Trouble } from '#libs/conversations';
+import { CANNOT_EDIT, PlatformError, type Trouble } from '#libs/conversations';
 import { rateLimited } from '../wire.js';
 
 export const INVALID_TOKEN = 'token_refused';
 export const NOTHING_TO_REPLY_TO = 'reply_target_gone';
+/** To a reply it means that there can be no thread, and to an edit that the message is out of edits. */
+export const NO_THREAD_OR_EDIT = 'feishu:230072';
 
 const KNOWN_ERRORS: [codes: number[], trouble: Trouble, code: string, message: string][] = [
   [[1, 230049, 200810, 1000040343], 'unclear', 'platform_unreachable', 'Feishu is busy.'],
@@ -26,7 +28,8 @@ const KNOWN_ERRORS: [codes: number[], trouble: Trouble, code: string, message: s
     "The company's monthly quota of Feishu API calls is spent. Feishu's admin console shows it.",
   ],
   [[99991401], 'credentials', 'address_not_allowed', "The app's IP allowlist does not hold Workmate's address."],
-  [[230011, 230019, 230071, 230072, 230110], 'rejected', NOTHING_TO_REPLY_TO, 'The message or thread is gone.'],
+  [[230011, 230019, 230071, 230110], 'rejected', NOTHING_TO_REPLY_TO, 'The message or thread is gone.'],
+  [[230031, 230075, 200750], 'rejected', CANNOT_EDIT, 'The message is too old to be changed.'],
   [
     [230028, 230022],
     'policy',

@@ -4,13 +4,18 @@ import type { App, ChatEvent, WebhookRequest } from '#libs/conversations';
 import { isSameSecret, parseJson, sha256 } from '#libs/foundation';
 import type { FeishuCredentials } from '../credentials.js';
 import { forged, isWithin, malformed, PlatformId } from '../wire.js';
+import { Triggered } from './clicks.js';
 import { chatMessageOf, Milliseconds, personKey, Received } from './messages.js';
+import { Reaction, thumbEventOf } from './thumbs.js';
 
 export const EVENT_TYPES = [
   'im.message.receive_v1',
   'im.message.recalled_v1',
   'im.chat.member.bot.added_v1',
   'contact.user.deleted_v3',
+  'im.message.reaction.created_v1',
+  'im.message.reaction.deleted_v1',
+  'card.action.trigger',
 ] as const;
 
 /** Feishu's last redelivery comes after seven hours, and may bear the first one's timestamp. */
@@ -103,6 +108,9 @@ export function feishuEventOf(
       const keys = Object.values(read(Departed).object).map(personKey);
       return { type: 'departure', keys, at: new Date(header.create_time ?? Date.now()) };
     },
+    'im.message.reaction.created_v1': () => thumbEventOf(read(Reaction), false),
+    'im.message.reaction.deleted_v1': () => thumbEventOf(read(Reaction), true),
+    'card.action.trigger': () => ({ type: 'click', click: read(Triggered) }),
   };
   return { event: header.event_type && events[header.event_type](), company: header.tenant_key };
 }

@@ -74,6 +74,11 @@ const PLACEHOLDER = /@_user_\d+|@_all/g;
 
 export const personKey = (id: string): string => `feishu:${id}`;
 
+/** Someone's ids in an event, as the keys that their messages have. */
+export const PersonKeys = z
+  .object({ open_id: PlatformId, union_id: optionalId })
+  .transform(({ open_id, union_id }) => [open_id, ...(union_id ? [union_id] : [])].map(personKey));
+
 export function isOwn({ id }: { id: string }, app: App): boolean {
   return id === app.ids.bot || id === app.ids.app;
 }

@@ -15,7 +15,7 @@ export async function connectToFeishu(
   { appId, appSecret }: FeishuCredentials,
   api: FeishuApi,
   outbound: Outbound,
-  take: (event: MergedEvent) => Promise<void>,
+  take: (event: MergedEvent) => Promise<object | undefined>,
   signal: AbortSignal,
 ): Promise<{ closed: Promise<void> }> {
   signal.throwIfAborted();
@@ -51,9 +51,10 @@ export async function connectToFeishu(
   signal.addEventListener('abort', end);
 
   // A malformed event would be no better the next time. Any other failure is answered with 500, which brings it again.
-  const handle = (event: MergedEvent): Promise<void> =>
+  const handle = (event: MergedEvent): Promise<object | undefined> =>
     take(event).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
+      return undefined;
     });
   const eventDispatcher = new lark.EventDispatcher({ logger: SILENT_LOGGER, cache: new lark.DefaultCache() });
   eventDispatcher.register(Object.fromEntries(EVENT_TYPES.map((type) => [type, handle])));
