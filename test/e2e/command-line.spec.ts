@@ -7,34 +7,9 @@ import { fromRoot } from '#launcher/checkout.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { cleanEnv, Installation, type Sandbox, sandboxes } from '../support/installation.js';
+import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
-
-const WORKMATE = [process.execPath, fromRoot('bin/workmate.js')];
-
-function run([command = '', ...args]: string[], env: NodeJS.ProcessEnv) {
-  const child = spawn(command, args, { env: { ...cleanEnv(), ...env } });
-  const seen = { out: '', err: '' };
-  child.stdout.on('data', (bytes) => (seen.out += bytes));
-  child.stderr.on('data', (bytes) => (seen.err += bytes));
-  return { child, seen, ended: once(child, 'close').then(([code]) => ({ code, ...seen })) };
-}
-
-/** `script` gives the command a real terminal. */
-function runInTerminal(command: string[], env: NodeJS.ProcessEnv) {
-  const session = run(['script', '-qec', `exec ${command.map((word) => `'${word}'`).join(' ')}`, '/dev/null'], {
-    SHELL: '/bin/sh',
-    ...env,
-  });
-  let read = 0;
-  const answer = async (prompt: string, typed: string) => {
-    read = await until(`"${prompt}"`, () => session.seen.out.indexOf(prompt, read) + 1).catch(() => {
-      throw new Error(`No "${prompt}" in:\n${session.seen.out}`);
-    });
-    session.child.stdin.write(typed);
-  };
-  return { ...session, answer };
-}
 
 describe('workmate chat', () => {
   const world = useWorld('bubblewrap');
@@ -70,7 +45,9 @@ describe('workmate chat', () => {
     expect(await chat.ended).toEqual({
       code: 0,
       out: `${text}\n`,
-      err: expect.stringMatching(/✓ .*\nSaved to the workspace: docs\/a\.md\n$/),
+      err: expect.stringMatching(
+        /✓ .*\nSaved to the workspace: docs\/a\.md\n│ Changed 1 file.*\n│ docs\/a\.md {2}\+1 −0\n│ \/diff .*\/undo .*\n$/,
+      ),
     });
   });
 

@@ -187,7 +187,7 @@ describe('OpenCode and the gateway', () => {
     ['allowlist', ['docs/written.txt']],
     ['manual', undefined],
     ['read-only', undefined],
-  ])('under the tier %s reads, and saves %j', async (tier, files) => {
+  ])('under the tier %s, with every request denied, reads and saves %j', async (tier, files) => {
     const company = await world.company();
     const bot = await company.bot({ tier });
     const steps = [
@@ -195,7 +195,9 @@ describe('OpenCode and the gateway', () => {
       shell('touch docs/ran.txt'),
       use('read', { filePath: 'AGENTS.md' }),
     ];
-    const turn = await company.ask(bot, world.script(...steps, repeatOutput));
+    let turn = await company.ask(bot, world.script(...steps, repeatOutput));
+    for (; turn.status === 'waiting'; turn = await company.outcome(turn.id))
+      await company.post(`/approvals/${(await company.approvals())[0].id}`, { decision: 'deny' });
     expect(turn.reply).toContain('How we work here');
     expect(turn.files).toEqual(files);
     expect((await company.events(turn.id, 'permission')).filter(({ data }) => data.allowed)).toHaveLength(

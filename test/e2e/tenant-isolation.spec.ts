@@ -1,7 +1,7 @@
 import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import type { Company } from '../support/company.js';
-import { until } from '../support/waiting.js';
+import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
@@ -16,7 +16,7 @@ async function furnish(company: Company): Promise<Record<string, string>> {
   await slack.say(slack.group('stock', app), slack.person('Lin'), '/help');
   const turn = await company.ask(
     bot,
-    world.script(shell('echo changed >AGENTS.md'), sendFile('AGENTS.md'), say('Done.')),
+    world.script(shell('echo changed | tee AGENTS.md docs/a.md'), sendFile('AGENTS.md'), say('Done.')),
   );
   const delivery = await until(
     'a failure',
@@ -31,6 +31,7 @@ async function furnish(company: Company): Promise<Record<string, string>> {
     rooms: (await company.get(`/bots/${bot}/rooms`)).items[0].id,
     deliveries: delivery.id,
     files: 'AGENTS.md',
+    approvals: (await company.approvals()).at(-1).id,
     holds: (await company.holds(bot))[0].id,
     providers: (await company.post('/providers', { slug: `for-${bot}`, api, baseUrl, models, apiKey: 'sk-other' }))
       .slug,
@@ -189,13 +190,19 @@ describe('the routes in the OpenAPI document', () => {
       const kinds = Array.from(route.path.matchAll(/([\w-]+)\/\{\w+\}/g), ([, kind]) => kind).filter(
         (kind) => kind !== 'files',
       );
+      // Only a turn that is under way can be stopped.
+      if (route.path.endsWith('/stop')) ours.turns = await own.send(ours.bots, world.script(gate(say('Never.')).step));
       // All of them foreign, then each one alone among the caller's own.
       for (const foreign of [kinds, ...kinds.map((kind) => [kind])]) {
         const { status } = await call(stranger, route, (kind) => (foreign.includes(kind) ? ours : theirs)[kind]);
         expect([route.name, foreign, status]).toEqual([route.name, foreign, 404]);
       }
       expect([route.name, (await call(own, route, (kind) => ours[kind])).status < 300]).toEqual([route.name, true]);
-      if (['DELETE', 'PUT'].includes(route.method) || route.path.endsWith('/release')) ours = await furnish(own);
+      if (
+        ['DELETE', 'PUT'].includes(route.method) ||
+        (route.method === 'POST' && /\/(release|stop|approvals\/.*)$/.test(route.path))
+      )
+        ours = await furnish(own);
     }
   });
 

@@ -48,6 +48,10 @@ export class Client {
     return this.outcome(await this.send(bot, text, fields));
   }
 
+  async approvals() {
+    return (await this.get('/approvals?status=open')).items;
+  }
+
   async events(turnId: string, type?: string) {
     const { items } = await this.get(`/turns/${turnId}/events?limit=1000`);
     return items.filter((event) => !type || event.type === type);

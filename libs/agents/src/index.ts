@@ -5,3 +5,4 @@ export { DEFAULT_SAFE_COMMANDS, SafeCommand } from './permissions/safe-commands.
 export type { Runtime } from './runtime.js';
 export { bundledPrograms, DEFAULT_RUNTIME, Runtimes } from './runtimes.js';
 export { judge, Tier } from './tiers.js';
+export type { Elicitation } from './elicitation.js';

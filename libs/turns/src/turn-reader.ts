@@ -20,7 +20,7 @@ export interface RoomView extends View {
 /** `idle` comes about once a second, for whoever has a connection to keep alive. */
 export type LiveUpdate =
   | { kind: 'progress'; id: string; progress: Progress }
-  | { kind: 'view'; id: string; view: RoomView }
+  | { kind: 'view'; view: RoomView }
   | { kind: 'idle' }
   | { kind: 'ended'; turn: Turn };
 
@@ -87,6 +87,7 @@ export class TurnReader {
         const found = await readableTurn(tx, actor, id);
         return [found, await isQuiet(tx, found.conversationId)] as const;
       });
+      const updates: LiveUpdate[] = [];
       for (let more = true; more;) {
         const scope = { conversationId: turn.conversationId, turnId: id };
         const { items, next } = await this.db.run(actor.tenantId, (tx) =>
@@ -95,12 +96,15 @@ export class TurnReader {
         for (const event of items) {
           viewer.add(event);
           const progress = event.type === 'agent_update' && narration.add(event.payload);
-          if (progress) yield { kind: 'progress', id: event.id, progress };
+          if (progress) updates.push({ kind: 'progress', id: event.id, progress });
         }
         [after, more] = [items.at(-1)?.id ?? after, next !== null];
       }
       const view = { ...viewer.view, language: turn.terms.language, isQuiet: quiet };
-      if (lastView !== (lastView = JSON.stringify(view))) yield { kind: 'view', id: after ?? '0', view };
+      const written = JSON.stringify(view);
+      if (written !== lastView) updates.splice(lastView ? updates.length : 0, 0, { kind: 'view', view });
+      lastView = written;
+      yield* updates;
       if (turn.outcome) return yield { kind: 'ended', turn };
       yield { kind: 'idle' };
     }

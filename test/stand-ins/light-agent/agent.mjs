@@ -46,21 +46,44 @@ async function callWorkmate(name, input) {
   return error?.message ?? result.content[0].text;
 }
 
-async function runTool(sessionId, update, { id: toolCallId, function: { name, arguments: input } }) {
-  if (name.startsWith('workmate_'))
-    return { role: 'tool', tool_call_id: toolCallId, content: await callWorkmate(name.slice(9), JSON.parse(input)) };
-  const { command } = JSON.parse(input);
-  const toolCall = { toolCallId, title: command, kind: 'execute' };
+async function runCommand(sessionId, update, command, asks = true) {
+  const toolCall = { toolCallId: randomUUID(), title: command, kind: 'execute', rawInput: { command } };
   update({ sessionUpdate: 'tool_call', ...toolCall });
   const options = ['allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
   const ask = () => askClient('session/request_permission', { sessionId, toolCall, options });
-  // Asking is a courtesy, and the tool "unasked" stands for an agent that does without it.
-  const allowed = name === 'unasked' || (await ask()).outcome.optionId === 'allow_once';
-  const content = allowed
+  const allowed = !asks || (await ask()).outcome.optionId === 'allow_once';
+  const output = allowed
     ? await new Promise((resolve) => exec(command, { shell: 'bash' }, (_error, out, err) => resolve(out + err)))
     : 'Refused.';
-  update({ sessionUpdate: 'tool_call_update', toolCallId, status: allowed ? 'completed' : 'failed' });
-  return { role: 'tool', tool_call_id: toolCallId, content };
+  update({
+    sessionUpdate: 'tool_call_update',
+    toolCallId: toolCall.toolCallId,
+    status: allowed ? 'completed' : 'failed',
+  });
+  return output;
+}
+
+async function runTool(sessionId, update, name, input) {
+  const run = (command) => runCommand(sessionId, update, command);
+  switch (name) {
+    case 'bash':
+      return run(input.command);
+    // Asking is a courtesy, and this stands for an agent that does without it.
+    case 'unasked':
+      return runCommand(sessionId, update, input.command, false);
+    case 'together':
+      return (await Promise.all(input.commands.map(run))).join('|');
+    case 'in_turn':
+      for (const command of input.commands) await run(command);
+      return 'Ran them.';
+    case 'plan':
+      update({ sessionUpdate: 'plan', entries: input.entries.map((entry) => ({ priority: 'medium', ...entry })) });
+      return 'Planned.';
+    case 'elicit':
+      return JSON.stringify(await askClient('elicitation/create', { sessionId, mode: 'form', ...input }));
+    default:
+      return callWorkmate(name.replace('workmate_', ''), input);
+  }
 }
 
 const methods = {
@@ -88,7 +111,12 @@ const methods = {
       if (message.content)
         update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: message.content } });
       if (!message.tool_calls) return { stopReason: 'end_turn' };
-      for (const call of message.tool_calls) remember(await runTool(sessionId, update, call));
+      for (const { id, function: call } of message.tool_calls)
+        remember({
+          role: 'tool',
+          tool_call_id: id,
+          content: await runTool(sessionId, update, call.name, JSON.parse(call.arguments)),
+        });
     }
   },
 };

@@ -23,6 +23,8 @@ export interface SeenRequest {
   toolOutput: string;
   /** The text of the last thing that the agent was told. */
   prompt: string;
+  /** False once its answer has ended, or its client has left. */
+  isOpen: boolean;
 }
 
 export type Step = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
@@ -116,7 +118,8 @@ export class ScriptedModel {
       request.url === '/v1/messages'
         ? request.headers['x-api-key']
         : request.headers.authorization?.replace('Bearer ', '');
-    const seen = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body) };
+    const seen = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body), isOpen: true };
+    response.once('close', () => (seen.isOpen = false));
     this.requests.push(seen);
     const reply = await this.replyTo(seen, body.model);
     if (reply.status) {

@@ -13,7 +13,9 @@ const SUMMARY_CHARACTERS = 300;
 
 const Status = z.enum(['open', 'allowed', 'always', 'denied', 'expired', 'withdrawn']);
 const ApprovalQuery = PageQuery.extend({ status: Status.optional() });
-const Answer = z.strictObject({ decision: z.enum(['allow', 'always', 'deny']) });
+const Answer = z
+  .strictObject({ decision: z.enum(['allow', 'always', 'deny']) })
+  .meta({ examples: [{ decision: 'allow' }] });
 
 const Listed = z.object({
   id: z.uuid(),

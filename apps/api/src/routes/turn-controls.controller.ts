@@ -9,7 +9,9 @@ import { Answers } from '../http/openapi.js';
 import { IdOf, listOf, timestamp } from '../http/shapes.js';
 
 const Rating = z.enum(['up', 'down']);
-const NewFeedback = z.strictObject({ rating: Rating.nullable().describe('Null takes your thumb off') });
+const NewFeedback = z
+  .strictObject({ rating: Rating.nullable().describe('Null takes your thumb off') })
+  .meta({ examples: [{ rating: 'up' }] });
 
 @Controller('turns/:id')
 @Needs('read', 'Conversation')

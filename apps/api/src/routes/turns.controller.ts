@@ -133,7 +133,7 @@ export class TurnsController {
       if (update.kind === 'idle') response.write(':\n\n');
       else if (update.kind === 'ended') response.write(`event: turn\ndata: ${JSON.stringify(viewOf(update.turn))}\n\n`);
       else if (update.kind === 'view') {
-        if (view) response.write(`event: view\nid: ${update.id}\ndata: ${JSON.stringify(update.view)}\n\n`);
+        if (view) response.write(`event: view\ndata: ${JSON.stringify(update.view)}\n\n`);
       } else if (Number(update.id) > seen)
         response.write(`event: progress\nid: ${update.id}\ndata: ${JSON.stringify(update.progress)}\n\n`);
     }

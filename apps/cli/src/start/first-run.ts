@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { z } from 'zod';
-import { ask } from '../chat/chat.js';
+import { PlainOutput } from '../chat/output.js';
+import { Talk } from '../chat/talk.js';
 import { call, type Login, Refused } from '../client.js';
 import { login, savedLogin } from '../login.js';
 import { KNOWN_PROVIDERS, type KnownProvider } from './known-providers.js';
@@ -64,7 +65,11 @@ async function leadToFirstAnswer(
       if (!/^y/i.test(answer)) continue;
       const owner = knownOwner ?? (await createCompany(operator, question));
       await createBot(owner, provider);
-      await ask(owner, BOT, 'terminal', await question('\nAsk your bot something', 'What can you do for us?'));
+      const request = await question('\nAsk your bot something', 'What can you do for us?');
+      const talk = new Talk(owner, BOT, 'terminal', new PlainOutput());
+      talk.listenTo(terminal);
+      await talk.say(request);
+      await talk.finish();
       const command = process.env.npm_command ? 'npx workmate' : 'workmate';
       console.log(`\nWorkmate keeps running here. Go on in another terminal with: ${command} chat ${BOT}`);
       return true;

@@ -65,6 +65,9 @@ it('shows the folder, the arguments, or failing those the title', () => {
     detail: "cd 'my app'\nnpm test",
     pattern: { shown: 'npm test * (in my app)' },
   });
+  expect(act({ kind: 'execute', rawInput: { cwd: 'docs', command: 'rm a' } }).detail).toMatch(
+    /^cd docs .* run in the root\nrm a$/,
+  );
   expect(running(['rm', 'a b']).detail).toBe("rm 'a b'");
   expect(act({ kind: 'execute', title: 'npm test' })).toMatchObject({ detail: 'npm test', pattern: { shown: null } });
 });

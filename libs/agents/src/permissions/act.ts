@@ -58,11 +58,12 @@ function describe(toolCall: ToolCallUpdate, workspace: Workspace): Act {
 function commandAct(command: Command, workspace: Workspace): Act {
   const folder = workspace.shown(command.folders[0]);
   const [step, note] = folder === '.' ? ['', ''] : [`cd ${quoted(folder)}`, ` (in ${folder})`];
+  const doubt = step && command.folders.length > 1 ? '  # the agent may ignore this, and run in the root' : '';
   const leading = leadingWords(command, workspace);
   return {
     kind: 'command',
     // The folder is shown as a step of the script, since a script could imitate any other form.
-    detail: lines(step, command.script),
+    detail: lines(step + doubt, command.script),
     pattern: (leading && widely('command', `${leading} *${note}`)) || exactly([command.script, folder]),
   };
 }
