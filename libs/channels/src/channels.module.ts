@@ -6,6 +6,7 @@ import { ChannelCredentials } from './credentials.js';
 const OWN_SERVERS = {
   slack: ['https://slack.com/api', 'https://slack-gov.com/api'],
   feishu: ['https://open.feishu.cn', 'https://open.larksuite.com'],
+  discord: ['https://discord.com/api'],
 };
 
 /** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
@@ -27,6 +28,8 @@ class KnownPlatforms extends Platforms {
   async check(given: Credentials): Promise<{ app: App; problems: Problem[] }> {
     const credentials = this.parse(given);
     this.refuseUnknownServer(credentials);
+    if (credentials.platform === 'discord')
+      return (await import('./discord/check.js')).checkDiscord(credentials, this.outbound);
     return credentials.platform === 'slack'
       ? (await import('./slack/check.js')).checkSlack(credentials, this.outbound)
       : (await import('./feishu/check.js')).checkFeishu(credentials, this.outbound);
@@ -34,6 +37,8 @@ class KnownPlatforms extends Platforms {
 
   async open(given: Credentials, app: App): Promise<Adapter> {
     const credentials = this.parse(given);
+    if (credentials.platform === 'discord')
+      return new (await import('./discord/adapter.js')).DiscordAdapter(credentials, app, this.outbound);
     return credentials.platform === 'slack'
       ? new (await import('./slack/adapter.js')).SlackAdapter(credentials, app, this.outbound)
       : new (await import('./feishu/adapter.js')).FeishuAdapter(credentials, app, this.outbound);

@@ -23,6 +23,16 @@ export const FeishuSecrets = z.strictObject({
   encryptKey: z.string().trim().min(1).max(500).optional(),
 });
 
+export const DiscordSecrets = z.strictObject({
+  botToken: anySecret,
+  guildIds: z
+    .array(z.string().regex(/^\d{1,20}$/, 'must be a Server ID, which is all digits'))
+    .min(1)
+    .max(20)
+    .optional()
+    .describe("The company's Discord servers. Without it, those that the bot is in when the channel is added."),
+});
+
 export const SlackCredentials = SlackSecrets.extend({ platform: z.literal('slack'), apiUrl });
 export type SlackCredentials = z.infer<typeof SlackCredentials>;
 
@@ -33,9 +43,17 @@ export const FeishuCredentials = FeishuSecrets.extend({
 });
 export type FeishuCredentials = z.infer<typeof FeishuCredentials>;
 
+export const DiscordCredentials = DiscordSecrets.extend({
+  platform: z.literal('discord'),
+  transport: z.literal('socket', 'must be "socket", as Discord sends messages in no other way').default('socket'),
+  apiUrl,
+});
+export type DiscordCredentials = z.infer<typeof DiscordCredentials>;
+
 export const ChannelCredentials = z
-  .discriminatedUnion('platform', [SlackCredentials, FeishuCredentials])
+  .discriminatedUnion('platform', [SlackCredentials, FeishuCredentials, DiscordCredentials])
   .superRefine((credentials, context) => {
+    if (credentials.platform === 'discord') return;
     const need = (field: string): void =>
       context.addIssue({
         code: 'custom',

@@ -1,2 +1,9 @@
 export { ChannelsModule } from './channels.module.js';
-export { FeishuCredentials, FeishuSecrets, SlackCredentials, SlackSecrets } from './credentials.js';
+export {
+  DiscordCredentials,
+  DiscordSecrets,
+  FeishuCredentials,
+  FeishuSecrets,
+  SlackCredentials,
+  SlackSecrets,
+} from './credentials.js';

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import type { Layout } from '#libs/conversations';
+import { DISCORD_FORMS } from './discord/forms.js';
 import { FEISHU_FORMS } from './feishu/forms.js';
 import { SLACK_FORMS } from './slack/forms.js';
 
@@ -11,10 +12,10 @@ const DEADLINE_MS = 15_000;
 
 const fewAtATime = pLimit(3);
 
-type Task = { platform: 'feishu' | 'slack' } & ({ markdown: string } | { layout: Layout });
+type Task = { platform: 'feishu' | 'slack' | 'discord' } & ({ markdown: string } | { layout: Layout });
 
 function carryOut(task: Task): Layout | undefined {
-  const forms = { feishu: FEISHU_FORMS, slack: SLACK_FORMS }[task.platform];
+  const forms = { feishu: FEISHU_FORMS, slack: SLACK_FORMS, discord: DISCORD_FORMS }[task.platform];
   return 'layout' in task ? forms.simplify(task.layout) : forms.layOut(task.markdown);
 }
 

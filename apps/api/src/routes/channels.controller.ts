@@ -1,6 +1,13 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { FeishuCredentials, FeishuSecrets, SlackCredentials, SlackSecrets } from '#libs/channels';
+import {
+  DiscordCredentials,
+  DiscordSecrets,
+  FeishuCredentials,
+  FeishuSecrets,
+  SlackCredentials,
+  SlackSecrets,
+} from '#libs/channels';
 import { type Channel, Channels, healthOf, RoomSettings, SettingChanges } from '#libs/conversations';
 import { mapPage, type Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
@@ -16,8 +23,12 @@ const withSettings = {
 const NewChannel = z.discriminatedUnion('platform', [
   SlackCredentials.extend(withSettings),
   FeishuCredentials.extend(withSettings),
+  DiscordCredentials.extend(withSettings),
 ]);
-const ChannelChanges = z.strictObject({ ...SlackSecrets.shape, ...FeishuSecrets.shape, ...withSettings }).partial();
+/** The changed credentials are then held, as a whole, to the rules of the channel's own platform. */
+const ChannelChanges = z
+  .strictObject({ ...SlackSecrets.shape, ...FeishuSecrets.shape, ...DiscordSecrets.shape, ...withSettings })
+  .partial();
 
 const ChannelView = z.object({
   id: z.uuid(),

@@ -1,11 +1,11 @@
 /** A zero-width space. */
 export const INVISIBLE = '\u200B';
 
-/** What Feishu and Slack take for a mention, of everyone or of anyone. They find it even in code. */
+/** What the platforms take for a mention, of everyone or of anyone. Some find it even in code. */
 const PING = new RegExp(
   [
     /<(?=\s*(?:at|person)\s[^<>]{0,200}=)/,
-    /<(?=!(?:here|channel|everyone|group|subteam)|@[UW])/,
+    /<(?=!(?:here|channel|everyone|group|subteam)|@[UW]|@[!&]?\d)/,
     /(?<![\w/])@(?=_all|(?:all|here|channel|everyone)\b|所有人)/,
   ]
     .map(({ source }) => source)
