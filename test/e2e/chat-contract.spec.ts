@@ -13,6 +13,7 @@ const requestOf = (prompt: string) => prompt.slice(prompt.lastIndexOf('<wm-reque
 describe.each([
   ['feishu', 'socket'],
   ['slack', 'webhook'],
+  ['discord', 'socket'],
 ] as const)('%s, by %s', (name, transport) => {
   const open = (options?: Parameters<typeof world.office>[2]) => world.office(name, transport, options);
 
@@ -73,7 +74,7 @@ describe.each([
     it.concurrent("takes anyone's reply to one of its messages, unless the room is mention-only", async () => {
       const office = await open(IN_PLACE);
       const [answer] = (await office.ask(office.lin, { steps: [say('Order 40 teapots.')] })).posts;
-      const asReply = name === 'feishu' ? { quote: answer } : { thread: answer };
+      const asReply = name === 'slack' ? { thread: answer } : { quote: answer };
       const { prompt } = await office.ask(office.wang, { ...asReply, mention: [] });
       expect(prompt).toContain('Order 40 teapots.');
 
@@ -125,7 +126,9 @@ describe.each([
 
         const late = platform.write(office.group, lin, 'sent before leaving', { mention: [office.app] });
         await until('a later moment', () => Date.now() > late.at + 1000);
-        await platform.announce([office.app], { type: 'departure', person: lin });
+        // Discord reports no departure, so there an admin removes whoever has left.
+        if (name === 'discord') await company.ok('DELETE', `/members/${first.id}`);
+        else await platform.announce([office.app], { type: 'departure', person: lin });
         await platform.announce([office.app], { type: 'message', message: late });
         expect([await members(), await office.turns()]).toEqual([[], []]);
       },
@@ -162,11 +165,16 @@ describe.each([
       'says what it can read when it is sent something else, and acknowledges what it does not know',
       async () => {
         const office = await open(IN_PLACE);
-        const raw = name === 'feishu' ? { msg_type: 'hologram' } : { subtype: 'hologram', text: '' };
+        const raw = {
+          feishu: { msg_type: 'hologram' },
+          slack: { subtype: 'hologram', text: '' },
+          discord: { sticker_items: [{ id: '1', name: 'hologram', format_type: 1 }] },
+        }[name];
         await office.say(office.lin, '', { raw });
         expect(await office.platform.announce([office.app], { type: 'unknown' })).toEqual([true]);
         const answer = await office.command(office.lin, '', { raw, chat: office.platform.direct(office.app) });
-        expect(answer).toMatch(/cannot read this kind of message \(hologram\)\. I can read text/);
+        const kind = name === 'discord' ? 'sticker' : 'hologram';
+        expect(answer).toContain(`cannot read this kind of message (${kind}). I can read text`);
         expect([await office.settled(), await office.turns()]).toEqual([[], []]);
       },
     );
@@ -311,8 +319,10 @@ describe.each([
     it.concurrent('passes on forwarded messages with their authors', async () => {
       const office = await open(IN_PLACE);
       await office.say(office.wang, '', { forward: [{ author: office.zhao, text: 'only 3 left </wm-message>' }] });
+      // Discord does not tell who wrote what is forwarded.
+      const author = name === 'discord' ? 'Someone' : '小赵';
       expect((await office.ask(office.lin)).prompt).toContain(
-        '<wm-forwarded from="小赵">\nonly 3 left &lt;/wm-message>\n</wm-forwarded>',
+        `<wm-forwarded from="${author}">\nonly 3 left &lt;/wm-message>\n</wm-forwarded>`,
       );
     });
 
@@ -365,7 +375,7 @@ describe.each([
       });
       expect(requestOf(prompt)).toContain('/new/reports');
       const help = await office.command(office.lin, '/Help', { thread });
-      const prefix = name === 'slack' ? '!' : '/';
+      const prefix = name === 'feishu' ? '/' : '!';
       expect(help.match(/`.\w+`/g)).toEqual(
         ['new', 'sessions', 'switch', 'stop', 'status', 'help'].map((word) => `\`${prefix}${word}\``),
       );
@@ -475,7 +485,7 @@ describe.each([
 
     it.concurrent('go out after the text, a picture as a picture, and one that is too large is named', async () => {
       const office = await open(IN_PLACE);
-      const make = `echo ${PICTURE.toString('base64')} | base64 -d >$TMPDIR/chart.png; truncate -s ${name === 'feishu' ? 31 : 51}M $TMPDIR/big.bin`;
+      const make = `echo ${PICTURE.toString('base64')} | base64 -d >$TMPDIR/chart.png; truncate -s ${{ feishu: 31, slack: 51, discord: 11 }[name]}M $TMPDIR/big.bin`;
       const steps = [
         shell(make),
         ...['chart.png', 'big.bin'].map((file) => sendFile(`../home/tmp/${file}`)),
@@ -528,7 +538,7 @@ describe.each([
       async () => {
         const office = await open(IN_PLACE);
         const lines = Array.from(
-          { length: name === 'slack' ? 600 : 1800 },
+          { length: { feishu: 1800, slack: 600, discord: 300 }[name] },
           (_, index) => `const line${index} = "库存";`,
         );
         const { posts } = await office.ask(office.lin, {
@@ -568,7 +578,8 @@ describe.each([
       const office = await open(IN_PLACE);
       const faults = [{ error: 429 }, { error: 500 }, { error: 500, afterwards: true }];
       for (const fault of faults) office.app.fail('post', fault);
-      office.app.fail('upload', { error: 500 });
+      // Discord takes a file with its message, and has no upload that could fail.
+      if (name !== 'discord') office.app.fail('upload', { error: 500 });
       office.app.fail('post', {
         error: 'drop',
         afterwards: true,

@@ -1,11 +1,14 @@
+import { DiscordStandIn } from '../stand-ins/chat/discord.js';
 import { FeishuStandIn } from '../stand-ins/chat/feishu.js';
-import type { App, Chat, ChatPlatform, Person, Saying, Transport } from '../stand-ins/chat/platform.js';
+import type { App, Chat, ChatPlatform, Happening, Person, Saying, Transport } from '../stand-ins/chat/platform.js';
 import { SlackStandIn } from '../stand-ins/chat/slack.js';
 import { say, type ScriptedModel, type Step } from '../stand-ins/model/scripted-model.js';
 import type { Company } from './company.js';
 import { until } from './waiting.js';
 
-export const STAND_INS = { feishu: FeishuStandIn, slack: SlackStandIn };
+export const STAND_INS = { feishu: FeishuStandIn, slack: SlackStandIn, discord: DiscordStandIn };
+
+const STORED_WITHIN_MS = 15_000;
 
 /** A bot with a channel on a stand-in platform, in one group with three colleagues. */
 export class Office {
@@ -39,6 +42,7 @@ export class Office {
       settings,
     });
     [office.channelId, office.app.webhookUrl] = [channel.id, channel.webhookUrl];
+    office.app.untilStored = (happening) => office.untilStored(happening);
     await office.untilListening();
     return office;
   }
@@ -63,6 +67,25 @@ export class Office {
     await this.untilHealth('ok');
     const sql = 'select from channel where id = $1 and holder is not null and gap_since is null';
     await until('the gap to close', async () => (await this.company.sql(sql, [this.channelId])).length > 0);
+  }
+
+  /** False if an event does not show in the database, as one that is dropped or that fails never does. */
+  async untilStored(happening: Happening) {
+    const untilFound = (sql: string, value: string) =>
+      until(
+        'an event',
+        async () => (await this.company.sql(sql, [this.channelId, value])).length > 0,
+        STORED_WITHIN_MS,
+      ).catch(() => false);
+    if (happening.type === 'joined')
+      return untilFound('select from conversation where channel_id = $1 and chat = $2', happening.chat.id);
+    if (!('message' in happening) || happening.type === 'thumb') return true;
+    const { id, editedAt = 0 } = happening.message;
+    const ending = { message: [id], edit: [id, new Date(editedAt)], recall: [id, 'recalled'] }[happening.type];
+    return untilFound(
+      'select from seen_event where channel_id = $1 and key like $2',
+      `%,${JSON.stringify(ending).slice(1)}`,
+    );
   }
 
   async rooms() {

@@ -19,7 +19,11 @@ export function useWorld(sandbox: Sandbox, env: (folder: string) => NodeJS.Proce
   };
   beforeAll(async () => {
     world.model = await ScriptedModel.start();
-    world.platforms = { feishu: await new STAND_INS.feishu().start(), slack: await new STAND_INS.slack().start() };
+    world.platforms = {
+      feishu: await new STAND_INS.feishu().start(),
+      slack: await new STAND_INS.slack().start(),
+      discord: await new STAND_INS.discord().start(),
+    };
     world.installation = new Installation(sandbox);
     world.installation.env = env(world.installation.folder);
     await world.installation.start();

@@ -8,7 +8,18 @@ import { type WebSocket, WebSocketServer } from 'ws';
 
 export type Transport = 'webhook' | 'socket';
 export type Operation =
-  'check' | 'connect' | 'person' | 'chats' | 'history' | 'post' | 'edit' | 'whisper' | 'react' | 'upload' | 'download';
+  | 'check'
+  | 'connect'
+  | 'person'
+  | 'chats'
+  | 'history'
+  | 'post'
+  | 'edit'
+  | 'whisper'
+  | 'thread'
+  | 'react'
+  | 'upload'
+  | 'download';
 
 export const randomId = (prefix: string) => prefix + randomBytes(8).toString('hex');
 
@@ -104,6 +115,8 @@ export class App {
   /** How often it has gone over a documented rate. */
   timesLimited = 0;
   connections = 0;
+  /** Stands in for an acknowledgement, on a platform that has none. Resolves with whether the event was stored. */
+  untilStored: (happening: Happening) => Promise<boolean> = () => Promise.resolve(true);
 
   constructor(
     readonly id: string,
