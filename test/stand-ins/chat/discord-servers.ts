@@ -108,7 +108,7 @@ export abstract class DiscordServers extends ChatPlatform {
     }
     const member = chat.isDirect ? undefined : this.member(author);
     const t = happening.type === 'edit' ? 'MESSAGE_UPDATE' : 'MESSAGE_CREATE';
-    return { t, d: { ...this.wire(message), ...place, member } };
+    return { t, d: { member, ...this.wire(message), ...place } };
   }
 
   protected newId(_kind?: string, at = Date.now()) {

@@ -18,6 +18,7 @@ const ANSWER_WITHIN_MS = 3000;
 /** Discord cannot tell a silent answer from one that a whisper will follow. An app that answers sooner is done. */
 const DEFERRED_AFTER_MS = 1400;
 const FOLLOW_UP_WITHIN_MS = 5000;
+const NONCE_LASTS_MS = 120_000;
 const FILE_BYTES = 10 * 2 ** 20;
 
 const STATUSES = { 30046: 429, 40005: 413, 50001: 403, 50007: 403, 50013: 403, 160005: 403 };
@@ -43,8 +44,9 @@ export class DiscordStandIn extends DiscordServers {
   readonly errors = { form: 50035, notInRoom: 50001, scope: 50013 };
   /** The pings and link previews that bots have caused. */
   readonly sideEffects: string[] = [];
-  /** By nonce. Clearing it is the passing of a few minutes. */
-  readonly nonces = new Map<string, Message>();
+  private readonly nonces = new Map<string, Message>();
+  /** The ids of the interactions that have had their first answer. */
+  readonly answered = new Set<string>();
   private readonly interactions = new Map<string, Interaction>();
 
   credentials(app: App) {
@@ -160,9 +162,12 @@ export class DiscordStandIn extends DiscordServers {
       case 'GET /channels/:id/messages':
         return ['history', () => this.page(app.missingScopes.has('history') ? [] : standing, request)];
       case 'POST /channels/:id/messages':
-        return ['post', () => this.post(app, { chat, thread }, request)];
+        return ['post', () => this.metered(app, 'post', id, () => this.post(app, { chat, thread }, request))];
       case 'PATCH /channels/:id/messages/:id':
-        return ['edit', withNamed((message) => this.replace(app, { chat, thread }, message, request))];
+        return [
+          'edit',
+          withNamed((message) => this.metered(app, 'edit', id, () => this.replace(app, thread, message, request))),
+        ];
       case 'PUT /channels/:id/messages/:id/reactions/👀/@me':
         return ['react', withNamed((message) => (app.reactedTo.add(message), NO_CONTENT))];
       case 'POST /channels/:id/messages/:id/threads':
@@ -173,6 +178,20 @@ export class DiscordStandIn extends DiscordServers {
       default:
         return refusal(404);
     }
+  }
+
+  /** Five in five seconds for each channel. */
+  private metered(app: App, bucket: string, channel: string, work: () => Answer): Answer {
+    const key = `${bucket} ${channel}`;
+    const answer = this.isOverRate(app, key, 1, 5) ? this.errorAnswer(429) : work();
+    const left = app.buckets.get(key)?.tokens ?? 0;
+    const headers = {
+      'x-ratelimit-bucket': bucket,
+      'x-ratelimit-limit': '5',
+      'x-ratelimit-remaining': String(Math.floor(left)),
+      'x-ratelimit-reset-after': (1 - (left % 1)).toFixed(3),
+    };
+    return { ...answer, headers: { ...headers, ...answer.headers } };
   }
 
   private openThread(thread: Thread): Answer {
@@ -191,7 +210,6 @@ export class DiscordStandIn extends DiscordServers {
 
   private post(app: App, { chat, thread }: Place, request): Answer {
     const { content = '', embeds, files: [file] = [], nonce, enforce_nonce, message_reference: reference } = request;
-    if (this.isOverRate(app, `post ${(thread?.root ?? chat).id}`, 1, 5)) return this.errorAnswer(429);
     if (!isWithinLimits(request)) return this.errorAnswer(50035);
     if (!content.trim() && !embeds?.length && !file) return this.errorAnswer(50006);
     if (file?.bytes.length > FILE_BYTES) return this.errorAnswer(40005);
@@ -199,7 +217,7 @@ export class DiscordStandIn extends DiscordServers {
     if (thread?.isArchived) return this.errorAnswer(50083);
     if (reference && app.missingScopes.has('history')) return this.errorAnswer(160002);
     const earlier = enforce_nonce && this.nonces.get(`${app.id} ${nonce}`);
-    if (earlier) return { body: this.wire(earlier) };
+    if (earlier && Date.now() - earlier.at < NONCE_LASTS_MS) return { body: this.wire(earlier) };
     const quote = chat.messages.find(({ id, isRecalled }) => id === reference?.message_id && !isRecalled);
     if (reference && !quote && reference.fail_if_not_exists !== false) return this.errorAnswer(50035);
 
@@ -216,8 +234,7 @@ export class DiscordStandIn extends DiscordServers {
     return this.shown('message', message, request);
   }
 
-  private replace(app: App, { chat, thread }: Place, message: Message, changes): Answer {
-    if (this.isOverRate(app, `edit ${(thread?.root ?? chat).id}`, 1, 5)) return this.errorAnswer(429);
+  private replace(app: App, thread: Thread | undefined, message: Message, changes): Answer {
     if (message.author !== app) return this.errorAnswer(50005);
     if (thread?.isArchived) return this.errorAnswer(50083);
     const request = { ...message.request, ...changes };
@@ -266,7 +283,7 @@ export class DiscordStandIn extends DiscordServers {
   }
 
   private respond(path: string, request) {
-    const [, area, , token = ''] = path.split('/');
+    const [, area, id = '', token = ''] = path.split('/');
     const interaction = this.interactions.get(token);
     const isFollowUp = area === 'webhooks';
     if (isFollowUp && !interaction?.isAnswered) return this.errorAnswer(10015);
@@ -275,6 +292,7 @@ export class DiscordStandIn extends DiscordServers {
     if (!isFollowUp && interaction.isAnswered) return this.errorAnswer(40060);
     const settle = (whisper?: string) => {
       interaction.isAnswered = true;
+      if (!isFollowUp) this.answered.add(id);
       (isFollowUp ? interaction.followUp : interaction.answer).resolve(whisper as string);
       return NO_CONTENT;
     };

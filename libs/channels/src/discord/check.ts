@@ -9,7 +9,7 @@ import { Snowflake } from './ids.js';
 import { nameOf, User } from './people.js';
 
 /** View channels, send, send in threads, create public threads, read history, embed links, attach files, react. */
-export const INVITATION = 'https://discord.com/oauth2/authorize?scope=bot&permissions=309237763136&client_id=';
+const INVITATION = 'https://discord.com/oauth2/authorize?scope=bot&permissions=309237763136&client_id=';
 
 const Guilds = z.array(z.object({ id: Snowflake }));
 const Ready = z.object({ guilds: readable(Guilds.element) });
