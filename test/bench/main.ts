@@ -1,17 +1,20 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
+import { ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { DOCKER_NOT_RUN, prepareMachine } from '../support/machine.js';
 import { Office, STAND_INS } from '../support/office.js';
+import { until } from '../support/waiting.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
 import { measureObserved, PER_SECOND } from './observed.js';
 
 const WARM_UP_TURNS = 10;
 const WARM_TURNS = 40;
 const COLD_TURNS = 5;
+const STOPS = 5;
 /** Each side goes on working for a moment after it has answered, which must not be charged to the other. */
 const [PAUSE_MS, COLD_PAUSE_MS] = [150, 1500];
 
@@ -85,6 +88,28 @@ async function measureCold(installation: Installation, model: ScriptedModel) {
   compare('cold turn, new container', median(times.newTenant), 2000);
 }
 
+/** From the request to stop until the model's stream is closed, the turn's processes are gone and its outcome is written. */
+async function measureStop(installation: Installation, model: ScriptedModel) {
+  const company = await Company.create(installation, model);
+  const bot = await company.bot();
+  const isAlive = () => spawnSync('pgrep', ['-f', '^sleep 4343']).status === 0;
+  const background = shell('trap "" TERM; setsid sleep 4343 >/dev/null 2>&1 &');
+  const times: number[] = [];
+  for (let round = 0; round < STOPS; round++) {
+    const streaming = { text: 'On and on and on.', pause: new Promise(() => undefined) };
+    const script = model.script(background, streaming);
+    const turnId = await company.send(bot, script, { room: `stop-${round}` });
+    const request = await until('the stream', () => (isAlive() ? model.requestsWith(script)[1] : undefined));
+    const stop = async () => {
+      await company.post(`/turns/${turnId}/stop`);
+      await Promise.all([until('the end', () => !request.isOpen && !isAlive()), company.outcome(turnId)]);
+    };
+    times.push(await timed(stop, PAUSE_MS));
+  }
+  const slowest = Math.max(...times);
+  report(`${installation.sandbox}: stop, slowest of ${STOPS}`, ms(slowest), '', ms(slowest), '2000 ms', slowest < 2000);
+}
+
 async function idleMegabytes(installation: Installation) {
   await sleep(15_000);
   return (['api', 'worker'] as const).map(
@@ -117,6 +142,7 @@ async function measure(sandbox: Sandbox, model: ScriptedModel) {
     await measureWarm(installation, model);
     await measureCold(installation, model);
     await measureMemory(installation, 'after these turns');
+    await measureStop(installation, model);
   } finally {
     await installation.remove();
   }
@@ -134,11 +160,11 @@ async function measureChat(model: ScriptedModel) {
     }
     const megabytes = await idleMegabytes(installation);
     rows.push({
-      measure: 'API + worker idle, both SDKs in use',
+      measure: 'API + worker idle, all three SDKs in use',
       Workmate: `${megabytes.map(Math.round).join(' + ')} MB`,
     });
 
-    const { ours, bare } = await measureObserved(installation, model, platforms);
+    const { ours, bare } = await measureObserved(installation, model, platforms.slice(0, 2));
     const [rate, bareRate] = [median(ours.rates), median(bare.rates)];
     report(
       `observed messages: p99 at ${PER_SECOND} a second`,

@@ -191,10 +191,7 @@ describe('in a chat', () => {
       await office.mention(lin, running('printf never'));
       const card = await cardSaying(office, /printf never/);
       const { controls } = card;
-      const streaming = world.script(use('unasked', { command: 'setsid sleep 4242 >/dev/null 2>&1 &' }), {
-        text: 'Going on and on and on.',
-        pause: new Promise(() => undefined),
-      });
+      const streaming = world.script(use('unasked', { command: 'setsid sleep 4242 >/dev/null 2>&1 &' }), gate({}).step);
       await office.mention(wang, streaming);
       await office.say(lin, '/stop');
       expect((await platform.press(card, lin, 'Allow once', { controls })).whisper).toMatch(/no longer needed/);

@@ -128,11 +128,8 @@ describe('private work', () => {
     const first = await cardSaying(office, /kept private/, chat);
     expect(buttonsOf(first)).toEqual(['Save to workspace', 'Always save', 'Show diff', 'Undo']);
     expect((await office.ask(wang, { steps: doing('ls docs; git log --all --oneline | wc -l') })).text).toBe('1');
-    expect([
-      await company.holds(bot),
-      await company.approvals(),
-      await company.git(bot, 'fsck', '--unreachable'),
-    ]).toEqual([[], [], '']);
+    expect([await company.holds(bot), await company.approvals()]).toEqual([[], []]);
+    expect(await company.git(bot, 'cat-file', '--batch-all-objects', '--batch')).not.toMatch(/pay|Secret/);
 
     await put('docs/news.md', 'news\n');
     await privately('rm -rf .git ./* ~/*; kill -9 $PPID');

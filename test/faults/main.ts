@@ -1,4 +1,4 @@
-// Asks bots on both platforms, by both transports and through the API, while API and worker are killed, sockets drop, and the
+// Asks bots on every platform, by every transport and through the API, while API and worker are killed, sockets drop, and the
 // platforms and the model fail. Then it counts what stands in the rooms, and checks the books.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
@@ -22,7 +22,7 @@ try {
   await installation.start();
   const offices: Office[] = [];
   for (const platform of platforms) {
-    for (const transport of ['webhook', 'socket'] as const)
+    for (const transport of platform.name === 'discord' ? (['socket'] as const) : (['webhook', 'socket'] as const))
       offices.push(
         await Office.open(platform, model, await Company.create(installation, model), transport, {
           settings: { language: 'en' },

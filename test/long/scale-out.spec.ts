@@ -73,6 +73,30 @@ describe('two workers under Docker', () => {
     expect(await company.file(bot, 'docs/a.md')).toBe('once\n');
     expect(await company.ask(bot, 'Again')).toMatchObject({ status: 'done' });
   });
+
+  it("keep the new turn's lease when the sleeper lets go of the old one late, and drain the queue after a stop", async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    const [old, running] = [gate(say('From the sleeper.')), gate(say('Never.'))];
+    const oldId = await company.send(bot, world.script(old.step, say('From the second.')));
+    await old.reached;
+    await whileFirstIsFrozen(async () => {
+      await company.outcome(oldId);
+      const newId = await company.send(bot, world.script(running.step));
+      await running.reached;
+      const queuedId = await company.send(bot, world.script(say('Drained.')));
+      process.kill(world.installation.pidOf('worker'), 'SIGCONT');
+      await until('the sleeper to notice', () =>
+        world.installation.logs.some((line) => line.turnId === oldId && line.msg.includes('cut off')),
+      );
+      await company.ask(bot, 'This wakes a worker', { room: 'other' });
+      expect((await company.get(`/turns/${queuedId}`)).status).toBe('queued');
+      await company.post(`/turns/${newId}/stop`);
+      expect((await company.outcome(queuedId)).reply).toBe('Drained.');
+      expect((await company.outcome(newId)).status).toBe('cancelled');
+      expect(await company.events(newId, 'turn_started')).toHaveLength(1);
+    });
+  });
 });
 
 describe.each(['feishu', 'slack'] as const)('two API replicas and a socket to %s', (platform) => {

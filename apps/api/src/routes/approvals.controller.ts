@@ -3,7 +3,6 @@ import { z } from 'zod';
 import type { Question } from '#libs/approvals';
 import { mapPage, type Page, shorten } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { spelledOut } from '#libs/turn-view';
 import { Approvals } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
@@ -31,13 +30,15 @@ const Listed = z.object({
 const ApprovalView = Listed.extend({
   detail: z
     .string()
-    .describe("The whole command or diff. Empty for a maintainer, where it is from someone's direct chat."),
+    .describe(
+      "The whole command or diff, with invisible characters spelled out. Empty for a maintainer, where it is from someone's direct chat.",
+    ),
   pattern: z.string().nullable().describe('What "always" covers, where that is more than this very act'),
 });
 
 function viewOf(question: Question): Question {
   const { summary, detail } = question;
-  return { ...question, summary: detail ? `${summary}\n${spelledOut(shorten(detail, SUMMARY_CHARACTERS))}` : summary };
+  return { ...question, summary: detail ? `${summary}\n${shorten(detail, SUMMARY_CHARACTERS)}` : summary };
 }
 
 @Controller('approvals')

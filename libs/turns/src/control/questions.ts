@@ -12,7 +12,7 @@ import {
 import { addDelivery, type Conversation, redrawCard, showCard } from '#libs/conversations';
 import { CHANGES, Refusal } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
-import { questionCard, wholeDetail } from '#libs/turn-view';
+import { questionCard, spelledOut, wholeDetail } from '#libs/turn-view';
 import type { Turn } from '../turn.js';
 import type { Caller } from './caller.js';
 import { WORDS } from './words.js';
@@ -21,7 +21,16 @@ export type Asking = Omit<NewQuestion, 'conversationId' | 'turnId' | 'requesterI
 
 export function openQuestion(tx: TenantTx, turn: Turn, asking: Asking): Promise<Question> {
   const { id: turnId, conversationId, requesterId, authorKey, terms } = turn;
-  return addQuestion(tx, { ...asking, turnId, conversationId, requesterId, authorKey, language: terms.language });
+  const detail = spelledOut(asking.detail ?? '');
+  return addQuestion(tx, {
+    ...asking,
+    detail,
+    turnId,
+    conversationId,
+    requesterId,
+    authorKey,
+    language: terms.language,
+  });
 }
 
 /** What its card cannot hold is posted first, so that it can be read before there is anything to press. */

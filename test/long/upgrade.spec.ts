@@ -1,0 +1,52 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { fromRoot } from '#launcher/checkout.js';
+import { SlackStandIn } from '../stand-ins/chat/slack.js';
+import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
+import { Company } from '../support/company.js';
+import { Installation } from '../support/installation.js';
+import { Office } from '../support/office.js';
+
+/** The commits that were released, since there have been chats. */
+const RELEASES = ['069812e'];
+
+it.each(RELEASES)('what the release %s stored opens whole, and its conversations go on', async (release) => {
+  const [model, slack] = [await ScriptedModel.start(), await new SlackStandIn().start()];
+  const installation = new Installation('bubblewrap');
+  const [current, checkout] = [installation.command, join(installation.folder, 'release')];
+  execFileSync('git', ['clone', '-q', fromRoot('.'), checkout]);
+  execFileSync('git', ['-C', checkout, 'checkout', '-q', release]);
+  execFileSync('chmod', ['a+rx', installation.folder]);
+  try {
+    installation.command = [process.execPath, join(checkout, 'bin/workmate.js'), 'start'];
+    const company = await Company.create(await installation.start(), model);
+    const office = await Office.open(slack, model, company, 'socket', { settings: { replyIn: 'place' } });
+    const { bot, lin } = office;
+    const turn = await company.ask(bot, model.script(shell('echo a >docs/a.md; echo b >skills/b.md'), say('Done.')));
+    await office.ask(lin, { text: 'The teapots are on shelf nine.' });
+    await office.say(lin, 'And the cups on shelf two.');
+    const stored = () =>
+      Promise.all(
+        [`/turns/${turn.id}`, `/turns/${turn.id}/events`, '/usage', `/workspaces/${bot}/holds`, `/bots/${bot}`].map(
+          (path) => company.get(path),
+        ),
+      );
+    const before = await stored();
+    await installation.stop();
+
+    installation.command = current;
+    await installation.start();
+    expect(await stored()).toMatchObject(before);
+    await office.untilListening();
+    expect((await office.ask(lin)).raw).toMatch(/shelf nine[^]*shelf two/);
+    expect((await company.get(`/turns/${turn.id}/diff`)).diff).toContain('+a');
+    await company.post(`/turns/${turn.id}/undo`);
+    await company.post(`/workspaces/${bot}/holds/${(await company.holds(bot))[0].id}/release`);
+    expect([await company.file(bot, 'docs/a.md'), await company.file(bot, 'skills/b.md')]).toEqual([undefined, 'b\n']);
+    expect(await company.ask(bot, 'Again')).toMatchObject({ status: 'done', sessionId: turn.sessionId });
+  } finally {
+    await installation.remove();
+    model.stop();
+    slack.stop();
+  }
+});
