@@ -1,7 +1,15 @@
 import { CARD_LIMITS } from '../card.js';
 import { oneLine } from '../text.js';
 import type { ChoiceGroup } from '../view.js';
-import { announcesOptions, announcesSomethingElse, asksHow, asksToPick, isQuestion } from './cues.js';
+import {
+  announcesOptions,
+  announcesSomethingElse,
+  asksAnything,
+  asksOpenly,
+  asksToPick,
+  isDecided,
+  isQuestion,
+} from './cues.js';
 import { type Line, linesOf, type List, listsOf } from './lists.js';
 
 const LONGEST_ANSWER = 20_000;
@@ -29,18 +37,11 @@ export function findChoices(answer: string): ChoiceGroup[] {
 
   const intro = proseOf(lines.slice(0, firstLine(first))).join('\n');
   const possible = lists.filter(
-    ({ items }) => items.filter(({ label }) => /[?？]$/.test(label)).length <= items.length / 2,
+    ({ items, title }) =>
+      items.filter(({ label }) => /[?？]$/.test(label)).length <= items.length / 2 ||
+      (asksOpenly(title) && items.some(({ label }) => /(还是|\bor)$/.test(label))),
   );
-  const marked = possible.filter((list) => looksLikeOptions(list));
-  const isAskedOfAll =
-    [intro, last.tail].some((text) => asksToPick(text) || asksHow(text)) ||
-    /[两二三四几]\s*个?(问题|决定|地方)|\b(decisions|choices|things to (decide|confirm))\b/i.test(intro);
-  const groups = possible.filter((list) => {
-    if (asksToPick(list.title) || (asksHow(list.title) && !announcesSomethingElse(list.title))) return true;
-    if (marked.includes(list)) return asksToPick(list.lead) || asksToPick(list.tail) || isAskedOfAll;
-    if (marked.length > 0) return false;
-    return asksToPick(list.tail) || (asksToPick(list.lead) && !announcesSomethingElse(list.title));
-  });
+  const groups = askedAbout(possible, intro, last.tail);
   const fits = groups.length <= CARD_LIMITS.selects && groups.every(({ items }) => items.length <= CARD_LIMITS.options);
   return (fits ? groups : []).map(({ title, items }) => ({
     title: oneLine(title.replace(/[:：]$/, ''), CARD_LIMITS.label),
@@ -48,9 +49,30 @@ export function findChoices(answer: string): ChoiceGroup[] {
   }));
 }
 
+function askedAbout(lists: Candidate[], intro: string, ending: string): Candidate[] {
+  const frame = [intro, ending];
+  if (frame.some((text) => isDecided(text)) && !frame.some((text) => asksToPick(text)) && !asksOpenly(ending))
+    return [];
+  const marked = lists.filter((list) => looksLikeOptions(list));
+  const isAskedOfAll =
+    frame.some((text) => asksToPick(text) || asksOpenly(text)) ||
+    /[两二三四几]\s*个?(问题|决定|地方)|\b(decisions|choices|things to (decide|confirm))\b/i.test(intro);
+  const asked = lists.filter((list) => {
+    const { style, title, lead, tail } = list;
+    if (asksToPick(title) || asksOpenly(title) || (style !== 'number' && asksAnything(title))) return true;
+    if (marked.includes(list)) return asksToPick(lead) || asksToPick(tail) || isAskedOfAll;
+    if (marked.length > 0) return false;
+    return asksToPick(tail) || ((asksToPick(lead) || asksOpenly(tail)) && !announcesSomethingElse(title));
+  });
+  // The request for one question is rarely repeated for the next.
+  return lists.filter(
+    (list) => asked.includes(list) || (marked.includes(list) && asked.some(({ style }) => style === list.style)),
+  );
+}
+
 function looksLikeOptions({ style, title }: Candidate): boolean {
   if (style === 'named') return true;
-  return !announcesSomethingElse(title) && (style === 'letter' || announcesOptions(title) || isQuestion(title));
+  return !announcesSomethingElse(title) && (style === 'letter' || announcesOptions(title) || asksAnything(title));
 }
 
 /** Numbers around letters are questions with their options. Any other list inside one is an option's own detail. */

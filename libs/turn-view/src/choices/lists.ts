@@ -8,7 +8,7 @@ const STYLES = {
     'i',
   ),
   letter: /^[([]?([a-z])(?:[)\]、:]|\.(?![a-z]\.)|\s[—–-]\s)\s*(.*)/i,
-  number: new RegExp(String.raw`^[([]?(\d{1,2}|[${NUMERALS}])(?:[)\]、\u20e3]|[.:](?!\d))\s*(.*)`),
+  number: new RegExp(String.raw`^[([第]?(\d{1,2}|[${NUMERALS}])(?:种:|[)\]、\u20e3]|[.:](?!\d))\s*(.*)`),
 };
 
 export interface Item {
