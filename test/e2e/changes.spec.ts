@@ -77,6 +77,20 @@ describe('undo', () => {
   });
 });
 
+it.concurrent('a stop while the agent merges a conflict ends the turn, and holds its work', async () => {
+  const company = await world.company();
+  const bot = await company.lightBot();
+  const [working, merging] = [gate(say('Mine is in.')), gate(say('Never seen.'))];
+  const turnId = await company.send(bot, world.script(shell('echo mine >docs/a.md'), working.step, merging.step));
+  await working.reached;
+  await company.putFile(bot, 'docs/a.md', 'theirs');
+  working.open();
+  await merging.reached;
+  await company.post(`/turns/${turnId}/stop`);
+  expect(await company.outcome(turnId)).toMatchObject({ status: 'cancelled', changes: { state: 'unfinished' } });
+  expect(await company.file(bot, 'docs/a.md')).toBe('theirs');
+});
+
 describe('protected files', () => {
   it.concurrent('wait for a maintainer, who sees the diff, while the rest lands', async () => {
     const { office, file } = await open();
@@ -87,7 +101,8 @@ describe('protected files', () => {
     const card = await cardSaying(office, /shape it for everyone[^]*\+Be brief\.\\u\{0\}/);
     expect([buttonsOf(card), await file('docs/a.md')]).toEqual([['Approve', 'Deny'], 'a\n']);
     expect((await platform.press(card, lin, 'Approve')).whisper).toMatch(/only its maintainers/);
-    expect(await office.command(lin, '/allow')).toMatch(/only its maintainers/);
+    expect(await office.command(lin, '/approve')).toMatch(/only its maintainers/);
+    expect(await office.command(zhao, '/allow')).toMatch(/Nothing here is waiting/);
     expect(await file('AGENTS.md')).not.toContain('Be brief');
 
     await platform.press(card, zhao, 'Approve');
@@ -157,7 +172,9 @@ describe('private work', () => {
       /dealt with already/,
     );
     await platform.press(second, lin, 'Undo');
-    expect([await file('docs/pay.csv'), await file('docs/later.md')]).toEqual(['pay,9\n', undefined]);
+    expect([await file('docs/pay.csv'), await file('docs/later.md')]).toEqual([undefined, undefined]);
+    await untilSaying(first, /^Undid/);
+    expect(await company.git(bot, 'log', '-p', 'main')).not.toContain('pay,9');
   });
 
   it.concurrent('can be undone, discarded, and always saved', async () => {
@@ -166,7 +183,8 @@ describe('private work', () => {
     await privately('echo b >docs/b.md');
     expect(await typed('/undo')).toMatch(/^Undone: docs\/b\.md/);
     expect(await privately('ls docs')).toBe('a.md');
-    expect(await typed('/discard')).toBe('Discarded: docs/a.md');
+    expect(await typed('/discard')).toMatch(/^No unfinished work/);
+    expect(await typed('/discard all')).toBe('Discarded: docs/a.md');
     expect(await privately('ls docs')).toBe('(no output)');
 
     await privately('echo c >docs/c.md');
@@ -195,7 +213,35 @@ describe('private work', () => {
     ]);
     await office.platform.press(await cardSaying(office, /replaces their version/, chat), office.lin, 'Save anyway');
     expect([await file('docs/a.md'), await file('docs/b.md')]).toEqual(['mine\nmore\n', 'new\n']);
+    await typed('/undo');
+    expect(await file('docs/a.md')).toBe('theirs\n');
   });
+
+  it.concurrent('names every file in which going ahead would replace later work', async () => {
+    const { put, privately, typed } = await open();
+    await put('docs/b.md', '1\n2\n3\n4\n5\n');
+    await privately('echo mine >docs/a.md; sed -i s/1/one/ docs/b.md');
+    await put('docs/a.md', 'theirs\n');
+    await put('docs/b.md', '1\n2\n3\n4\nfive\n');
+    expect(await typed('/save')).toMatch(/changed docs\/a\.md, docs\/b\.md since/);
+  });
+
+  it.concurrent(
+    "in a group's threads is nobody's to discard alone, and is held again at a word in the group",
+    async () => {
+      const { office, file } = await open();
+      const { lin, wang, platform } = office;
+      const chat = Object.assign(platform.group('pay', office.app), { isPrivate: true });
+      const thread = await office.say(wang, '', { chat, file: { name: 'pay.csv', bytes: Buffer.from('9') } });
+      await office.ask(lin, { chat, thread, steps: doing('echo a >docs/a.md') });
+      await office.ask(wang, { chat, thread, steps: doing('echo b >docs/b.md') });
+      expect(await office.command(wang, '/discard all', { chat })).toMatch(/partly other people's/);
+      await office.command(wang, '/save always', { chat });
+      await office.command(wang, '/save ask', { chat });
+      await office.ask(lin, { chat, thread, steps: doing('echo c >docs/c.md') });
+      expect([await file('docs/a.md'), await file('docs/c.md')]).toEqual(['a\n', undefined]);
+    },
+  );
 
   it.concurrent('is not saved under a running turn, and stays private when a stopped one is kept', async () => {
     const { office, chat, file, privately, typed } = await open();
@@ -207,6 +253,7 @@ describe('private work', () => {
     await typed('/stop');
     await office.settled();
     expect(await privately('cat docs/a.md')).toBe('a');
+    expect(await typed('/undo')).toMatch(/never saved/);
     expect(await typed('/keep')).toMatch(/^Kept, and private/);
     expect([await privately('cat docs/a.md'), await file('docs/a.md')]).toEqual(['a\nhalf', undefined]);
     await typed('/save');

@@ -15,11 +15,11 @@ export async function isGranted(tx: TenantTx, conversationId: string, patternKey
   return (await tx.rows(sql, [conversationId, patternKey])).length > 0;
 }
 
-export function grantsOf(tx: TenantTx, conversationId: string): Promise<Question[]> {
-  const condition = 'id in (select question_id from standing_approval where conversation_id = $1) order by id';
-  return selectQuestions(tx, condition, [conversationId]);
+export function grantsOf(tx: TenantTx, conversationIds: string[]): Promise<Question[]> {
+  const condition = 'id in (select question_id from standing_approval where conversation_id = any($1)) order by id';
+  return selectQuestions(tx, condition, [conversationIds]);
 }
 
-export async function revokeGrants(tx: TenantTx, conversationId: string): Promise<void> {
-  await tx.rows('delete from standing_approval where conversation_id = $1', [conversationId]);
+export async function revokeGrants(tx: TenantTx, conversationIds: string[]): Promise<void> {
+  await tx.rows('delete from standing_approval where conversation_id = any($1)', [conversationIds]);
 }

@@ -108,6 +108,12 @@ export async function lockConversation(tx: TenantTx, id: string): Promise<Conver
   return conversation;
 }
 
+/** Its id, and those of its threads. */
+export async function withThreads(tx: TenantTx, id: string): Promise<string[]> {
+  const rows = await tx.rows<{ id: string }>('select id from conversation where id = $1 or parent_id = $1', [id]);
+  return rows.map((row) => row.id);
+}
+
 /** A thread follows its room until it is set itself. Groups start quiet. */
 export async function isQuiet(tx: TenantTx, id: string): Promise<boolean> {
   const sql = `select from conversation c where id = $1
@@ -119,8 +125,12 @@ export async function setQuiet(tx: TenantTx, id: string, quiet: boolean): Promis
   await tx.rows('update conversation set is_quiet = $2 where id = $1', [id, quiet]);
 }
 
+/** Ending it in a room ends it in the room's threads too. */
 export async function setSavesAlways(tx: TenantTx, id: string, savesAlways: boolean): Promise<void> {
-  await tx.rows('update conversation set saves_always = $2 where id = $1', [id, savesAlways]);
+  await tx.rows(
+    'update conversation set saves_always = $2 where id = $1 or (parent_id = $1 and saves_always and not $2)',
+    [id, savesAlways],
+  );
 }
 
 export async function nameRoom(tx: TenantTx, id: string, name: string): Promise<void> {

@@ -38,6 +38,7 @@ export {
   type RoomKind,
   setQuiet,
   setSavesAlways,
+  withThreads,
 } from './conversation.js';
 export { ConversationsModule, InboxModule } from './conversations.module.js';
 export type { Language } from './language.js';

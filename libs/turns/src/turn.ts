@@ -18,6 +18,8 @@ export interface Unlanded extends Work {
 export interface TurnWork extends Changes {
   commit: string;
   holdId?: string | undefined;
+  /** For private work that was saved: the one commit of all that was saved with it, or null if that left `main` as it was. */
+  savedAs?: string | null | undefined;
 }
 
 /** All that is needed to finish a turn without its agent. */
@@ -27,6 +29,8 @@ export interface Ending {
   work?: Work;
   /** Changes to protected files, and at most one other. */
   holds: Unlanded[];
+  /** It stands only if the worker dies while the agent merges a conflict, so the turn can still be stopped. */
+  isProvisional?: boolean | undefined;
   /** A read-only bot changed files. */
   discardedChanges?: boolean;
   /** What the requester has to be told of their files, in their language. */

@@ -114,14 +114,15 @@ export class ConversationRepository extends Repository {
         if (landed) return { commit: landed };
 
         const { tree, conflicts } = await this.merge(main, commit);
-        if (conflicts.length > 0 && onConflict === 'refuse') return { conflicts };
         // A merge follows renames, which could carry an ordinary edit into a protected file.
         const own = await this.changes(base, commit);
         const strays = (await this.changes(main, tree)).filter(
           ({ rawPath }) => isProtected(rawPath) && !own.some((change) => change.rawPath === rawPath),
         );
-        if (strays.length > 0 && onConflict === 'refuse')
-          return { conflicts: strays.map(({ rawPath }) => readablePath(rawPath)) };
+        if (conflicts.length + strays.length > 0 && onConflict === 'refuse') {
+          const named = conflicts.length > 0 ? conflicts : strays.map(({ rawPath }) => readablePath(rawPath));
+          return { conflicts: await this.overtaken(named, commit, main) };
+        }
         next = await this.recommit(
           commit,
           conflicts.length + strays.length > 0 ? await this.treeWith(main, own) : tree,
@@ -131,6 +132,14 @@ export class ConversationRepository extends Repository {
       await this.workspace.git.line(['unpack-objects', '-q'], { input: this.pack(next, [main]) });
       if (await this.workspace.moveMain(main, next)) return { commit: next };
     }
+  }
+
+  /** Overwriting replaces whole files, so beside the conflicts it costs every later change to a file of `commit`. */
+  async overtaken(conflicts: string[], commit: string, tip: string): Promise<string[]> {
+    const [own, later] = await Promise.all([this.changes(`${commit}^`, commit), this.changes(`${commit}^`, tip)]);
+    const changedLater = new Set(later.map(({ rawPath }) => rawPath));
+    const both = own.flatMap(({ rawPath }) => (changedLater.has(rawPath) ? [readablePath(rawPath)] : []));
+    return [...new Set([...conflicts, ...both])];
   }
 
   private async ensureExists(): Promise<void> {

@@ -92,7 +92,8 @@ export async function amendDraft(
     ? repository.transplant(commit, parent, tip)
     : repository.transplant(parent, commit, tip));
   if (conflicts.length === 0) return draftOf(repository, commit, tree, base);
-  if (how !== 'overwrite') return { conflicts };
+  if (how !== 'overwrite')
+    return { conflicts: how === 'add' ? await repository.overtaken(conflicts, commit, tip) : conflicts };
   return draftOf(repository, commit, await repository.treeWith(tip, await repository.changes(parent, commit)), base);
 }
 

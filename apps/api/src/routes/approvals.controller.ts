@@ -31,7 +31,7 @@ const ApprovalView = Listed.extend({
   detail: z
     .string()
     .describe(
-      "The whole command or diff, with invisible characters spelled out. Empty for a maintainer, where it is from someone's direct chat.",
+      'The whole command or diff, with invisible characters spelled out. Empty for a maintainer, where it is from a conversation that they may not read.',
     ),
   pattern: z.string().nullable().describe('What "always" covers, where that is more than this very act'),
 });

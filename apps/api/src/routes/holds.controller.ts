@@ -53,13 +53,24 @@ export class HoldsController {
   }
 
   @Post(':id/release')
-  @Answers('Put held work on `main`', 200, z.object({ commit: z.string() }))
+  @Answers(
+    'Put held work on `main`',
+    200,
+    z.object({
+      commit: z.string(),
+      isPrivate: z
+        .boolean()
+        .describe(
+          "True where a stopped turn's private work has joined its conversation's other private work, and not `main`",
+        ),
+    }),
+  )
   async release(
     @CurrentActor() actor: Actor,
     @SlugOf('workspace') workspace: string,
     @IdOf('hold') id: string,
     @Body({ schema: Release }) { overwrite }: z.infer<typeof Release>,
-  ): Promise<{ commit: string }> {
+  ): Promise<{ commit: string; isPrivate: boolean }> {
     return this.held.releaseFor(actor, await this.access.visit(actor, workspace), id, overwrite);
   }
 

@@ -1,5 +1,5 @@
 import { findQuestion, grantsOf, mayAnswer, type Question, revokeGrants, selectQuestions } from '#libs/approvals';
-import { type ChatCommand, type CommandCall, literally, type PlainWords } from '#libs/conversations';
+import { type ChatCommand, type CommandCall, literally, type PlainWords, withThreads } from '#libs/conversations';
 import { Refusal, shorten } from '#libs/foundation';
 import type { Approvals, Decision } from '../control/approvals.js';
 import { callerIn } from '../control/caller.js';
@@ -45,9 +45,10 @@ async function meant(call: CommandCall, name: string): Promise<Question> {
     [conversation.id, authorKey, sentAt, argument ? Number(argument.replace('#', '')) : null],
   );
   const kind = name === 'approve' ? 'protected' : 'permission';
-  const open = all.filter(({ status }) => status === 'open');
-  const [first, ...others] =
-    [open.filter((question) => question.kind === kind), open, all].find(({ length }) => length > 0) ?? [];
+  // Leave that comes too late for a command must not go to a change of protected files, nor the other way round.
+  const fitting = argument || name === 'deny' ? all : all.filter((question) => question.kind === kind);
+  const ofKind = fitting.filter((question) => question.kind === kind);
+  const [first, ...others] = ofKind.length > 0 ? ofKind : fitting;
   if (!first) throw new Refusal('not_found', 'approval_not_found', words.nothingToAnswer);
   if (others.length > 0 && mayAnswer(callerIn(call), first))
     throw new Refusal(
@@ -73,9 +74,10 @@ export function approvalCommands(approvals: Approvals): ChatCommand[] {
     about: about('allowed'),
     async run({ tx, conversation, argument, language, prefix }) {
       const words = WORDS[language];
+      const here = await withThreads(tx, conversation.id);
       if (/^(clear|reset|none|清除|清空)$/i.test(argument))
-        return revokeGrants(tx, conversation.id).then(() => words.grantsCleared);
-      const grants = await grantsOf(tx, conversation.id);
+        return revokeGrants(tx, here).then(() => words.grantsCleared);
+      const grants = await grantsOf(tx, here);
       const lines = grants.map(
         (each) => `- ${literally(each.pattern ?? inBrief(each))} (${literally(each.deciderName ?? '')})`,
       );

@@ -18,7 +18,7 @@ const en = {
     undo: 'Takes them back',
     save: 'Saves private work to the workspace; with `always`, from now on',
     keep: 'Keeps the changes of work that was stopped',
-    discard: 'Throws away work that is not saved',
+    discard: 'Throws those away; with `all`, the private work here',
     good: 'Gives my last reply a thumb up',
     bad: 'Gives it a thumb down',
   },
@@ -44,6 +44,7 @@ const en = {
   savesAlways: (prefix: string) =>
     `From now on, work in this conversation is saved to the workspace at once. \`${prefix}save ask\` ends that.`,
   asksAgain: 'From now on, private work waits here until you save it.',
+  nothingUnfinished: 'No unfinished work of yours is waiting here. With `all`, this drops the private work here.',
   nothingHeld: 'No work of yours is waiting here.',
   keptPrivately: (prefix: string) =>
     `Kept, and private in this conversation. \`${prefix}save\` puts it into the workspace.`,
@@ -97,7 +98,7 @@ const zh: typeof en = {
     undo: '撤销这些改动',
     save: '把私有改动保存到工作区，加 `always` 则以后都直接保存',
     keep: '保留被停止的工作已做的改动',
-    discard: '丢弃尚未保存的工作',
+    discard: '丢弃这些改动；加 `all` 则丢弃这里的私有改动',
     good: '给我的上一条回复点赞',
     bad: '给我的上一条回复点踩',
   },
@@ -121,6 +122,7 @@ const zh: typeof en = {
   saved: '已保存到工作区。',
   savesAlways: (prefix) => `以后本对话中的工作会直接保存到工作区，用 \`${prefix}save ask\` 可以恢复询问。`,
   asksAgain: '以后私有改动会留在这里，等你保存。',
+  nothingUnfinished: '这里没有你未完成的改动。加 `all` 可丢弃这里的私有改动。',
   nothingHeld: '这里没有你的待处理改动。',
   keptPrivately: (prefix) => `已保留，仅本对话可见。用 \`${prefix}save\` 可以保存到工作区。`,
   discarded: (files) => `已丢弃：${files}`,

@@ -24,6 +24,8 @@ const DIFF_IN_A_REPLY = 50_000;
 
 type States = TurnWork['state'][];
 
+const STANDING: States = ['saved', 'private', 'unfinished', 'conflict'];
+
 /** A card's own turn, or else the newest here whose work is in one of these states. People ask in a group, and are answered in a thread. */
 async function turnMeant(
   { tx, card, conversation, authorKey }: CommandCall,
@@ -86,7 +88,7 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
     answersClicks: true,
     async run(call) {
       const { tx, conversation, language } = call;
-      const turn = await turnMeant(call, ['saved', 'private', 'unfinished', 'conflict'], false);
+      const turn = await turnMeant(call, STANDING, false);
       if (!turn) return WORDS[language].noChanges;
       const text = await changes.diff(tx, turn, callerIn(call));
       if (!conversation.channelId || text.length <= DIFF_IN_A_MESSAGE)
@@ -101,7 +103,7 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
     about: about('undo'),
     async run(call) {
       modeOf(call, 'undo', []);
-      const turn = await turnMeant(call, ['saved', 'private'], false);
+      const turn = await turnMeant(call, STANDING, false);
       if (!turn) return WORDS[call.language].noChanges;
       const { files } = await changes.undo(call.tx, turn, callerIn(call));
       return WORDS[call.language].undone(
@@ -148,12 +150,9 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
     name: 'discard',
     about: about('discard'),
     async run(call) {
-      modeOf(call, 'discard', []);
-      const hold = await holdMeant(
-        call,
-        call.card ? ['unfinished', 'conflict'] : ['unfinished', 'conflict', 'private'],
-      );
-      if (!hold) return WORDS[call.language].nothingHeld;
+      const isAll = modeOf(call, 'discard', ['all']) === 'all';
+      const hold = await holdMeant(call, isAll ? ['private'] : ['unfinished', 'conflict']);
+      if (!hold) return WORDS[call.language][isAll ? 'nothingHeld' : 'nothingUnfinished'];
       await held.discard(call.tx, hold, callerIn(call));
       return WORDS[call.language].discarded(named(hold.paths, call.language));
     },

@@ -87,10 +87,10 @@ export class Approvals {
     return { question, bot };
   }
 
-  /** A maintainer may answer what is asked in someone's direct chat, but no role reads one. */
+  /** A maintainer may answer what is asked in a conversation that is not theirs to read. */
   private async asSeenBy(tx: TenantTx, actor: Actor, question: Question): Promise<Question> {
     if (question.kind === 'protected' || question.requesterId === actor.member.id) return question;
-    const { kind } = await conversationById(tx, question.conversationId);
-    return kind === 'direct' ? { ...question, detail: '', pattern: null } : question;
+    const mayRead = actor.can('read', 'Conversation', await conversationById(tx, question.conversationId));
+    return mayRead ? question : { ...question, detail: '', pattern: null };
   }
 }

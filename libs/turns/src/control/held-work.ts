@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isRequester } from '#libs/approvals';
 import { botById } from '#libs/bots';
 import { conversationById, lockConversation, Outbox } from '#libs/conversations';
 import { notFound, Refusal } from '#libs/foundation';
@@ -27,9 +28,9 @@ import { closeQuestion } from './questions.js';
 import { listed, WORDS } from './words.js';
 import { propose, turnsHeldIn, updateHeldWork } from './work.js';
 
-/** A turn that is under way has begun from the draft, and will build on it as it was. The draft has to be locked. */
+/** A turn that is under way has begun from the draft, and will build on it as it was. The conversation has to be locked, so that none is added. */
 export async function refuseWhileWorking(tx: TenantTx, conversationId: string, { language }: Caller): Promise<void> {
-  const sql = `select from turn where conversation_id = $1 and status in ('running', 'waiting')`;
+  const sql = `select from turn where conversation_id = $1 and ended_at is null`;
   if ((await tx.rows(sql, [conversationId])).length > 0)
     throw new Refusal('conflict', 'conversation_busy', WORDS[language].busy);
 }
@@ -43,7 +44,12 @@ export class HeldWork {
     private readonly outbox: Outbox,
   ) {}
 
-  releaseFor(actor: Actor, visit: Visit, id: string, overwrite: boolean): Promise<{ commit: string }> {
+  releaseFor(
+    actor: Actor,
+    visit: Visit,
+    id: string,
+    overwrite: boolean,
+  ): Promise<{ commit: string; isPrivate: boolean }> {
     return this.onVisit(actor, visit, id, async (tx, hold, caller) => {
       if (hold.reason === 'protected' && !visit.maintains)
         throw new Refusal(
@@ -52,7 +58,8 @@ export class HeldWork {
           'These files change the bot for everyone, so only its maintainers and admins can release them.',
         );
       const landing = await this.release(tx, hold, caller, overwrite);
-      if ('commit' in landing) return landing;
+      if ('commit' in landing)
+        return { commit: landing.commit, isPrivate: hold.isPrivate && hold.reason !== 'private' };
       throw new Refusal(
         'conflict',
         'hold_conflicts',
@@ -69,7 +76,7 @@ export class HeldWork {
   async release(tx: TenantTx, hold: Hold, caller: Caller, overwrite: boolean): Promise<Landing> {
     const repository = this.workspaces.conversationRepository(tx.tenantId, hold.workspaceId, hold.conversationId);
     if (hold.isPrivate && hold.reason !== 'private') return this.keepPrivately(tx, hold, caller, repository, overwrite);
-    const landing = await (hold.isPrivate
+    const landing: Landing & { savedAs?: string | null } = await (hold.isPrivate
       ? this.save(tx, hold, caller, repository, overwrite)
       : repository.land(hold.commit, overwrite ? 'overwrite' : 'refuse'));
     if ('conflicts' in landing) return landing;
@@ -81,6 +88,7 @@ export class HeldWork {
       const commit = hold.isPrivate ? work.commit : landing.commit;
       return {
         commit,
+        savedAs: landing.savedAs,
         state: 'saved',
         files,
         fileCount: work.fileCount - (work.files.length - files.length),
@@ -92,7 +100,11 @@ export class HeldWork {
   }
 
   async discard(tx: TenantTx, hold: Hold, caller: Caller): Promise<void> {
-    if (hold.reason === 'private') await refuseWhileWorking(tx, hold.conversationId, caller);
+    if (hold.reason === 'private') {
+      await refuseWhileWorking(tx, hold.conversationId, caller);
+      if (!(await turnsHeldIn(tx, hold)).every((turn) => isRequester(caller, turn)))
+        throw new Refusal('forbidden', 'forbidden', WORDS[caller.language].othersWork);
+    }
     await settleHold(tx, hold.id, 'discarded', caller.memberId);
     await closeQuestion(tx, hold.id, 'denied', caller);
     await updateHeldWork(tx, hold, (work): TurnWork => ({
@@ -111,7 +123,7 @@ export class HeldWork {
     caller: Caller,
     repository: ConversationRepository,
     overwrite: boolean,
-  ): Promise<Landing> {
+  ): Promise<Landing & { savedAs?: string | null }> {
     await refuseWhileWorking(tx, draft.conversationId, caller);
     const turn = await findTurn(tx, draft.turnId);
     if (!turn) throw new Error("A draft's turn has vanished.");
@@ -134,11 +146,12 @@ export class HeldWork {
     const landing = ordinary
       ? await repository.land(ordinary.commit, overwrite ? 'overwrite' : 'refuse')
       : { commit: await repository.workspace.main() };
-    if (guarded && 'commit' in landing) {
+    if ('conflicts' in landing) return landing;
+    if (guarded) {
       const holdId = await addHold(tx, { ...draft, ...guarded, reason: 'protected', isPrivate: false });
       await propose(tx, conversation, turn, { holdId, botName, diff: await diffOf(repository, guarded.commit, true) });
     }
-    return landing;
+    return { ...landing, savedAs: ordinary ? landing.commit : null };
   }
 
   /** Unfinished private work that is kept joins the draft, and so stays private. */

@@ -7,7 +7,8 @@ import { stopTopic, type Turn } from '../turn.js';
 /** Resolves with how many were stopped. One that has stored its ending has done its work, and only has to be told of. */
 export async function stopTurns(tx: TenantTx, ids: string[]): Promise<number> {
   const stopped = await tx.rows<Pick<Turn, 'id' | 'status' | 'terms'>>(
-    `update turn set is_stopped = true where id = any($1) and ended_at is null and ending is null
+    `update turn set is_stopped = true where id = any($1) and ended_at is null
+       and (ending is null or ending ? 'isProvisional')
      returning id, status, terms, pg_notify('${CHANGES}', $2 || id)`,
     [ids, stopTopic('')],
   );

@@ -9,7 +9,7 @@ import { findTurn, type Turn, type TurnWork } from '../turn.js';
 import type { Caller } from './caller.js';
 import { refuseWhileWorking } from './held-work.js';
 import { listed, WORDS } from './words.js';
-import { describeWork, repositoryOfTurn, updateHeldWork, updateWork } from './work.js';
+import { describeWork, repositoryOfTurn, turnsSavedAs, updateHeldWork, updateWork } from './work.js';
 
 /** Shows and takes back what one turn did to files. */
 @Injectable()
@@ -21,35 +21,47 @@ export class TurnChanges {
     return diffOf((await repositoryOfTurn(tx, this.workspaces, turn)).repository, commit);
   }
 
-  /** With a new commit on `main` or, for private work that is not saved, in the draft. */
+  /**
+   * With a new commit on `main` or, for private work that is not saved, in the draft. What was saved together is undone
+   * together, as the states in between were never shared.
+   */
   async undo(tx: TenantTx, { id, conversationId }: Turn, caller: Caller): Promise<TurnWork> {
     await lockConversation(tx, conversationId);
     const turn = await findTurn(tx, id);
     if (!turn) throw new Error('A turn has vanished.');
     const words = WORDS[caller.language];
     const work = await this.workOf(tx, turn, caller);
+    const together = work.savedAs ? await turnsSavedAs(tx, conversationId, work.savedAs) : [{ ...turn, work }];
     if (!isRequester(caller, turn) && !caller.maintains) throw new Refusal('forbidden', 'forbidden', words.mayNotUndo);
-    if (work.state !== 'saved' && work.state !== 'private')
+    if (work.state === 'unfinished' || work.state === 'conflict')
+      throw new Refusal('conflict', 'nothing_to_undo', words.isHeld);
+    if ((work.state !== 'saved' && work.state !== 'private') || work.savedAs === null)
       throw new Refusal('conflict', 'nothing_to_undo', words.alreadyDone);
 
     const conflicts = await (work.state === 'saved'
       ? this.revert(tx, turn, work, caller)
       : this.takeOutOfDraft(tx, turn, work, caller));
     if (conflicts) throw new Refusal('conflict', 'undo_conflicts', words.undoConflict(listed(conflicts)));
-    const undone: TurnWork = { ...work, state: 'undone', by: caller.name, overtaken: undefined };
-    await updateWork(tx, turn, undone);
-    const paths = listed(work.files.map(({ path }) => path));
+    const undone = { state: 'undone', by: caller.name, overtaken: undefined } as const;
+    for (const each of together) await updateWork(tx, each, { ...each.work, ...undone });
+    const files = [...new Map(together.flatMap((each) => each.work.files).map((file) => [file.path, file])).values()];
+    const paths = listed(files.map(({ path }) => path));
     await addNote(
       tx,
       conversationId,
       `${caller.name} has undone your earlier changes to: ${paths}. Do not make them again unless you are asked to.`,
     );
-    return undone;
+    return { ...work, ...undone, files, fileCount: Math.max(work.fileCount, files.length) };
   }
 
-  private async revert(tx: TenantTx, turn: Turn, { commit }: TurnWork, caller: Caller): Promise<string[] | undefined> {
+  private async revert(
+    tx: TenantTx,
+    turn: Turn,
+    { commit, savedAs }: TurnWork,
+    caller: Caller,
+  ): Promise<string[] | undefined> {
     const { repository } = await repositoryOfTurn(tx, this.workspaces, turn);
-    const landing = await repository.revert(commit, {
+    const landing = await repository.revert(savedAs ?? commit, {
       author: caller.name,
       subject: `Undo a turn's changes, for ${caller.name}`,
       act: `undo ${turn.id}`,

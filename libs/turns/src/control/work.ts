@@ -53,6 +53,17 @@ export function turnsHeldIn(
   );
 }
 
+export function turnsSavedAs(
+  tx: TenantTx,
+  conversationId: string,
+  commit: string,
+): Promise<(Turn & { work: TurnWork })[]> {
+  return tx.rows(
+    `select ${TURN_COLUMNS} from turn where conversation_id = $1 and work->>'savedAs' = $2 order by position`,
+    [conversationId, commit],
+  );
+}
+
 /** That of the workspace where the turn ran, which its bot may have left since. */
 export async function repositoryOfTurn(
   tx: TenantTx,

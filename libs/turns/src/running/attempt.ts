@@ -14,7 +14,7 @@ import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
 import type { Claim } from './claim.js';
-import { storeEnding } from './finish.js';
+import { asStopped, storeEnding } from './finish.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
@@ -175,16 +175,18 @@ export class Attempts {
         ordinary,
         {
           // The merge replaces the checkout's files, so from here on recovery must not need them.
-          prepare: () => storeEnding(claim, unmerged, log),
+          prepare: () => storeEnding(claim, { ...unmerged, isProvisional: true }, log),
           resolve: (paths) => agent.prompt(conflictNote(paths)),
         },
         signal,
       )
       .catch((error: unknown) => {
         if (error instanceof CutOff) throw error;
+        if (signal.reason instanceof Stopped) return;
         // The answer and the work stand, whatever went wrong with the merge.
         this.logger.warn({ err: error, turnId: claim.turn.id }, 'a conflict could not be put to the agent');
       });
+    if (signal.reason instanceof Stopped) return asStopped(unmerged);
     return reconciled
       ? { result, work: reconciled.ordinary, holds: held('protected', guarded, reconciled.guarded) }
       : { result, holds: [...held('conflict', ordinary), ...held('protected', guarded)] };

@@ -18,14 +18,15 @@ export interface Finished {
 }
 
 /** The three steps that end a turn. Each can be done again, so a worker that dies between them leaves nothing half done. */
-export async function finish(claim: Claim, ending: Ending, log: LogWriter, panel: LivePanel): Promise<Finished> {
+export async function finish(claim: Claim, reached: Ending, log: LogWriter, panel: LivePanel): Promise<Finished> {
   const unlessHopeless = (error: unknown): undefined => {
     if (claim.turn.attempts < LAST_ATTEMPT) throw error;
   };
+  const isStopped = reached.work && (await storeEnding(claim, { ...reached, isProvisional: undefined }, log));
+  const ending = isStopped ? asStopped(reached) : reached;
   const { work } = ending;
   let settled: Settled = { ending, diffs: new Map() };
   if (work) {
-    await storeEnding(claim, ending, log);
     const landing = await claim.repository.land(work.commit).catch(unlessHopeless);
     if (landing && 'commit' in landing) settled.commit = landing.commit;
     else
@@ -35,9 +36,16 @@ export async function finish(claim: Claim, ending: Ending, log: LogWriter, panel
   return log.write((tx) => writeOutcome(tx, claim, settled, log, panel));
 }
 
-/** Once this is stored, the turn can be finished without its agent. */
-export function storeEnding({ turn }: Claim, ending: Ending, log: LogWriter): Promise<unknown> {
-  return log.write((tx) => tx.rows('update turn set ending = $2 where id = $1', [turn.id, JSON.stringify(ending)]));
+/** Once this is stored, the turn can be finished without its agent. Resolves with whether a stop came first. */
+export async function storeEnding({ turn }: Claim, ending: Ending, log: LogWriter): Promise<boolean> {
+  const sql = 'update turn set ending = $2 where id = $1 returning is_stopped as "isStopped"';
+  const [stored] = await log.write((tx) => tx.rows<{ isStopped: boolean }>(sql, [turn.id, JSON.stringify(ending)]));
+  return stored?.isStopped === true;
+}
+
+/** For a stop that comes when the agent has answered, but before its work has landed. */
+export function asStopped({ work, holds }: Ending): Ending {
+  return { result: { cancelled: true }, holds: [...(work ? [{ ...work, reason: 'stopped' as const }] : []), ...holds] };
 }
 
 /** Reads from git what the cards will show, so that the outcome's transaction need not. */
