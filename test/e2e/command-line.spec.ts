@@ -1,12 +1,10 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { fromRoot } from '#launcher/checkout.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
-import { cleanEnv, Installation, type Sandbox, sandboxes } from '../support/installation.js';
+import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';

@@ -103,11 +103,14 @@ describe("a card keeps to the platforms' limits", () => {
       unseen: /[\0\u202e]/.test(linesOf(card).join()),
     }).flatMap(([fault, isFound]) => (isFound ? [fault] : []));
   }
-  const expectAllFit = (cards: fc.Arbitrary<Card>) =>
+  function expectAllFit(cards: fc.Arbitrary<Card>): void {
     fc.assert(
-      fc.property(cards, (card) => expect(faultsOf(card)).toEqual([])),
+      fc.property(cards, (card) => {
+        expect(faultsOf(card)).toEqual([]);
+      }),
       { seed: 4, numRuns: 150 },
     );
+  }
 
   it('for any turn', () => {
     const status = fc.constantFrom('pending', 'in_progress', 'completed', 'failed');

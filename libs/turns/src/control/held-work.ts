@@ -148,7 +148,9 @@ export class HeldWork {
       : { commit: await repository.workspace.main() };
     if ('conflicts' in landing) return landing;
     if (guarded) {
-      const holdId = await addHold(tx, { ...draft, ...guarded, reason: 'protected', isPrivate: false });
+      const { workspaceId, conversationId, turnId, requesterId } = draft;
+      const owner = { workspaceId, conversationId, turnId, requesterId };
+      const holdId = await addHold(tx, { ...owner, ...guarded, reason: 'protected' });
       await propose(tx, conversation, turn, { holdId, botName, diff: await diffOf(repository, guarded.commit, true) });
     }
     return { ...landing, savedAs: ordinary ? landing.commit : null };
