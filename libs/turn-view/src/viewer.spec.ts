@@ -103,8 +103,8 @@ describe("a card keeps to the platforms' limits", () => {
       unseen: /[\0\u202e]/.test(linesOf(card).join()),
     }).flatMap(([fault, isFound]) => (isFound ? [fault] : []));
   }
-  function expectAllFit(cards: fc.Arbitrary<Card>): void {
-    fc.assert(
+  function expectAllFit(cards: fc.Arbitrary<Card>) {
+    return fc.assert(
       fc.property(cards, (card) => {
         expect(faultsOf(card)).toEqual([]);
       }),
@@ -123,7 +123,7 @@ describe("a card keeps to the platforms' limits", () => {
       fc.anything().map(update),
     );
     const views = fc.array(event, { minLength: 40, maxLength: 60 }).map((all) => View.parse(viewOf(started, ...all)));
-    expectAllFit(
+    return expectAllFit(
       fc
         .tuple(views, language)
         .map(([view, words]) => panelCard(view, { turnId: ID, language: words, isQuiet: false, now: at(9000) })),
@@ -148,7 +148,7 @@ describe("a card keeps to the platforms' limits", () => {
         status: fc.constantFrom('open', 'picked'),
       }),
     );
-    expectAllFit(fc.tuple(asked, language).map(([own, words]) => questionCard({ ...ASKED, ...own }, words)));
+    return expectAllFit(fc.tuple(asked, language).map(([own, words]) => questionCard({ ...ASKED, ...own }, words)));
   });
 
   it('for any changes', () => {
@@ -159,7 +159,7 @@ describe("a card keeps to the platforms' limits", () => {
       by: long,
       overtaken: fc.array(long, { minLength: 1 }),
     });
-    expectAllFit(fc.tuple(changes, language).map(([own, words]) => changesCard(ID, own, words)));
+    return expectAllFit(fc.tuple(changes, language).map(([own, words]) => changesCard(ID, own, words)));
   });
 });
 
