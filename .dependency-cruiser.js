@@ -4,6 +4,7 @@ const floors = [
   ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'approvals'],
   ['bots', 'agents', 'gateway'],
   ['conversations', 'sessions', 'turn-view', 'channels'],
+  ['memory'],
   ['turns'],
 ];
 const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;

@@ -10,6 +10,7 @@ import { Office, STAND_INS } from '../support/office.js';
 import { until } from '../support/waiting.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
 import { measureObserved, PER_SECOND } from './observed.js';
+import { measureSearch, MESSAGES } from './search.js';
 
 const WARM_UP_TURNS = 10;
 const WARM_TURNS = 40;
@@ -189,12 +190,32 @@ async function measureChat(model: ScriptedModel) {
   }
 }
 
+async function measureHistory(model: ScriptedModel) {
+  console.error('Measuring search');
+  const installation = new Installation('bubblewrap');
+  try {
+    const { ours, bare, indexingMs } = await measureSearch(await Company.create(await installation.start(), model));
+    report(
+      `search of ${MESSAGES} messages: p95`,
+      ms(ours),
+      ms(bare),
+      `${(ours / bare).toFixed(2)} times`,
+      '100 ms',
+      ours < 100,
+    );
+    rows.push({ measure: 'indexing them all at once', Workmate: ms(indexingMs) });
+  } finally {
+    await installation.remove();
+  }
+}
+
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 try {
   const asked = process.argv.slice(2);
   for (const sandbox of sandboxes()) if (asked.length === 0 || asked.includes(sandbox)) await measure(sandbox, model);
   if (asked.length === 0 || asked.includes('chat')) await measureChat(model);
+  if (asked.length === 0 || asked.includes('search')) await measureHistory(model);
 } finally {
   model.stop();
   release();

@@ -23,7 +23,11 @@ async function furnish(company: Company): Promise<Record<string, string>> {
     async () => (await company.get(`/bots/${bot}/deliveries?status=failed`)).items[0],
   );
   const { api, baseUrl, models } = (await company.get('/providers')).items[0];
+  const spare = await company.post('/members', { email: `gone-${bot}@firm.example` });
   return {
+    memory: (await company.post(`/bots/${bot}/memory`, { scope: 'bot', text: 'Cups are blue.' })).id,
+    messages: (await company.outcomesIn(bot))[0].id,
+    erasures: (await company.post(`/members/${spare.id}/erase`, { confirm: true })).id,
     bots: bot,
     workspaces: bot,
     turns: turn.id,
@@ -200,7 +204,7 @@ describe('the routes in the OpenAPI document', () => {
       expect([route.name, (await call(own, route, (kind) => ours[kind])).status < 300]).toEqual([route.name, true]);
       if (
         ['DELETE', 'PUT'].includes(route.method) ||
-        (route.method === 'POST' && /\/(release|stop|approvals\/.*)$/.test(route.path))
+        (route.method === 'POST' && /\/(release|stop|erase|revert|approvals\/.*)$/.test(route.path))
       )
         ours = await furnish(own);
     }

@@ -39,6 +39,8 @@ it.each(RELEASES)('what the release %s stored opens whole, and its conversations
     expect(await stored()).toMatchObject(before);
     await office.untilListening();
     expect((await office.ask(lin)).raw).toMatch(/shelf nine[^]*shelf two/);
+    const [room] = await office.rooms();
+    expect((await company.get(`/bots/${bot}/search?room=${room.id}&q=teapot`)).items[0].text).toContain('shelf nine');
     expect((await company.get(`/turns/${turn.id}/diff`)).diff).toContain('+a');
     await company.post(`/turns/${turn.id}/undo`);
     await company.post(`/workspaces/${bot}/holds/${(await company.holds(bot))[0].id}/release`);

@@ -62,6 +62,16 @@ export class Company extends Client {
     ).slug;
   }
 
+  /** Gives `m1` and `m2` these windows, which the scripted model then holds them to. */
+  async setWindows(model: ScriptedModel, windows: Record<string, number>) {
+    model.windows.set(this.key, windows);
+    const models = ['m1', 'm2'].map((id) => ({
+      ...modelNamed(id),
+      ...(windows[id] && { contextTokens: windows[id], maxOutputTokens: 1000 }),
+    }));
+    await this.patch('/providers/main', { models });
+  }
+
   lightBot(fields: object = {}) {
     return this.bot({ runtime: 'light', ...fields });
   }

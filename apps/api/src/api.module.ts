@@ -3,9 +3,10 @@ import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AgentsModule } from '#libs/agents';
 import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
-import { InboxModule } from '#libs/conversations';
+import { ConversationsModule, InboxModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { IdentityModule } from '#libs/identity';
+import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnsModule } from '#libs/turns';
@@ -17,11 +18,15 @@ import { PublicUrl } from './http/public-url.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
 import { BotsController } from './routes/bots.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
+import { CompanyController } from './routes/company.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
+import { ErasuresController } from './routes/erasures.controller.js';
 import { HealthController } from './routes/health.controller.js';
+import { HistoryController } from './routes/history.controller.js';
 import { HoldsController } from './routes/holds.controller.js';
 import { InvitationsController } from './routes/invitations.controller.js';
 import { MembersController } from './routes/members.controller.js';
+import { MemoryController } from './routes/memory.controller.js';
 import { MessagesController } from './routes/messages.controller.js';
 import { OperatorController } from './routes/operator.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
@@ -42,7 +47,10 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     BotsModule,
     ChannelsModule,
     TurnsModule,
+    ConversationsModule,
     InboxModule.with(TurnsModule),
+    MemoryModule,
+    MemoryByHandModule.with(TurnsModule),
   ],
   controllers: [
     HealthController,
@@ -62,6 +70,10 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     WorkspacesController,
     HoldsController,
     UsageController,
+    CompanyController,
+    MemoryController,
+    ErasuresController,
+    HistoryController,
   ],
   providers: [
     PublicUrl,

@@ -15,7 +15,7 @@ export class Refused extends Error {}
 export async function send(
   { url, token }: Login,
   path: string,
-  init: Pick<RequestInit, 'method' | 'body'> & { headers?: Record<string, string> },
+  init: Pick<RequestInit, 'method' | 'body' | 'signal'> & { headers?: Record<string, string> },
 ): Promise<Response> {
   const headers = { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) };
   const response = await fetch(`${url}/api/v1${path}`, { ...init, headers }).catch((cause: unknown) => {

@@ -58,6 +58,21 @@ program
     await login(link, name);
   });
 
+program
+  .command('eval')
+  .description('score a model as a utility model: on the review of memory, and as the judge of long sessions')
+  .argument('<model>', "the model's id at its provider")
+  .requiredOption('--base-url <url>', "the provider's address, ending with the version, as in https://…/v1")
+  .option('--api <name>', 'openai-chat, openai-responses or anthropic', 'openai-chat')
+  .option('--key-variable <name>', 'the variable that holds the API key', 'WORKMATE_EVAL_KEY')
+  .option('--only <part>', 'review or judge')
+  .option('--concurrency <n>', 'how many calls to make at once', '4')
+  .option('--json', 'print every case as JSON')
+  .action(async (model: string, options: object) => {
+    // Loaded only here, as it brings in much of the server.
+    await (await import('./eval/eval.js')).evaluate({ ...options, model });
+  });
+
 for (const [name, value] of Object.entries(process.env))
   if (name.startsWith('WORKMATE_') && !value?.trim()) delete process.env[name];
 await program.parseAsync();

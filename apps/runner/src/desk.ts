@@ -22,6 +22,8 @@ const PREPARE_LAUNCH = `
   mkdir -p "$TMPDIR"
   while [ $# -gt 0 ]; do mkdir -p "./$(dirname "$1")" && printf %s "$2" >"./$1" || exit; shift 2; done`;
 
+const WIPE = `cd "$DESK" && chmod -R u+rwX home checkout 2>/dev/null; find "$DESK/home" "$DESK/checkout" -mindepth 1 -delete`;
+
 /** One conversation's place: its folders, its processes and its port. One turn has it at a time. */
 export class Desk {
   readonly port = new GatewayPort();
@@ -108,6 +110,19 @@ export class Desk {
       }
       return {};
     }, !warmAgent);
+  }
+
+  async wipe(): Promise<Result<'wipe'>> {
+    if (this.holder) return { wiped: false };
+    this.warmAgent = null;
+    return this.inOrder(async () => {
+      await this.stopAll();
+      await this.makeFolders();
+      // Taking the checkout ends what is known of its files.
+      await this.checkout.take();
+      await this.processes.run(WIPE, []);
+      return { wiped: true };
+    });
   }
 
   /** For an idle desk, while another one works. */

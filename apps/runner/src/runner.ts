@@ -36,6 +36,7 @@ export class Runner {
       inspect: (args) => this.deskOf(args).inspect(args),
       snapshot: (args, stream) => this.deskOf(args).checkout.snapshot(args.base, stream),
       end: (args) => this.deskOf(args).end(args.warmAgent),
+      wipe: (args) => this.deskFor(args).wipe(),
       retire: () => Promise.resolve({ retired: this.retire() }),
     });
     this.links.add(link);
@@ -51,13 +52,17 @@ export class Runner {
     this.exit();
   }
 
-  private begin({ conversationId, fence, uid }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
+  private begin(args: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
+    const begun = this.deskFor(args).begin(args.fence, link);
+    this.tidy();
+    return begun;
+  }
+
+  private deskFor({ conversationId, uid }: Args<'wipe'>): Desk {
     if (this.stopping) throw new RunnerError('link_lost', 'The runner is stopping.');
     const desk = this.desks.get(conversationId) ?? new Desk(this.options, conversationId, uid);
     this.desks.set(conversationId, desk);
-    const begun = desk.begin(fence, link);
-    this.tidy();
-    return begun;
+    return desk;
   }
 
   private deskOf({ conversationId, fence }: Args<'accept'>): Desk {

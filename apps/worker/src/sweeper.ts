@@ -1,6 +1,7 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Outbox, Retention } from '#libs/conversations';
-import { TurnQueue } from '#libs/turns';
+import { Indexer } from '#libs/memory';
+import { Chores, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
 
@@ -14,10 +15,12 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly queue: TurnQueue,
     private readonly outbox: Outbox,
     private readonly retention: Retention,
+    private readonly chores: Chores,
+    private readonly indexer: Indexer,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.timers = [this.queue, this.outbox, this.retention].map((subject) => {
+    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer].map((subject) => {
       let running: Promise<unknown> | undefined;
       const sweep = (): void => {
         running ??= subject

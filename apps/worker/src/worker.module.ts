@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
+import { MemoryModule } from '#libs/memory';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnRunnerModule, TurnsModule } from '#libs/turns';
 import { SoleWorker } from './sole-worker.js';
@@ -9,7 +10,7 @@ import { Sweeper } from './sweeper.js';
 import { TurnProcessor } from './turn.processor.js';
 
 @Module({
-  imports: [TenancyModule, ChannelsModule, ConversationsModule, TurnsModule, TurnRunnerModule],
+  imports: [TenancyModule, ChannelsModule, ConversationsModule, MemoryModule, TurnsModule, TurnRunnerModule],
   providers: [SoleWorker, Sweeper, TurnProcessor],
 })
 export class WorkerModule {

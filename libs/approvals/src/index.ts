@@ -4,6 +4,7 @@ export const approvalsMigrations = [Questions1798300002000];
 
 export {
   addQuestion,
+  eraseQuestions,
   findQuestion,
   type NewQuestion,
   type Question,

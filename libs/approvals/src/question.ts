@@ -110,6 +110,12 @@ export async function settleQuestion(
   return settled;
 }
 
+/** An open one still has to be read by whoever answers it. */
+export async function eraseQuestions(tx: TenantTx, turnIds: string[], summary: string): Promise<void> {
+  const sql = `update question set summary = $2, detail = '', groups = '[]' where turn_id = any($1) and status <> 'open'`;
+  await tx.rows(sql, [turnIds, summary]);
+}
+
 export async function storePicks(tx: TenantTx, id: string, picks: Question['picks']): Promise<void> {
   await tx.rows(`update question set picks = $2 where id = $1 and status = 'open'`, [id, JSON.stringify(picks)]);
 }

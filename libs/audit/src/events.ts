@@ -11,7 +11,9 @@ export type EventType =
   | 'model_request'
   | 'model_response'
   | 'agent_exited'
-  | 'turn_ended';
+  | 'turn_ended'
+  | 'memory_reviewed'
+  | 'session_renewed';
 
 /** Ids, hashes, counts and codes. Anything that a person, an agent or a model wrote belongs in the payload. */
 export type EventData = Record<string, string | number | boolean | null | Record<string, string | number>>;

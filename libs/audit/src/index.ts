@@ -1,7 +1,9 @@
+import { PayloadTimes1798400002000 } from './migrations/payload-times.js';
 import { SessionLog1798200009000 } from './migrations/session-log.js';
 
-export const auditMigrations = [SessionLog1798200009000];
+export const auditMigrations = [SessionLog1798200009000, PayloadTimes1798400002000];
 
+export { erasePayloads } from './erasing.js';
 export type { LoggedEvent } from './events.js';
 export { logTopic, readLog, readWholeLog } from './log-reader.js';
 export { LogWriter } from './log-writer.js';

@@ -33,9 +33,12 @@ export async function readLog(
     let payload: unknown = body === null ? undefined : JSON.parse(body);
     if (event.type === 'model_request' && payload) {
       const request = Fields.parse(payload);
-      for (const [field, hash] of Object.entries(Lists.parse(event.data.lists)))
-        request[field] = await readChain(tx, conversationId, hash);
-      payload = request;
+      let isWhole = true;
+      for (const [field, hash] of Object.entries(Lists.parse(event.data.lists))) {
+        const chain = await readChain(tx, conversationId, hash);
+        [request[field], isWhole] = [chain, isWhole && chain.length > 0];
+      }
+      payload = isWhole ? request : undefined;
     }
     items.push({ ...event, payload });
   }

@@ -3,7 +3,7 @@ import { costOf, formatMoney, NO_TOKENS, type Price, type Tokens } from './price
 
 /** Who a call is for. */
 export interface Payer {
-  purpose: 'turn';
+  purpose: 'turn' | 'review' | 'judge' | 'summary';
   botId: string;
   memberId: string;
   turnId: string;

@@ -13,6 +13,10 @@ export interface BotSettings {
   tier: Tier;
   /** What runs unasked under the tier `allowlist`. Without it, the default list does. */
   safeCommands?: string[];
+  /** False where the bot is to learn nothing by itself. */
+  remembers?: boolean;
+  /** When a session is renewed, in place of the defaults. */
+  compaction?: { share?: number; tokens?: number; pauseMinutes?: number };
   workspace: string;
 }
 

@@ -2,6 +2,7 @@ import { Global, Injectable, Module } from '@nestjs/common';
 import { type Adapter, type App, type Credentials, Platforms, type Problem } from '#libs/conversations';
 import { Outbound, Refusal } from '#libs/foundation';
 import { ChannelCredentials } from './credentials.js';
+import { linkTo } from './links.js';
 
 const OWN_SERVERS = {
   slack: ['https://slack.com/api', 'https://slack-gov.com/api'],
@@ -12,6 +13,8 @@ const OWN_SERVERS = {
 /** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
 @Injectable()
 class KnownPlatforms extends Platforms {
+  readonly linkTo = linkTo;
+
   constructor(private readonly outbound: Outbound) {
     super();
   }

@@ -76,12 +76,10 @@ export async function replaceContent(
   { text, ...extras }: Content,
   editedAt?: Date,
 ): Promise<void> {
-  await tx.rows('update message set text = $2, extras = $3, edited_at = coalesce($4, edited_at) where id = $1', [
-    id,
-    storableText(text),
-    storableJson(extras),
-    editedAt,
-  ]);
+  await tx.rows(
+    'update message set text = $2, extras = $3, edited_at = coalesce($4, edited_at), is_indexed = false where id = $1',
+    [id, storableText(text), storableJson(extras), editedAt],
+  );
 }
 
 interface Copy extends Pick<

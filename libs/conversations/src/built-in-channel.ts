@@ -7,6 +7,7 @@ import { TenantDb } from '#libs/tenancy';
 import { builtInAddress, enterConversation, findConversation, type RoomKind } from './conversation.js';
 import { earlierReceipt, Inbox, type Receipt } from './inbox.js';
 import { listMessages, type Message, refuseLongText } from './messages.js';
+import { authorKeyOf } from './named-room.js';
 import { DEFAULT_SETTINGS } from './room-settings.js';
 import { TurnPort } from './turn-port.js';
 
@@ -59,7 +60,7 @@ export class BuiltInChannel {
           manners: { prefix: '/', language: 'en', replyIn: 'place' },
           conversation: { id: conversation.id, lock: () => Promise.resolve(conversation) },
           bot,
-          author: { key: storableKey(member.id, author?.id ?? null), name: author?.name ?? member.name, member },
+          author: { key: authorKeyOf(member.id, author?.id), name: author?.name ?? member.name, member },
           content: { text },
           sentAt: new Date(incoming.sentAt ?? Date.now()),
           senderKey,

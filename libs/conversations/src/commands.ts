@@ -18,6 +18,8 @@ export interface CommandCall {
   authorName: string;
   /** What followed the command's name. */
   argument: string;
+  /** The same, whole and with its full-width forms. */
+  asWritten: string;
   language: Language;
   /** What a command begins with on this platform. */
   prefix: string;

@@ -31,6 +31,10 @@ export interface Conversation {
   savesAlways: boolean;
   /** It stays set when the files are gone, as the session may still hold what was in them. */
   hasTakenFiles: boolean;
+  /** What the platform last said of a group. Null until it has been asked. */
+  isPrivate: boolean | null;
+  /** What is said in the group from then on may be remembered beyond it. */
+  sharedSince: Date | null;
   /** What its processes run as. */
   uid: number;
 }
@@ -54,7 +58,7 @@ export interface BuiltInRoom {
 
 export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
   parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid, saves_always as "savesAlways",
-  has_taken_files as "hasTakenFiles"`;
+  has_taken_files as "hasTakenFiles", is_private as "isPrivate", shared_since as "sharedSince"`;
 
 /** A group's key is shared by the company. A direct chat's is its person's own, so guessing it opens nothing. */
 export function builtInAddress(botId: string, { kind, room, memberId, bridgedAuthorId }: BuiltInRoom): Address {
@@ -106,6 +110,16 @@ export async function lockConversation(tx: TenantTx, id: string): Promise<Conver
     conversationById(tx, id),
   ]);
   return conversation;
+}
+
+/** The direct chat or group that it is, or is a thread of. */
+export function roomOf(tx: TenantTx, conversation: Conversation): Promise<Conversation> {
+  return conversation.parentId ? conversationById(tx, conversation.parentId) : Promise.resolve(conversation);
+}
+
+/** Outside a turn's own transaction: the inbox locks a conversation first, and then its turn. */
+export async function markTakenFiles(tx: TenantTx, id: string): Promise<void> {
+  await tx.rows('update conversation set has_taken_files = true where id = $1', [id]);
 }
 
 /** Its id, and those of its threads. */

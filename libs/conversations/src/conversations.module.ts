@@ -8,6 +8,7 @@ import { Channels } from './channels/channels.js';
 import { Gestures } from './channels/gestures.js';
 import { OpenChannels } from './channels/open-channels.js';
 import { Replica } from './channels/replica.js';
+import { Citations } from './citations.js';
 import { ChatCommands } from './commands.js';
 import { Inbox } from './inbox.js';
 import { CardEditor } from './outbox/card-editor.js';
@@ -15,8 +16,9 @@ import { Deliveries } from './outbox/deliveries.js';
 import { Outbox } from './outbox/outbox.js';
 import { Retention } from './retention.js';
 import { Rooms } from './rooms.js';
+import { Privacy } from './sharing.js';
 
-const SHARED = [AttachmentStore, Briefings, ChatCommands, OpenChannels, Outbox, Retention];
+const SHARED = [AttachmentStore, Briefings, ChatCommands, Citations, OpenChannels, Outbox, Privacy, Retention];
 
 /** What every process needs. The app provides `Platforms`. */
 @Module({ providers: [...SHARED, CardEditor], exports: SHARED })

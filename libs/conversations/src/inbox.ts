@@ -69,6 +69,11 @@ export function mayUse(tenantId: string, member: Member, bot: Bot, { members }: 
   return isOnBotsList && (members === 'all' || members.includes(member.id));
 }
 
+/** Whether someone from outside the company may be reading along. */
+export function hasOutsiders({ kind }: Conversation, { outsiders }: RoomSettings, { role }: Member): boolean {
+  return role === 'guest' || (kind === 'group' && outsiders);
+}
+
 /** Decides what becomes of a message, and stores it with the turn or the answer that follows from it. */
 @Injectable()
 export class Inbox {
@@ -141,7 +146,13 @@ export class Inbox {
       requesterId: author.member.id,
       authorKey: author.key,
       length: content.text.length,
-      terms: { ...terms, maxMessages: settings.maxMessages, maxTokens: settings.maxTokens, replyTo: platformId },
+      terms: {
+        ...terms,
+        maxMessages: settings.maxMessages,
+        maxTokens: settings.maxTokens,
+        replyTo: platformId,
+        hasOutsiders: hasOutsiders(conversation, settings, author.member),
+      },
       shownIn: conversation.channelId ? conversation : undefined,
     });
     const messageId = addMessage(tx, { ...this.asMessage(said, conversation.id, 'trigger'), turnId });
@@ -166,17 +177,19 @@ export class Inbox {
 
   private async carryOut(
     { command, argument }: FoundCommand,
-    context: Omit<CommandCall, 'argument'>,
-    { platformId }: Arrival,
+    context: Omit<CommandCall, 'argument' | 'asWritten'>,
+    { platformId, heard }: Arrival,
   ): Promise<string | { request: string }> {
     const { tx, conversation, authorKey, sentAt, language, prefix } = context;
     // One that a platform delivers late would stop a turn, or end a session, that it never meant.
     if (platformId && (await hasAskedSince(tx, conversation.id, authorKey, sentAt)))
       return WORDS[language].late(prefix + command.name);
-    return command.run({ ...context, argument }).catch((error: unknown) => {
-      if (error instanceof Refusal) return literally(error.message);
-      throw error;
-    });
+    return command
+      .run({ ...context, argument, asWritten: heard.text.trim().replace(/^\S+\s*/, '') })
+      .catch((error: unknown) => {
+        if (error instanceof Refusal) return literally(error.message);
+        throw error;
+      });
   }
 
   private async observe(tx: TenantTx, arrival: Arrival): Promise<Receipt> {

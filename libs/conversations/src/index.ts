@@ -1,7 +1,8 @@
 import { Cards1798300001000 } from './migrations/cards.js';
 import { Conversations1798200006000 } from './migrations/conversations.js';
+import { Sharing1798400003000 } from './migrations/sharing.js';
 
-export const conversationsMigrations = [Conversations1798200006000, Cards1798300001000];
+export const conversationsMigrations = [Conversations1798200006000, Cards1798300001000, Sharing1798400003000];
 
 export {
   addAttachment,
@@ -29,20 +30,42 @@ export {
   unlessPassing,
 } from './channels/platform-error.js';
 export * from './channels/port.js';
+export { type Citation, Citations } from './citations.js';
 export { type ChatCommand, ChatCommands, type CommandCall, type PlainWords } from './commands.js';
 export {
   type Conversation,
   conversationById,
   isQuiet,
   lockConversation,
+  markTakenFiles,
   type RoomKind,
+  roomOf,
   setQuiet,
   setSavesAlways,
   withThreads,
 } from './conversation.js';
 export { ConversationsModule, InboxModule } from './conversations.module.js';
+export {
+  eraseAllSaidBy,
+  eraseCards,
+  ERASED,
+  eraseSaid,
+  eraseSentFiles,
+  eraseTraces,
+  type Sighting,
+  type Traces,
+} from './erasing.js';
+export { hasOutsiders } from './inbox.js';
 export type { Language } from './language.js';
-export { addMessage, MAX_MESSAGE_CHARACTERS, type Message, MessageKind, messagesOfTurns } from './messages.js';
+export {
+  addMessage,
+  MAX_MESSAGE_CHARACTERS,
+  type Message,
+  MessageKind,
+  messagesOfTurns,
+  wholeText,
+} from './messages.js';
+export { authorKeyOf, findNamedRoom, type RoomName } from './named-room.js';
 export { hasCard, redrawCard, showCard } from './outbox/card.js';
 export { Deliveries, type DeliveryRecord } from './outbox/deliveries.js';
 export { addDelivery } from './outbox/delivery.js';
@@ -50,5 +73,6 @@ export { Outbox } from './outbox/outbox.js';
 export { Retention } from './retention.js';
 export { RoomSettings, SettingChanges } from './room-settings.js';
 export { type GroupRoom, Rooms } from './rooms.js';
+export { Privacy, setShared } from './sharing.js';
 export { type Terms, type Trigger, TurnPort } from './turn-port.js';
 export { fenced, literally } from './words.js';

@@ -46,6 +46,12 @@ export const MESSAGE_COLUMNS = `id, kind, mark, author_key as "authorKey", autho
   turn_id as "turnId", sent_at as "sentAt",
   array(select to_json(a) from (select ${ATTACHMENT_COLUMNS} from attachment where message_id = m.id order by id) a) as attachments`;
 
+/** With what it quotes or forwards. */
+export function wholeText({ text, extras }: Pick<Message, 'text' | 'extras'>): string {
+  const enclosed = (extras.enclosures ?? []).map((each) => `(${each.kind}, from ${each.author}) ${each.text}`);
+  return [text, ...enclosed].join('\n');
+}
+
 /** An emoji outside the basic plane is one character. */
 export function isTooLong(text: string): boolean {
   return text.length > MAX_MESSAGE_CHARACTERS && Array.from(text).length > MAX_MESSAGE_CHARACTERS;

@@ -7,8 +7,11 @@ import { OpenChannels } from './channels/open-channels.js';
 import type { Problem } from './channels/port.js';
 import { type Conversation, CONVERSATION_COLUMNS } from './conversation.js';
 import { listMessages, type Message } from './messages.js';
+import { addDelivery } from './outbox/delivery.js';
+import { Outbox } from './outbox/outbox.js';
 import { rescheduleExpiry } from './retention.js';
 import { changedSettings, type OwnSettings, type SettingChanges } from './room-settings.js';
+import { setShared } from './sharing.js';
 
 export interface GroupRoom extends Conversation {
   /** Why the last message could not be posted there. */
@@ -36,6 +39,7 @@ export class Rooms {
   constructor(
     private readonly db: TenantDb,
     private readonly channels: OpenChannels,
+    private readonly outbox: Outbox,
   ) {}
 
   list(
@@ -67,6 +71,20 @@ export class Rooms {
     });
     if (changed.channelId) this.channels.forget(changed.channelId);
     return changed;
+  }
+
+  /** For the bot's maintainers. The group is told. */
+  async share(actor: Actor, botSlug: string, id: string, isShared: boolean): Promise<void> {
+    await this.db.run(actor.tenantId, async (tx) => {
+      const bot = await findBot(tx, actor, botSlug, 'update');
+      await tx.rows('select from conversation where id = $1 for no key update', [id]);
+      const [room] = await this.select(tx, 'id = $2 and parent_id is null', [bot.id, id]);
+      if (!room) throw notFound('room');
+      if (isShared === (room.sharedSince !== null)) return;
+      const language = room.language ?? 'en';
+      await addDelivery(tx, room, { language }, { kind: 'text', text: await setShared(tx, id, isShared, language) });
+    });
+    this.outbox.wake(actor.tenantId);
   }
 
   transcript(actor: Actor, botSlug: string, id: string, page: PageRequest): Promise<Page<Message>> {

@@ -12,6 +12,8 @@ export interface Terms extends Pick<RoomSettings, 'maxMessages' | 'maxTokens'> {
   isAddressed: boolean;
   /** The platform's id for the trigger. */
   replyTo?: string | undefined;
+  /** Someone from outside the company may be reading along. */
+  hasOutsiders?: boolean;
 }
 
 export interface Trigger {
@@ -31,6 +33,8 @@ export abstract class TurnPort {
   abstract isBusyForAnother(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean>;
   abstract isWaiting(tx: TenantTx, turnId: string): Promise<boolean>;
   abstract readonly rate: (tx: TenantTx, turnId: string, memberId: string, thumb: Thumb) => Promise<void>;
+  /** A trigger now reads as `text`, which is empty where it was recalled. */
+  abstract readonly retract: (tx: TenantTx, messageId: string, text: string) => Promise<void>;
   /** Called once the transaction has committed. */
   abstract wake(tenantId: string): void;
 }

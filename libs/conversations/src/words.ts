@@ -16,6 +16,10 @@ const en = {
   cardLost: 'I have a question for you, but it could not be posted here. An admin can see why.',
   unknownCard: 'I no longer know what this belongs to, so nothing was done.',
   notYours: 'This is for the person who asked, or for a maintainer of the bot. Nothing was changed.',
+  offerSharing: (prefix: string) =>
+    `This group is private, so what I remember from it stays in it. A maintainer of mine can write \`${prefix}share\` to let me use it in my other chats too.`,
+  shared: 'This group is now shared: what I learn here from now on, I may use in my other chats too.',
+  notShared: 'This group is not shared. If it is private, what I learn here from now on stays here.',
 };
 
 const zh: typeof en = {
@@ -32,6 +36,10 @@ const zh: typeof en = {
   cardLost: '我有问题要问你，但未能发到这里。管理员可以查看原因。',
   unknownCard: '我已找不到这张卡片对应的内容，因此没有执行任何操作。',
   notYours: '只有提出请求的人或机器人的维护者可以操作，刚才的操作没有生效。',
+  offerSharing: (prefix) =>
+    `这是私有群，我在这里记住的内容只在本群使用。我的维护者可以发送 \`${prefix}share\`，允许我在其他会话中也使用。`,
+  shared: '本群已设为共享：从现在起，我在这里了解到的内容也可能用于其他会话。',
+  notShared: '本群未共享。如果是私有群，从现在起我在这里了解到的内容只在本群使用。',
 };
 
 export const WORDS: Record<Language, typeof en> = { en, zh };

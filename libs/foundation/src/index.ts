@@ -10,6 +10,7 @@ export { packageFile } from './package-files.js';
 export { findPage, mapPage, type Page, pageOf, type PageRequest } from './paging.js';
 export { runApp } from './run-app.js';
 export { SqlMigration } from './sql-migration.js';
+export { estimateTokens, excerpt, inPieces, newestThatFit } from './tokens.js';
 export {
   displayName,
   email,

@@ -25,6 +25,8 @@ export class ModelProxy {
   steps = 0;
   /** Requests that followed a failed one. */
   retries = 0;
+  /** The agent's context in tokens, as the provider counted it at the first call that it served, and at the last. */
+  size: { first: number; last: number } | undefined;
   private failuresInARow = 0;
 
   constructor(
@@ -60,7 +62,9 @@ export class ModelProxy {
             if (!response.headersSent) response.writeHead(200, { 'content-type': contentType });
             response.write(Buffer.from(text));
           },
-          end: (failure, providerBody) => {
+          end: (failure, providerBody, { input, cacheRead, cacheWrite, output }) => {
+            const read = input + cacheRead + cacheWrite;
+            if (!failure) this.size = { first: this.size?.first ?? read, last: read + output };
             if (!clientLeft.signal.aborted) this.finish(response, failure, providerBody);
           },
         },
@@ -69,6 +73,11 @@ export class ModelProxy {
       if (error instanceof Refusal) this.failure = error;
       throw error;
     }
+  }
+
+  /** For a new session, which owes nothing to the last one's size or failures. */
+  startOver(): void {
+    [this.size, this.failuresInARow] = [undefined, 0];
   }
 
   /** In the client's own error format, and with a word to its SDK not to try again. */
@@ -110,8 +119,9 @@ export class ModelProxy {
     const isAgentsToMend = failure.remedy === 'agent' || (failure.remedy === 'retry' && response.headersSent);
     if (!isAgentsToMend || this.failuresInARow >= FAILURES_IN_A_ROW) this.watcher.giveUp(failure);
     if (response.headersSent) response.destroy();
-    // Agents match on the provider's own words to know that they should compact.
-    else if (failure.remedy === 'agent' && parseJson(providerBody)) this.sendError(response, 400, providerBody);
+    // The provider's own words for an overflow would have some agents compact by themselves, which is Workmate's job.
+    else if (failure.code === 'model_request_rejected' && parseJson(providerBody))
+      this.sendError(response, 400, providerBody);
     else this.refuse(response, 400, failure);
   }
 

@@ -11,6 +11,8 @@ interface Facts {
   Token: object;
   Provider: object;
   Usage: object;
+  /** Its own settings, and what all its bots remember. */
+  Company: object;
 }
 
 export type SubjectName = keyof Facts;
@@ -37,11 +39,12 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
   can('read', 'Conversation', { kind: 'group', requesterId: id });
   can('read', 'Member', { id });
   can('manage', 'Token');
+  can('read', 'Company');
 
   switch (role) {
     case 'owner':
     case 'admin':
-      can('manage', ['Bot', 'Member', 'Provider', 'Usage']);
+      can('manage', ['Bot', 'Member', 'Provider', 'Usage', 'Company']);
       can('read', 'Conversation', { kind: 'group' });
       if (role === 'admin') cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
       break;

@@ -16,4 +16,4 @@ export type { Credential } from './credential.entity.js';
 export { Credentials } from './credentials.js';
 export { IdentityModule } from './identity.module.js';
 export { type Member, MemberStatus, Role } from './member.entity.js';
-export { addFirstOwner, type Invitation, Members, requireMembers } from './members.js';
+export { addFirstOwner, eraseName, type Invitation, memberById, Members, requireMembers } from './members.js';

@@ -43,6 +43,17 @@ export async function requireMembers(tx: TenantTx, ids: string[]): Promise<void>
   if (unknown) throw new Refusal('not_found', 'member_not_found', `There is no member with the id ${unknown}.`);
 }
 
+export async function memberById(tx: TenantTx, id: string): Promise<Member> {
+  const member = await tx.manager.findOneBy(Member, { id });
+  if (!member) throw notFound('member');
+  return member;
+}
+
+/** The row stays, as bills name it. Someone who is still a member keeps their name. */
+export async function eraseName(tx: TenantTx, id: string, name: string): Promise<void> {
+  await tx.manager.update(Member, { id, status: 'removed' }, { name, email: null });
+}
+
 @Injectable()
 export class Members {
   constructor(private readonly db: TenantDb) {}

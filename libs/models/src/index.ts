@@ -3,8 +3,11 @@ import { Providers1798200003000 } from './migrations/providers.js';
 export const modelsMigrations = [Providers1798200003000];
 
 export { type CallContext, ModelCaller } from './model-caller.js';
-export { ModelFailure } from './model-failure.js';
+export { failureOf, ModelFailure } from './model-failure.js';
 export { ModelsModule } from './models.module.js';
 export { Model, type Provider, WireApiName } from './provider.entity.js';
 export { findModel, type ProvidedModel, Providers } from './providers.js';
+export { Utilities } from './utilities.js';
+export { Prompt, Utility } from './utility.js';
+export type { Reading } from './wire/wire-api.js';
 export { WIRE_APIS } from './wire/wire-apis.js';

@@ -24,6 +24,8 @@ export interface CallContext {
   model: ProvidedModel;
   payer: Payer;
   log: LogWriter;
+  /** The name of Workmate's own prompt, where the call is not an agent's. */
+  prompt?: string;
 }
 
 export interface ModelRequest {
@@ -31,7 +33,7 @@ export interface ModelRequest {
   headers: NodeJS.Dict<string | string[]>;
   sink: ResponseSink & {
     /** The response is over. Called before the call is settled, so that the client need not wait for that. */
-    end(failure: ModelFailure | undefined, providerBody: string): void;
+    end(failure: ModelFailure | undefined, providerBody: string, tokens: Tokens): void;
   };
   /** Aborts when the client no longer wants the answer. */
   signal: AbortSignal;
@@ -56,7 +58,7 @@ export class ModelCaller {
 
   /** Tries again only while the client has been sent nothing. */
   async call(context: CallContext, request: ModelRequest): Promise<void> {
-    const { tenant, model, payer, log } = context;
+    const { tenant, model, payer, log, prompt } = context;
     const api = WIRE_APIS[model.provider.api];
     const apiKey = this.secrets.unseal(tenant, model.provider.sealedKey, keyContext(model.provider.id));
     const body = api.bound({ ...request.body, model: model.id }, model.maxOutputTokens);
@@ -80,7 +82,16 @@ export class ModelCaller {
           input: Math.min(bytes, model.contextTokens),
           output: model.maxOutputTokens,
         });
-        log.addModelRequest({ callId: call.id, api: model.provider.api, sha256: sha256(json) }, body);
+        log.addModelRequest(
+          {
+            callId: call.id,
+            purpose: payer.purpose,
+            ...(prompt && { prompt }),
+            api: model.provider.api,
+            sha256: sha256(json),
+          },
+          body,
+        );
       });
 
       const relay = new ResponseRelay(api, request.body, request.sink);
@@ -88,16 +99,17 @@ export class ModelCaller {
       const received = failure ? withoutKey(relay.received, apiKey) : relay.received;
       const canRetry =
         failure?.remedy === 'retry' && !relay.hasPassedOn && attempt < ATTEMPTS && retryAfterMs <= LONGEST_PAUSE_MS;
-      if (!canRetry) request.sink.end(failure, received);
 
       // A provider charges for what it began, which includes a request that its client gave up waiting for.
       const wasServed = status === undefined ? request.signal.aborted : status < 300;
       const estimated = wasServed && !relay.reading.counted;
       const tokens = estimated ? estimate(relay.reading, estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
+      if (!canRetry) request.sink.end(failure, received, tokens);
       log.add({
         type: 'model_response',
         data: {
           callId: call.id,
+          purpose: payer.purpose,
           status: status ?? null,
           failure: failure?.code ?? null,
           tokens: { ...tokens },

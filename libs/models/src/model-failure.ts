@@ -31,7 +31,7 @@ const FAILURES = {
   provider_stream_cut: ['retry', "The model's answer broke off part of the way through. Try again."],
   context_overflow: [
     'agent',
-    'The conversation has grown past what the model can read. Your next message starts afresh from the recent messages.',
+    'This is more than the model can read, even after the conversation was shortened. Ask for a smaller part of it.',
   ],
   model_request_rejected: ['agent', 'The model provider refused the request.'],
 } as const satisfies Record<string, [Remedy, string]>;

@@ -3,10 +3,11 @@ import { TypeOrmModule } from '@nestjs/typeorm';
 import { ModelCaller } from './model-caller.js';
 import { Provider } from './provider.entity.js';
 import { Providers } from './providers.js';
+import { Utilities } from './utilities.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([Provider])],
-  providers: [ModelCaller, Providers],
-  exports: [ModelCaller, Providers],
+  providers: [ModelCaller, Providers, Utilities],
+  exports: [ModelCaller, Providers, Utilities],
 })
 export class ModelsModule {}

@@ -71,6 +71,11 @@ export const ROUTES = {
   snapshot: { args: Turn.extend({ base: ObjectId }), result: z.object({ tree: ObjectId }) },
   /** Gives the desk back. With `warmAgent`, the runtime stays; nothing else does. */
   end: { args: Turn.extend({ warmAgent: z.string().nullable() }), result: Nothing },
+  /** Ends a conversation's agent, and empties its home and its checkout, unless a turn has them. */
+  wipe: {
+    args: z.object({ conversationId: z.uuid(), uid: z.int().min(1000) }),
+    result: z.object({ wiped: z.boolean() }),
+  },
   /** Asks the runner to exit, which it does unless a turn is running. */
   retire: { args: Nothing, result: z.object({ retired: z.boolean() }) },
 } as const;

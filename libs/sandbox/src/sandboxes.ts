@@ -12,6 +12,8 @@ export interface Seat extends Place {
   fence: number;
 }
 
+type Visit<Result> = (sandbox: Sandbox, release: () => void) => Promise<Result>;
+
 interface Entry {
   sandbox: Promise<Sandbox>;
   turns: number;
@@ -31,10 +33,14 @@ export class Sandboxes implements OnApplicationShutdown {
 
   async take(seat: Seat): Promise<Desk> {
     try {
-      return await this.begin(seat).catch((error: unknown) => {
-        // An idle runner exits by itself, and may have been doing so just now.
-        if (error instanceof RunnerError && error.code === 'link_lost') return this.begin(seat);
-        throw error;
+      return await this.visit(seat, async (sandbox, release) => {
+        const turn = { conversationId: seat.conversationId, fence: seat.fence };
+        const found = await sandbox.link.call(
+          'begin',
+          { ...turn, uid: seat.uid },
+          AbortSignal.timeout(BEGIN_TIMEOUT_MS),
+        );
+        return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
       });
     } catch (error) {
       // No one's words have reached the sandbox yet, so this is one message that the log may hold.
@@ -47,14 +53,33 @@ export class Sandboxes implements OnApplicationShutdown {
     }
   }
 
+  /** Erases what a conversation's runtime has stored. False if a turn has its desk. */
+  wipe({ uid, ...place }: Omit<Seat, 'fence'>): Promise<boolean> {
+    return this.visit(place, async ({ link }, release) => {
+      const { conversationId } = place;
+      const { wiped } = await link.call('wipe', { conversationId, uid }, AbortSignal.timeout(BEGIN_TIMEOUT_MS));
+      release();
+      return wiped;
+    });
+  }
+
   async onApplicationShutdown(): Promise<void> {
     for (const [key, entry] of this.entries) this.retire(key, entry);
     await Promise.all(this.retiring.values());
   }
 
-  private async begin(seat: Seat): Promise<Desk> {
-    const key = this.driver.keyOf(seat);
-    const entry = this.entries.get(key) ?? this.open(key, seat);
+  /** `work` keeps the sandbox open until it calls `release`, or fails. */
+  private visit<Result>(place: Place, work: Visit<Result>): Promise<Result> {
+    return this.visitOnce(place, work).catch((error: unknown) => {
+      // An idle runner exits by itself, and may have been doing so just now.
+      if (error instanceof RunnerError && error.code === 'link_lost') return this.visitOnce(place, work);
+      throw error;
+    });
+  }
+
+  private async visitOnce<Result>(place: Place, work: Visit<Result>): Promise<Result> {
+    const key = this.driver.keyOf(place);
+    const entry = this.entries.get(key) ?? this.open(key, place);
     this.entries.delete(key);
     this.entries.set(key, entry);
     entry.turns++;
@@ -63,10 +88,7 @@ export class Sandboxes implements OnApplicationShutdown {
       this.retireSurplus();
     };
     try {
-      const sandbox = await entry.sandbox;
-      const turn = { conversationId: seat.conversationId, fence: seat.fence };
-      const found = await sandbox.link.call('begin', { ...turn, uid: seat.uid }, AbortSignal.timeout(BEGIN_TIMEOUT_MS));
-      return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
+      return await work(await entry.sandbox, release);
     } catch (error) {
       // Other turns may be using a link that only this one has trouble with.
       if (entry.turns === 1 || (error instanceof RunnerError && error.code === 'link_lost')) this.retire(key, entry);

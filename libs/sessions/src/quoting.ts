@@ -1,8 +1,12 @@
 import { type Attachment, MAX_MESSAGE_CHARACTERS, type Message } from '#libs/conversations';
-import { shorten } from '#libs/foundation';
+import { estimateTokens, shorten } from '#libs/foundation';
 import { inert, section } from './tags.js';
 
 const CONTEXT_MESSAGE_CHARACTERS = 4000;
+const BEGINNING_CHARACTERS = 300;
+
+/** The key of the attachment that holds a message which is too long for a prompt. */
+export const WHOLE_MESSAGE = 'whole message';
 
 /** What the agent has of people's files. */
 export interface Sight {
@@ -28,24 +32,23 @@ const PROBLEMS: Record<NonNullable<Attachment['problem']>, string> = {
   left_out: 'not available: there were too many files',
 };
 
-/** Near enough for a limit: a token for each character of Chinese, and for each four of English. */
-export function estimateTokens(text: string): number {
-  const wide = text.replace(/[\0-\x7f]+/g, '').length;
-  return wide + Math.ceil((text.length - wide) / 4);
-}
-
 function fileTag(attachment: Attachment, sight: Sight): string {
   const { id, name, problem, imageType } = attachment;
   const path = sight.pathOf(attachment);
   let note = problem ? PROBLEMS[problem] : path ? undefined : 'no longer available';
-  if (sight.shown.has(id)) note = 'an image, shown to you with this prompt';
+  if (attachment.key === WHOLE_MESSAGE && path)
+    note = 'the whole of this message, which is too long to show; read or search it in parts';
+  else if (sight.shown.has(id)) note = 'an image, shown to you with this prompt';
   else if (imageType && !sight.seesImages) note = 'an image, and you cannot see images; say so if it matters';
   return section('file', undefined, { name, path, note });
 }
 
-/** `characters` limits its own text, and what it encloses. */
-export function quoted(message: Message, sight: Sight, characters = 2 * MAX_MESSAGE_CHARACTERS): string {
+/** `limit` is for the characters of its own text, and of what it encloses. */
+export function quoted(message: Message, sight: Sight, limit = 2 * MAX_MESSAGE_CHARACTERS): string {
   const { kind, mark, authorName, sentAt, text, extras, attachments } = message;
+  const characters = attachments.some(({ key }) => key === WHOLE_MESSAGE)
+    ? Math.min(limit, BEGINNING_CHARACTERS)
+    : limit;
   let left = Math.min(characters, MAX_MESSAGE_CHARACTERS);
   const enclosures = (extras.enclosures ?? []).flatMap((enclosure) => {
     if (left <= 0) return [];
@@ -70,12 +73,20 @@ export function quoted(message: Message, sight: Sight, characters = 2 * MAX_MESS
 }
 
 /** The newest of `messages` that fit, quoted, oldest first. No one message takes more than about half of the tokens. */
-export function newestWithin(messages: Message[], tokens: number, sight: Sight): string[] {
-  const characters = Math.max(1, Math.min(CONTEXT_MESSAGE_CHARACTERS, Math.floor(tokens / 2)));
+export function newestWithin(
+  messages: Message[],
+  tokens: number,
+  sight: Sight,
+  longest = CONTEXT_MESSAGE_CHARACTERS,
+): string[] {
+  const characters = Math.max(1, Math.min(longest, Math.floor(tokens / 2)));
+  const kept: string[] = [];
   let left = tokens;
-  return messages
-    .map((message) => quoted(message, sight, characters))
-    .reverse()
-    .filter((text) => (left -= estimateTokens(text)) >= 0)
-    .reverse();
+  for (const message of messages.toReversed()) {
+    const fits = message.text.length <= longest && estimateTokens(message.text) <= tokens / 2;
+    const text = quoted(message, sight, fits ? Math.max(characters, message.text.length) : characters);
+    if ((left -= estimateTokens(text)) < 0) break;
+    kept.push(text);
+  }
+  return kept.reverse();
 }

@@ -16,3 +16,10 @@ export function section(
   const start = `<wm-${tag}${written.join('')}`;
   return body === undefined ? `${start} />` : `${start}>\n${body}\n</wm-${tag}>`;
 }
+
+const LEFT_OUT = '(Older messages are left out.)';
+
+/** Nothing, where there is nothing to tell. */
+export function context(tag: string, about: string, kept: string[], isCut: boolean): string[] {
+  return kept.length > 0 || isCut ? [section(tag, [about, ...(isCut ? [LEFT_OUT] : []), ...kept].join('\n'))] : [];
+}

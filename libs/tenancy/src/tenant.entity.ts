@@ -9,4 +9,6 @@ export class Tenant {
   @Column('bytea') sealedKey!: Buffer;
   /** Null takes the installation's default. */
   @Column('integer', { nullable: true }) concurrentTurns!: number | null;
+  /** Where its days begin and end. */
+  @Column('text') timeZone!: string;
 }

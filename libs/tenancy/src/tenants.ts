@@ -16,7 +16,7 @@ import { TenantDb, type TenantTx } from './tenant-db.js';
 import { TenantSecrets } from './tenant-secrets.js';
 import { Tenant } from './tenant.entity.js';
 
-export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns'>>;
+export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns' | 'timeZone'>>;
 
 const NO_WALLS =
   'With --sandbox none nothing keeps companies apart, so it serves only one. Start Workmate with Docker or bubblewrap.';
@@ -54,7 +54,13 @@ export class Tenants implements OnModuleInit {
     furnish: (tx: TenantTx) => Promise<Extra>,
   ): Promise<{ tenant: Tenant; extra: Extra; warnings: string[] }> {
     const id = newId();
-    const tenant: Tenant = { concurrentTurns: null, ...fields, id, sealedKey: this.secrets.newSealedKey(id) };
+    const tenant: Tenant = {
+      concurrentTurns: null,
+      timeZone: 'UTC',
+      ...fields,
+      id,
+      sealedKey: this.secrets.newSealedKey(id),
+    };
     return this.db.run(id, async (tx) => {
       await tx.rows(`select pg_advisory_xact_lock(hashtext('workmate new tenant'))`);
       const isFirst = (await tx.rows('select from tenant_ids(null, 1)')).length === 0;
@@ -68,6 +74,10 @@ export class Tenants implements OnModuleInit {
     });
   }
 
+  get(id: string): Promise<Tenant> {
+    return this.db.run(id, currentTenant);
+  }
+
   update(id: string, changes: TenantChanges): Promise<Tenant> {
     return this.db.run(id, async (tx) => {
       if (Object.keys(changes).length > 0) await tx.manager.update(Tenant, id, changes);
@@ -77,8 +87,7 @@ export class Tenants implements OnModuleInit {
 
   async list({ after, limit }: PageRequest): Promise<Page<Tenant>> {
     const tenants: Tenant[] = [];
-    for (const id of await this.db.lookUp('tenant_ids', after ?? null, limit + 1))
-      tenants.push(await this.db.run(id, currentTenant));
+    for (const id of await this.db.lookUp('tenant_ids', after ?? null, limit + 1)) tenants.push(await this.get(id));
     return pageOf(tenants, limit);
   }
 }

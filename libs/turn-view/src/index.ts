@@ -1,6 +1,7 @@
 export { type Button, type Card, CARD_LIMITS, type Section, type Select } from './card.js';
 export { readAction, typedForm } from './cards/buttons.js';
 export { changesCard } from './cards/changes.js';
+export { memoryCard, Remembered } from './cards/memory.js';
 export { panelCard } from './cards/panel.js';
 export { pickMessage, questionCard, selectAction, wholeDetail } from './cards/question.js';
 export { findChoices } from './choices/find-choices.js';

@@ -1,12 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, logTopic, readLog } from '#libs/audit';
-import { botById } from '#libs/bots';
-import { attachmentsOfTurn, AttachmentStore, conversationById, isQuiet, type Language } from '#libs/conversations';
-import { notFound, Notifications, type Page, type PageRequest } from '#libs/foundation';
+import { botById, findBot } from '#libs/bots';
+import {
+  attachmentsOfTurn,
+  AttachmentStore,
+  conversationById,
+  findNamedRoom,
+  isQuiet,
+  type Language,
+  type RoomName,
+} from '#libs/conversations';
+import { notFound, Notifications, type Page, pageOf, type PageRequest } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
+import { type Change, changesOfTurn } from '#libs/memory';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Narration, type Progress, type View, VIEWED_EVENTS, Viewer } from '#libs/turn-view';
 import type { FileContent } from '#libs/workspaces';
+import { choresTopic, isUnderReview } from './afterwards/chore.js';
 import { findTurn, type Turn } from './turn.js';
 
 const EVENTS_AT_ONCE = 500;
@@ -23,6 +33,17 @@ export type LiveUpdate =
   | { kind: 'view'; view: RoomView }
   | { kind: 'idle' }
   | { kind: 'ended'; turn: Turn };
+
+export interface SessionRecord {
+  id: string;
+  number: number;
+  previous: string | null;
+  closedBecause: string | null;
+  summary: string | null;
+  contextTokens: number;
+  createdAt: Date;
+  turnIds: string[];
+}
 
 function isUnderWay({ status }: Turn): boolean {
   return status === 'queued' || status === 'running';
@@ -59,6 +80,36 @@ export class TurnReader {
     }
     if (!turn) throw notFound('turn');
     return turn;
+  }
+
+  /** What a turn did to memory. It answers when the turn's review is over, or else when `patience` aborts. */
+  async remembered(actor: Actor, id: string, patience: AbortSignal): Promise<{ isReviewed: boolean; items: Change[] }> {
+    let answer = { isReviewed: false, items: [] as Change[] };
+    for await (const _ of this.notifications.watch(choresTopic(id), patience)) {
+      answer = await this.db.run(actor.tenantId, async (tx) => {
+        const { conversationId, outcome } = await readableTurn(tx, actor, id);
+        const [isPending, items] = await Promise.all([isUnderReview(tx, conversationId, id), changesOfTurn(tx, id)]);
+        return { isReviewed: outcome !== null && !isPending, items };
+      });
+      if (answer.isReviewed) break;
+    }
+    return answer;
+  }
+
+  /** A room's sessions, oldest first. */
+  sessions(actor: Actor, botSlug: string, name: RoomName, { after, limit }: PageRequest): Promise<Page<SessionRecord>> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      const conversation = await findNamedRoom(tx, actor, await findBot(tx, actor, botSlug, 'use'), name);
+      const rows = await tx.rows<SessionRecord>(
+        `select id, number, previous, closed_because as "closedBecause", handover->>'summary' as summary,
+           context_tokens as "contextTokens", created_at as "createdAt",
+           array(select id from turn where session_id = s.id order by position) as "turnIds"
+         from (select *, lag(id) over (partition by number order by id) as previous from session where conversation_id = $1) s
+         where $2::uuid is null or id > $2 order by id limit $3`,
+        [conversation?.id, after, limit + 1],
+      );
+      return pageOf(rows, limit);
+    });
   }
 
   events(actor: Actor, id: string, page: PageRequest): Promise<Page<LoggedEvent>> {

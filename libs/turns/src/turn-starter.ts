@@ -3,6 +3,7 @@ import { v7 as newId } from 'uuid';
 import type { Bot } from '#libs/bots';
 import { MAX_MESSAGE_CHARACTERS, showCard, type Trigger, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
+import { retract } from '#libs/memory';
 import { currentSession } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { panelCard, Viewer } from '#libs/turn-view';
@@ -13,6 +14,7 @@ import { TurnQueue } from './turn-queue.js';
 @Injectable()
 export class TurnStarter extends TurnPort {
   readonly rate = rateTurn;
+  readonly retract = retract;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,

@@ -37,6 +37,8 @@ export interface Ending {
   remarks?: string[];
   /** It ended before its agent was told anything, so the room's talk is still unread. */
   isUnheard?: boolean;
+  /** The agent's context in tokens, at its session's first call of this turn and at its last. */
+  size?: { first: number; last: number } | undefined;
   /** The next turn should not go on in this session. */
   spoiledSession?: boolean;
 }
@@ -89,19 +91,4 @@ export const stopTopic = (turnId: string): string => `stop ${turnId}`;
 
 export async function findTurn(tx: TenantTx, id: string): Promise<Turn | undefined> {
   return (await tx.rows<Turn>(`select ${TURN_COLUMNS} from turn where id = $1`, [id]))[0];
-}
-
-/** The newest turns that have ended in a session or in those that it replaced. Oldest first. */
-export async function earlierTurnIds(
-  tx: TenantTx,
-  conversationId: string,
-  sessionNumber: number,
-  limit: number,
-): Promise<string[]> {
-  const rows = await tx.rows<{ id: string }>(
-    `select t.id from turn t join session s on s.id = t.session_id
-     where t.conversation_id = $1 and s.number = $2 and ended_at is not null order by position desc limit $3`,
-    [conversationId, sessionNumber, limit],
-  );
-  return rows.map(({ id }) => id).reverse();
 }

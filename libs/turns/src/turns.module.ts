@@ -4,8 +4,15 @@ import { AgentsModule, bundledPrograms } from '#libs/agents';
 import { ConversationsModule, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
 import { GatewayModule } from '#libs/gateway';
+import { ErasurePort, MemoryModule } from '#libs/memory';
+import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
 import { WorkspacesModule } from '#libs/workspaces';
+import { Chores } from './afterwards/chores.js';
+import { Erasures } from './afterwards/erasures.js';
+import { Renewals } from './afterwards/renewals.js';
+import { Reviews } from './afterwards/reviews.js';
+import { TraceEraser } from './afterwards/trace-eraser.js';
 import { TurnCommands } from './commands/turn-commands.js';
 import { Approvals } from './control/approvals.js';
 import { HeldWork } from './control/held-work.js';
@@ -19,7 +26,7 @@ import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
-const ENTRANCES = [Approvals, HeldWork, TurnControls, TurnQueue, TurnReader];
+const ENTRANCES = [Approvals, Erasures, HeldWork, TurnControls, TurnQueue, TurnReader];
 
 /** Asking for turns, reading them and steering them. */
 @Module({
@@ -28,18 +35,36 @@ const ENTRANCES = [Approvals, HeldWork, TurnControls, TurnQueue, TurnReader];
     ConversationsModule,
     WorkspacesModule,
   ],
-  providers: [{ provide: TurnPort, useClass: TurnStarter }, TurnCommands, TurnChanges, ...ENTRANCES],
-  exports: [TurnPort, ...ENTRANCES],
+  providers: [
+    { provide: TurnPort, useClass: TurnStarter },
+    { provide: ErasurePort, useExisting: Erasures },
+    TurnCommands,
+    TurnChanges,
+    ...ENTRANCES,
+  ],
+  exports: [TurnPort, ErasurePort, ...ENTRANCES],
 })
 export class TurnsModule {}
 
 /** Running them, which only workers do. */
 @Module({
-  imports: [TurnsModule, ConversationsModule, AgentsModule, GatewayModule, WorkspacesModule],
+  imports: [
+    TurnsModule,
+    ConversationsModule,
+    AgentsModule,
+    GatewayModule,
+    MemoryModule,
+    ModelsModule,
+    WorkspacesModule,
+  ],
   providers: [
     Attempts,
+    Chores,
     Claims,
     Materials,
+    Renewals,
+    Reviews,
+    TraceEraser,
     TurnRunner,
     {
       provide: Sandboxes,
@@ -48,6 +73,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [TurnRunner],
+  exports: [Chores, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -52,13 +52,16 @@ async function runCommand(sessionId, update, command, asks = true) {
   const options = ['allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
   const ask = () => askClient('session/request_permission', { sessionId, toolCall, options });
   const allowed = !asks || (await ask()).outcome.optionId === 'allow_once';
-  const output = allowed
-    ? await new Promise((resolve) => exec(command, { shell: 'bash' }, (_error, out, err) => resolve(out + err)))
-    : 'Refused.';
+  const [output, hasFailed] = allowed
+    ? await new Promise((resolve) =>
+        exec(command, { shell: 'bash' }, (error, out, err) => resolve([out + err, !!error])),
+      )
+    : ['Refused.', true];
   update({
     sessionUpdate: 'tool_call_update',
     toolCallId: toolCall.toolCallId,
-    status: allowed ? 'completed' : 'failed',
+    status: hasFailed ? 'failed' : 'completed',
+    content: [{ type: 'content', content: { type: 'text', text: output } }],
   });
   return output;
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { type Job, jobOf, type Jobs, USUAL_JOBS } from './utility.js';
 import { type Answer, type Counts, WIRES } from './wires.js';
 
 export interface Reply extends Answer {
@@ -35,6 +36,8 @@ export const shell = (command: string): Reply => use('bash', { command, descript
 export const sendFile = (path: string): Reply => use('workmate_send_file', { path });
 export const repeatOutput: Step = ({ toolOutput }) => say(toolOutput || '(no output)');
 
+const tokensOf = (raw: string) => Math.ceil(raw.length / 3.7);
+
 function lastToolOutput(body): string {
   const last = (body.messages ?? body.input).at(-1);
   const output =
@@ -52,7 +55,14 @@ function lastPrompt(body): string {
 /** A model provider on loopback. It speaks all three wire APIs, answers from scripts, and counts what it serves. */
 export class ScriptedModel {
   url = '';
+  /** Agents' requests. Workmate's own are kept apart. */
   readonly requests: SeenRequest[] = [];
+  /** The tokens that a key's models take, by their ids, where that is to be enforced. */
+  readonly windows = new Map<string, Record<string, number>>();
+  /** The keys of the requests that were refused for their size. */
+  readonly overflows: string[] = [];
+  private readonly jobs = new Map<string, Jobs>();
+  private readonly jobsSeen: { key: string; job: Job; input }[] = [];
   /** For requests that name no script. */
   fallback: Step = say('Hello.');
   private readonly served = new Map<string, Counts[]>();
@@ -81,6 +91,17 @@ export class ScriptedModel {
     return word;
   }
 
+  /** How Workmate's own prompts are answered under a key. What is returned can be changed later. */
+  jobsFor(key: string, own: Partial<Jobs> = {}) {
+    const jobs = { ...USUAL_JOBS, ...own };
+    this.jobs.set(key, jobs);
+    return jobs;
+  }
+
+  jobsOf(key: string, job?: Job) {
+    return this.jobsSeen.filter((seen) => seen.key === key && seen.job === (job ?? seen.job));
+  }
+
   requestsWith(word: string) {
     return this.requests.filter(({ raw }) => raw.includes(word));
   }
@@ -101,11 +122,22 @@ export class ScriptedModel {
     this.server.close();
   }
 
-  private async replyTo(seen: SeenRequest, model: string): Promise<Reply> {
+  private async replyTo(seen: SeenRequest, model: string, job: Job | undefined): Promise<Reply> {
     if (!this.served.has(seen.key))
       return { status: 401, error: { code: 'invalid_api_key', message: `Incorrect API key provided: ${seen.key}` } };
     if (model === 'retired')
       return { status: 404, error: { code: 'model_not_found', message: `The model ${model} does not exist` } };
+    const window = this.windows.get(seen.key)?.[model] ?? Infinity;
+    if (tokensOf(seen.raw) > window) {
+      this.overflows.push(seen.key);
+      const message = `This model's maximum context length is ${window} tokens.`;
+      return { status: 400, error: { code: 'context_length_exceeded', message } };
+    }
+    if (job) {
+      const input = JSON.parse(seen.prompt);
+      this.jobsSeen.push({ key: seen.key, job, input });
+      return (this.jobs.get(seen.key) ?? USUAL_JOBS)[job](input);
+    }
     const steps = this.scripts.get(seen.raw.match(/script-[0-9a-f]{8}/g)?.at(-1) ?? '') ?? [this.fallback];
     const step = (steps.length > 1 ? steps.shift() : steps[0]) ?? this.fallback;
     return typeof step === 'function' ? step(seen) : step;
@@ -120,15 +152,16 @@ export class ScriptedModel {
         : request.headers.authorization?.replace('Bearer ', '');
     const seen = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body), isOpen: true };
     response.once('close', () => (seen.isOpen = false));
-    this.requests.push(seen);
-    const reply = await this.replyTo(seen, body.model);
+    const job = jobOf(body);
+    if (!job) this.requests.push(seen);
+    const reply = await this.replyTo(seen, body.model, job);
     if (reply.status) {
       response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
       return response.end(JSON.stringify({ error: reply.error ?? { message: 'Scripted failure' } }));
     }
 
     // Odd shares, so that a count in the wrong class changes the total.
-    const size = Math.ceil(raw.length / 3.7);
+    const size = tokensOf(raw);
     const [cacheRead, cacheWrite] = [Math.floor(size * 0.61), Math.floor(size * 0.07)];
     const counts = {
       input: size - cacheRead - cacheWrite,

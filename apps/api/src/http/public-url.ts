@@ -19,11 +19,16 @@ export class PublicUrl {
     return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   }
 
+  /** Leaves an address that is whole already. */
+  of(path: string): string {
+    return path.startsWith('/') ? (this.config.publicUrl ?? this.listening) + path : path;
+  }
+
   webhook(channelId: string): string {
-    return `${this.config.publicUrl ?? this.listening}/api/v1/webhooks/${channelId}`;
+    return this.of(`/api/v1/webhooks/${channelId}`);
   }
 
   invitation(code: string): string {
-    return `${this.config.publicUrl ?? this.listening}/invite/${code}`;
+    return this.of(`/invite/${code}`);
   }
 }

@@ -22,6 +22,17 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType {
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
+export const callersKey = z.string().min(1).max(256);
+
+export const RoomName = {
+  room: callersKey.describe("Your own key for the room, or a room's id").meta({ examples: ['stock'] }),
+  kind: z
+    .enum(['direct', 'group'])
+    .optional()
+    .describe('Without it, your direct chat comes before a group with the same key'),
+  author: callersKey.optional().describe('The id of a bridged author, for their direct chat'),
+};
+
 export const ProblemView = z.object({ code: z.string(), message: z.string() });
 
 /** Takes the Date that a library returns, and documents the string that the client gets. */

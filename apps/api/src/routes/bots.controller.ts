@@ -32,6 +32,16 @@ const Settings = z.object({
     .max(500)
     .nullish()
     .describe('What runs unasked under the tier `allowlist`, in place of the default list. Null goes back to that.'),
+  remembers: z.boolean().optional().describe('False switches off the review after each turn, and the tool `remember`'),
+  compaction: z
+    .strictObject({
+      share: z.number().min(0.3).max(0.95).describe("Of the model's window; 0.8 by default"),
+      tokens: z.int().min(4000).max(100_000_000).describe('200,000 by default'),
+      pauseMinutes: z.number().positive().max(525_600).describe('Without a turn; 360 by default'),
+    })
+    .partial()
+    .optional()
+    .describe('When a long session is compacted or handed off'),
   workspace: slug.describe("Made from the template if it is new. By default the bot's own slug."),
 });
 

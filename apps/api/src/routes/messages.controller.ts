@@ -5,9 +5,8 @@ import { displayName, type Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { listOf, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
+import { callersKey as key, listOf, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
 
-const key = z.string().min(1).max(256);
 const Room = {
   room: key.describe('Your own key for the room').meta({ examples: ['stock'] }),
   kind: z.enum(['direct', 'group']).default('direct'),

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { LoggedEvent } from '#libs/audit';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { Asked, Changes } from '#libs/turn-view';
+import { Asked, Changes, Remembered } from '#libs/turn-view';
 import { type Turn, TurnReader, TurnStatus } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { download, FilePath, GivesFile } from '../http/files.js';
@@ -24,6 +24,10 @@ const WaitQuery = z.object({
     ),
 });
 
+const RememberedView = z.object({
+  isReviewed: z.boolean(),
+  items: z.array(Remembered.extend({ entryId: z.uuid(), action: z.string() })),
+});
 const StreamQuery = z.object({
   view: z.stringbool().default(false).describe('Also send `view` events, each with the whole view of the turn'),
 });
@@ -71,6 +75,14 @@ function whenClientLeaves(response: Response): AbortController {
   return left;
 }
 
+function patienceOf(response: Response, seconds: number): AbortSignal {
+  const patience = whenClientLeaves(response);
+  const timer = setTimeout(() => patience.abort(), Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000);
+  response.once('close', () => clearTimeout(timer));
+  if (seconds === 0) patience.abort();
+  return patience.signal;
+}
+
 @Controller('turns/:id')
 @Needs('read', 'Conversation')
 export class TurnsController {
@@ -84,10 +96,18 @@ export class TurnsController {
     @Query({ schema: WaitQuery }) { wait }: z.infer<typeof WaitQuery>,
     @Res({ passthrough: true }) response: Response,
   ): Promise<z.infer<typeof TurnView>> {
-    const patience = whenClientLeaves(response);
-    const timer = setTimeout(() => patience.abort(), Math.min(wait, LONGEST_WAIT_SECONDS) * 1000);
-    if (wait === 0) patience.abort();
-    return viewOf(await this.turns.get(actor, id, patience.signal).finally(() => clearTimeout(timer)));
+    return viewOf(await this.turns.get(actor, id, patienceOf(response, wait)));
+  }
+
+  @Get('memory')
+  @Answers('What a turn did to memory. `wait` holds the answer until its review is over.', 200, RememberedView)
+  remembered(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Query({ schema: WaitQuery }) { wait }: z.infer<typeof WaitQuery>,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<z.infer<typeof RememberedView>> {
+    return this.turns.remembered(actor, id, patienceOf(response, wait));
   }
 
   @Get('events')

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Interface } from 'node:readline';
 import { z } from 'zod';
+import { memoryCard, Remembered } from '#libs/turn-view';
 import { call, type Login, send } from '../client.js';
-import { answerText, styled } from './card-lines.js';
+import { answerText, cardLines, styled } from './card-lines.js';
 import { follow } from './follow.js';
 import type { Output } from './output.js';
 import { TurnPrinter } from './turn-printer.js';
+
+const REVIEW_SECONDS = 120;
 
 const Receipt = z.object({ turnId: z.string().optional(), reply: z.string().default('') });
 
@@ -16,6 +19,7 @@ export class Talk {
   private readonly turnIds: string[] = [];
   private sent: Promise<unknown> = Promise.resolve();
   private drawn: Promise<unknown> = Promise.resolve();
+  private readonly left = new AbortController();
   private howToAnswer: string | undefined;
 
   constructor(
@@ -59,7 +63,9 @@ export class Talk {
     this.turnIds.push(turnId);
     this.drawn = this.drawn
       .then(async () => {
-        if (!(await follow(login, turnId, new TurnPrinter(output, turnId, this.howToAnswer)))) this.hasFailed = true;
+        const printer = new TurnPrinter(output, turnId, this.howToAnswer);
+        if (!(await follow(login, turnId, printer))) this.hasFailed = true;
+        if (!this.howToAnswer) this.noteMemory(turnId, printer.language);
       })
       .catch((error: Error) => this.complain(error))
       .finally(() => this.turnIds.shift());
@@ -69,6 +75,18 @@ export class Talk {
   async finish(): Promise<void> {
     do await this.sent.then(() => this.drawn);
     while (this.turnIds.length > 0);
+    this.left.abort();
+  }
+
+  /** The review comes after the reply, and neither the next message nor leaving waits for it. */
+  private noteMemory(turnId: string, language: 'en' | 'zh'): void {
+    send(this.login, `/turns/${turnId}/memory?wait=${REVIEW_SECONDS}`, { signal: this.left.signal })
+      .then(async (response) => {
+        const { items } = z.object({ items: z.array(Remembered) }).parse(await response.json());
+        const card = memoryCard(turnId, items, language);
+        if (items.length > 0) this.output.remark(cardLines({ ...card, buttons: [] }));
+      })
+      .catch(() => undefined);
   }
 
   private complain({ message }: Error): void {

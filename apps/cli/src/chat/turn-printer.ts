@@ -42,6 +42,10 @@ export class TurnPrinter {
     private readonly howToAnswer?: string,
   ) {}
 
+  get language(): 'en' | 'zh' {
+    return this.view?.language ?? 'en';
+  }
+
   show(progress: Progress): void {
     if (this.view?.isQuiet) return;
     if (progress.type === 'text') return this.say(progress.text);
@@ -72,8 +76,7 @@ export class TurnPrinter {
 
   /** Returns whether the turn succeeded. */
   end({ reply, error, notes, sentFiles = [], changes, choice }: z.infer<typeof EndedTurn>): boolean {
-    const { view, output } = this;
-    const language = view?.language ?? 'en';
+    const { view, output, language } = this;
     const answer = reply.slice(0, reply.length - notes.join('\n').length).trim();
     // The options of a choice follow the words that have streamed.
     const streamed = [answer, ...Array.from(answer.matchAll(/\n\n/g), ({ index }) => answer.slice(0, index)).reverse()];
@@ -102,7 +105,7 @@ export class TurnPrinter {
 
   /** A terminal has room for all of it. */
   private ask(question: Asked): void {
-    const card = questionCard(question, this.view?.language ?? 'en');
+    const card = questionCard(question, this.language);
     const sections = wholeDetail(question)
       ? [{ code: spelledOut(question.detail) }, ...card.sections.slice(2)]
       : card.sections;

@@ -5,6 +5,7 @@ import { botsMigrations } from '#libs/bots';
 import { conversationsMigrations } from '#libs/conversations';
 import type { Migration } from '#libs/foundation';
 import { identityMigrations } from '#libs/identity';
+import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
 import { sessionsMigrations } from '#libs/sessions';
 import { tenancyMigrations } from '#libs/tenancy';
@@ -24,4 +25,5 @@ export const MIGRATIONS: Migration[] = [
   ...auditMigrations,
   ...billingMigrations,
   ...approvalsMigrations,
+  ...memoryMigrations,
 ];

@@ -7,7 +7,7 @@ import { findChatIdentity, notePerson } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addAttachment, type Attachment, AttachmentStore, MAX_FILE_BYTES, updateAttachment } from '../attachments.js';
 import { borrowFromRoom, replaceContent } from '../buffer.js';
-import { type Conversation, conversationById } from '../conversation.js';
+import { type Conversation, conversationById, markTakenFiles } from '../conversation.js';
 import { addMessage, findSentBefore, MAX_MESSAGE_CHARACTERS, type Message } from '../messages.js';
 import type { RoomSettings } from '../room-settings.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
@@ -89,7 +89,7 @@ export class Briefing {
       files.push(...(content.files ?? []).map((link) => ({ messageId: id, link })));
     }
     if (files.length > 0 && !this.conversation.hasTakenFiles)
-      await this.mark('update conversation set has_taken_files = true where id = $1');
+      await this.db.run(this.channel.tenantId, (tx) => markTakenFiles(tx, this.conversation.id));
     const downloads = this.within(PATIENCE_MS.files);
     for (const [rank, { messageId, link }] of files.entries()) await this.fetchFile(messageId, link, rank, downloads);
     return wanting.length > 0;

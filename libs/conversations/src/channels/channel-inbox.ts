@@ -14,6 +14,7 @@ import { Inbox, type Receipt } from '../inbox.js';
 import { hasAsked } from '../messages.js';
 import { findPost } from '../outbox/delivery.js';
 import { Outbox } from '../outbox/outbox.js';
+import { Privacy } from '../sharing.js';
 import { TurnPort } from '../turn-port.js';
 import { markGap } from './channel.js';
 import { Channels } from './channels.js';
@@ -49,6 +50,7 @@ export class ChannelInbox {
     private readonly turns: TurnPort,
     private readonly outbox: Outbox,
     private readonly gestures: Gestures,
+    private readonly privacy: Privacy,
   ) {}
 
   /** Resolves with the body to answer with. */
@@ -95,6 +97,13 @@ export class ChannelInbox {
         const room = await this.db.run(tenantId, (tx) =>
           enterConversation(tx, chatAddress(channel, 'group', event.chat)),
         );
+        const { language, attention } = settingsOf(channel, room.settings);
+        const { prefix, language: usual } = channel.adapter.manners;
+        if (attention !== 'off')
+          this.aside(
+            channel,
+            this.privacy.offerSharing(tenantId, room, language === 'auto' ? usual : language, prefix),
+          );
         return this.learnName(channel, room.id, event.chat);
       }
       case 'departure':

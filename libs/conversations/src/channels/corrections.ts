@@ -27,9 +27,10 @@ export async function correctMessage(
     tx,
     all.filter((copy) => !content || !copies.includes(copy)).map(({ id }) => id),
   );
-  const threadsTurn = copies.find(({ kind }) => kind === 'trigger')?.turnId;
+  const trigger = copies.find(({ kind }) => kind === 'trigger');
+  if (trigger) await turns.retract(tx, trigger.id, content?.text ?? '');
   for (const { kind, turnId, conversationId, memberId, authorKey, authorName, sentAt } of copies) {
-    const isRoomsCopy = kind === 'observe' && turnId === threadsTurn;
+    const isRoomsCopy = kind === 'observe' && turnId === trigger?.turnId;
     if (!turnId || isRoomsCopy || (await turns.isWaiting(tx, turnId))) continue;
     addMessage(tx, {
       conversationId,

@@ -6,7 +6,7 @@ import { Actor, findChatIdentity, type Member } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { readAction } from '#libs/turn-view';
 import { ChatCommands } from '../commands.js';
-import { type Conversation, conversationById, lockConversation } from '../conversation.js';
+import { type Conversation, conversationById, lockConversation, roomOf } from '../conversation.js';
 import { Inbox, mayUse } from '../inbox.js';
 import { findCard, postponeEdit } from '../outbox/card.js';
 import { addDelivery, findPost } from '../outbox/delivery.js';
@@ -84,6 +84,7 @@ export class Gestures {
         authorKey: author.key,
         authorName: author.name,
         argument: action.argument,
+        asWritten: action.argument,
         language,
         prefix: channel.adapter.manners.prefix,
         sentAt: new Date(),
@@ -108,7 +109,7 @@ export class Gestures {
   ): Promise<Scene> {
     const [bot, room, identity] = await Promise.all([
       botById(tx, conversation.botId),
-      conversation.parentId ? conversationById(tx, conversation.parentId) : conversation,
+      roomOf(tx, conversation),
       findChatIdentity(tx, keys),
     ]);
     const settings = settingsOf(channel, room.settings);

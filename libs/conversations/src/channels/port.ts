@@ -214,7 +214,16 @@ export interface App {
   ids: Record<string, string>;
 }
 
+/** Where on its platform a message stands. */
+export interface Origin extends Place {
+  platform: string;
+  app: App;
+  room: RoomKind;
+  id: string;
+}
+
 export abstract class Platforms {
+  abstract readonly linkTo: (origin: Origin) => string | undefined;
   /** Throws a Refusal that names what is missing or malformed. */
   abstract parse(credentials: object): Credentials;
   /** `problems` are those that leave the channel usable, such as a missing scope. */

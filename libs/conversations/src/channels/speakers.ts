@@ -2,6 +2,7 @@ import { storableKey } from '#libs/foundation';
 import type { ChatIdentity } from '#libs/identity';
 import type { Standing } from '../attention.js';
 import type { Arrival } from '../inbox.js';
+import { authorKeyOf } from '../named-room.js';
 import type { RoomSettings } from '../room-settings.js';
 import type { ChatMessage } from './port.js';
 
@@ -33,6 +34,6 @@ export function speakerOf({ author }: Pick<ChatMessage, 'author'>, identity: Cha
   const isOutsider = identity?.isOutsider || member.role === 'guest';
   return {
     standing: member.status === 'removed' ? 'gone' : isOutsider ? 'outsider' : 'colleague',
-    author: { key: storableKey(member.id, null), name: isOutsider ? `${member.name} (guest)` : member.name, member },
+    author: { key: authorKeyOf(member.id), name: isOutsider ? `${member.name} (guest)` : member.name, member },
   };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { NO_TOKENS, type Tokens } from '#libs/billing';
-import { bytesOf, capped, count, lenient, ProviderError, refuseUnpriced, type WireApi } from './wire-api.js';
+import { bytesOf, capped, count, lenient, ProviderError, refuseUnpriced, TextParts, type WireApi } from './wire-api.js';
 
 const Counts = z.object({
   input_tokens: lenient(count),
@@ -74,4 +74,12 @@ export const anthropic: WireApi = {
   },
 
   errorBody: (code, message) => ({ type: 'error', error: { type: 'invalid_request_error', code, message } }),
+
+  question: (instructions, input, maxTokens) => ({
+    system: instructions,
+    messages: [{ role: 'user', content: input }],
+    max_tokens: maxTokens,
+  }),
+
+  answerIn: (response) => z.object({ content: TextParts }).safeParse(response).data?.content ?? '',
 };

@@ -68,4 +68,14 @@ export const openAiChat: WireApi = {
   },
 
   isUnasked: (event, asked) => UsageOnly.safeParse(event).success && !AsksForUsage.safeParse(asked).success,
+
+  question: (instructions, input, maxTokens) => ({
+    messages: [
+      { role: 'system', content: instructions },
+      { role: 'user', content: input },
+    ],
+    max_tokens: maxTokens,
+  }),
+
+  answerIn: (response) => Chunk.safeParse(response).data?.choices?.[0]?.message?.content ?? '',
 };

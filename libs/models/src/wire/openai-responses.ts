@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CacheDetails, openAiConventions, splitInput } from './openai.js';
-import { bytesOf, capped, count, lenient, ProviderError, refuseUnpriced, type WireApi } from './wire-api.js';
+import { bytesOf, capped, count, lenient, ProviderError, refuseUnpriced, TextParts, type WireApi } from './wire-api.js';
 
 const Item = z.object({ type: z.string() });
 
@@ -17,6 +17,8 @@ const Event = Response.extend({
   item: lenient(Item),
   response: lenient(Response),
 });
+
+const Answer = z.object({ output: z.array(z.object({ content: lenient(TextParts) })) });
 
 export const openAiResponses: WireApi = {
   ...openAiConventions,
@@ -52,4 +54,13 @@ export const openAiResponses: WireApi = {
     );
     reading.counted = reading.finished || reading.error !== undefined;
   },
+
+  question: (instructions, input, maxTokens) => ({
+    instructions,
+    input: [{ role: 'user', content: input }],
+    max_output_tokens: maxTokens,
+    store: false,
+  }),
+
+  answerIn: (response) => (Answer.safeParse(response).data?.output ?? []).map(({ content }) => content).join(''),
 };

@@ -31,6 +31,10 @@ export interface WireApi {
   /** True for an event that exists only because `bound` asked for it. */
   isUnasked?(event: unknown, asked: RequestBody): boolean;
   errorBody(code: string, message: string): object;
+  /** A request of Workmate's own: one message, no tools, and no stream. */
+  question(instructions: string, input: string, maxTokens: number): RequestBody;
+  /** The text of the response to such a request. */
+  answerIn(response: unknown): string;
 }
 
 /** A field that a provider left out, or sent in another shape, must not hide the rest of its event. */
@@ -45,6 +49,12 @@ export const ProviderError = z.union([
   z.string().transform((message) => ({ message, type: undefined, code: undefined })),
 ]);
 export type ProviderError = z.infer<typeof ProviderError>;
+
+export const TextParts = z
+  .array(z.object({ type: z.string(), text: lenient(z.string()) }))
+  .transform((parts) =>
+    parts.map(({ type, text }) => (type === 'text' || type === 'output_text' ? text : '')).join(''),
+  );
 
 export function bytesOf(...texts: (string | undefined)[]): number {
   return Buffer.byteLength(texts.join(''));

@@ -4,12 +4,14 @@ import type { LogWriter } from '#libs/audit';
 import { AttachmentStore, Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
+import { History, Learning } from '#libs/memory';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote } from '#libs/sessions';
 import { TenantDb } from '#libs/tenancy';
 import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
+import { Renewals } from '../afterwards/renewals.js';
 import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
@@ -58,6 +60,9 @@ export class Attempts {
     private readonly gateway: Gateway,
     private readonly materials: Materials,
     private readonly store: AttachmentStore,
+    private readonly learning: Learning,
+    private readonly history: History,
+    private readonly renewals: Renewals,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -92,6 +97,10 @@ export class Attempts {
       const tools = [
         sendFileTool({ claim, desk, log, store: this.store, limit: material.fileLimit, signal: watchdog.signal }),
         askChoiceTool(turn, log),
+        this.history.tool(tenant.id, conversation, turn.id),
+        ...(claim.bot.settings.remembers === false
+          ? []
+          : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
       ];
       const gateway = this.openGateway(claim, model, log, watchdog, tools);
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
@@ -105,8 +114,9 @@ export class Attempts {
         watchdog,
         gateway,
         asker,
+        renewals: this.renewals,
       });
-      return { ...ending, remarks: material.remarks };
+      return { ...ending, remarks: material.remarks, size: gateway.models.size };
     } catch (error) {
       if (watchdog.signal.reason instanceof Stopped && !claim.turn.hasActed) return neverBegun(claim);
       // The agent never saw this request, so the next session has to be told of it.
@@ -129,7 +139,6 @@ export class Attempts {
       if (claim.approach === 'give_up') throw claim.turn.isStopped ? new Stopped() : INTERRUPTED;
       desk.serveGateway((connection) => gateway.accept(connection));
       await checkout.prepare(watchdog.signal);
-      await place.material.stock(desk, watchdog.signal);
       const agent = new TurnAgent(place);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());
       if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);

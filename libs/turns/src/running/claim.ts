@@ -3,10 +3,12 @@ import { settleAbandonedCalls } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import { type Conversation, conversationById, giveObserved, type Message, messagesOfTurn } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
+import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
 import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
 import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
+import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
 import { type Approach, approachTo } from './recovery.js';
@@ -33,6 +35,8 @@ export interface Claim {
   session: Session;
   messages: Message[];
   notes: Note[];
+  /** The entries that apply here. */
+  memory: Entry[];
   repository: ConversationRepository;
   /** These two are set as the attempt goes on, for its outcome. */
   hasAsked?: boolean;
@@ -47,8 +51,8 @@ const RUNNABLE = `
     from turn where ended_at is null
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
-  where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or (select count(*) from open where state <> 'queued')
-    < (select coalesce(concurrent_turns, $1) from tenant))))
+  where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or ((select count(*) from open where state <> 'queued')
+    < (select coalesce(concurrent_turns, $1) from tenant) and not ${WAITS_FOR_A_CHORE}))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 
@@ -69,8 +73,7 @@ export class Claims {
     const claimed = this.db.run(tenantId, async (tx) => {
       const { perTenant } = this.config.turns;
       const [, runnable, tenant] = await Promise.all([
-        // One claim at a time for each tenant, or two workers could both take its last free place.
-        tx.rows(`select pg_advisory_xact_lock(hashtextextended('turns of ' || $1, 0))`, [tenantId]),
+        lockClaims(tx),
         tx.rows<Turn>(RUNNABLE, [perTenant]),
         currentTenant(tx),
       ]);
@@ -118,7 +121,7 @@ export class Claims {
       await giveObserved(tx, conversationId, turn.id);
 
     const baseCommit = footing instanceof CodedError ? earlierBase : footing.baseCommit;
-    const [[leased], messages] = await Promise.all([
+    const [[leased], messages, memory] = await Promise.all([
       tx.rows<Turn>(
         `update turn set status = 'running', attempts = attempts + 1, lease_until = now() + $2 * interval '1 millisecond',
            fence = 1 + (select max(fence) from turn where conversation_id = $3),
@@ -135,6 +138,10 @@ export class Claims {
         ],
       ),
       messagesOfTurn(tx, conversationId, turn.id, terms.maxMessages + 1),
+      entriesOf(
+        tx,
+        ownersIn({ bot, conversation, authorKey: turn.authorKey, hasOutsiders: terms.hasOutsiders ?? false }),
+      ),
     ]);
     if (!leased) throw new Error('A locked turn has vanished.');
     const isRecalled = approach === 'start' && !messages.some(({ kind }) => kind === 'trigger');
@@ -147,6 +154,7 @@ export class Claims {
       session,
       messages,
       notes,
+      memory,
       repository,
     };
   }

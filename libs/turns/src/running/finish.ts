@@ -44,8 +44,12 @@ export async function storeEnding({ turn }: Claim, ending: Ending, log: LogWrite
 }
 
 /** For a stop that comes when the agent has answered, but before its work has landed. */
-export function asStopped({ work, holds }: Ending): Ending {
-  return { result: { cancelled: true }, holds: [...(work ? [{ ...work, reason: 'stopped' as const }] : []), ...holds] };
+export function asStopped({ work, holds, size }: Ending): Ending {
+  return {
+    size,
+    result: { cancelled: true },
+    holds: [...(work ? [{ ...work, reason: 'stopped' as const }] : []), ...holds],
+  };
 }
 
 /** Reads from git what the cards will show, so that the outcome's transaction need not. */

@@ -2,23 +2,30 @@ import { Injectable } from '@nestjs/common';
 import type { Image } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import {
+  addAttachment,
   type Attachment,
   attachmentsOfConversation,
   AttachmentStore,
   type Briefing,
   Briefings,
   giveObserved,
+  markTakenFiles,
   MAX_FILE_BYTES,
   type Message,
   messagesOfTurn,
+  updateAttachment,
+  wholeText,
 } from '#libs/conversations';
+import { estimateTokens } from '#libs/foundation';
 import type { Desk } from '#libs/sandbox';
-import type { Sight } from '#libs/sessions';
-import type { TenantTx } from '#libs/tenancy';
+import { type Sight, WHOLE_MESSAGE } from '#libs/sessions';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { named, WORDS } from '../words.js';
 import type { Claim } from './claim.js';
 
 const FILES_AT_DESK = 50;
+/** Of the window. The rest is for the runtime's own prompt, the opening and the work. */
+const REQUEST_SHARE = 1 / 3;
 const IMAGES_PER_PROMPT = 5;
 const JUST_BEFORE_MS = 10 * 60_000;
 /** Providers take 5 MB, in base64. */
@@ -38,6 +45,7 @@ export class Material {
     private seesImages: boolean,
     /** The largest file that can be sent to the room. */
     readonly fileLimit: number,
+    private readonly db: TenantDb,
     private readonly store: AttachmentStore,
     readonly isThreadWhole = true,
     private readonly briefing?: Briefing,
@@ -101,8 +109,17 @@ export class Material {
     return true;
   }
 
-  async stock(desk: Desk, signal: AbortSignal): Promise<void> {
-    if (!this.claim.conversation.channelId) return;
+  /** Puts the conversation's files on its desk. A trigger that would take too much of `window` becomes one of them. */
+  async stock(desk: Desk, window: number, signal: AbortSignal): Promise<void> {
+    const inPrompt = this.messages.filter(
+      ({ kind, attachments }) => kind === 'trigger' && !attachments.some(({ key }) => key === WHOLE_MESSAGE),
+    );
+    const sized = inPrompt.map((message) => ({ message, tokens: estimateTokens(wholeText(message)) }));
+    let left = window * REQUEST_SHARE;
+    for (const { message, tokens } of sized.toSorted((a, b) => a.tokens - b.tokens))
+      if ((left -= tokens) < 0) await this.file(message);
+
+    if (!this.claim.conversation.channelId && this.attachments.length === 0) return;
     const files = this.attachments.map((attachment) => ({
       path: pathAtDesk(attachment),
       size: attachment.size ?? 0,
@@ -128,11 +145,29 @@ export class Material {
       })),
     );
   }
+
+  private async file(message: Message): Promise<void> {
+    const { tenant, conversation } = this.claim;
+    const fields = {
+      conversationId: conversation.id,
+      owner: { messageId: message.id },
+      key: WHOLE_MESSAGE,
+      name: 'message.txt',
+    };
+    const [, added] = await this.db.run(tenant.id, (tx) =>
+      Promise.all([markTakenFiles(tx, conversation.id), addAttachment(tx, fields)]),
+    );
+    const attachment = await this.store.write(tenant.id, added, Buffer.from(wholeText(message)));
+    await this.db.run(tenant.id, (tx) => updateAttachment(tx, attachment));
+    message.attachments.push(attachment);
+    this.attachments.push(attachment);
+  }
 }
 
 @Injectable()
 export class Materials {
   constructor(
+    private readonly db: TenantDb,
     private readonly briefings: Briefings,
     private readonly store: AttachmentStore,
   ) {}
@@ -143,7 +178,12 @@ export class Materials {
       approach === 'give_up'
         ? undefined
         : await this.briefings.for(tenant.id, conversation, (work) => log.write(work), signal);
-    if (!briefing) return new Material(claim, claim.messages, [], seesImages, MAX_FILE_BYTES, this.store);
+    if (!briefing) {
+      const files = conversation.hasTakenFiles
+        ? await log.write((tx) => attachmentsOfConversation(tx, conversation.id, FILES_AT_DESK))
+        : [];
+      return new Material(claim, claim.messages, files, seesImages, MAX_FILE_BYTES, this.db, this.store);
+    }
 
     const limit = turn.terms.maxMessages + 1;
     await briefing.awaitCatchUp();
@@ -162,6 +202,7 @@ export class Materials {
       attachments,
       seesImages,
       briefing.channel.adapter.limits.fileBytes,
+      this.db,
       this.store,
       isThreadWhole,
       briefing,

@@ -1,14 +1,18 @@
 import { AgentClient, type Image, type SessionPlace } from '#libs/agents';
-import { CodedError, sha256 } from '#libs/foundation';
+import { CodedError, estimateTokens, sha256 } from '#libs/foundation';
 import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
 import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
-import { INTERRUPTED, news, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
+import { type Evidence, INTERRUPTED, news, overflowNote, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
+
+/** In one turn. An agent that floods its context each time would otherwise be summarized until its steps run out. */
+const MOST_OVERFLOWS = 10;
+const MOST_SHRINKINGS = 2;
 
 interface Attached {
   client: AgentClient;
@@ -24,11 +28,12 @@ export class TurnAgent {
   private readonly attachmentsFolder: string;
   private narration = new Narration();
   private attached: Attached | undefined;
+  private toolsBeforeOverflow: Evidence['tools'] | undefined;
 
   constructor(private readonly place: Workplace) {
-    const { claim, model, runtime, desk, gateway, log } = place;
+    const { model, runtime, desk, gateway, log } = place;
     const { folder, gatewayPort } = desk.found;
-    this.session = new TurnSession(claim, model, log);
+    this.session = new TurnSession(place);
     this.updates = new UpdateLog(log);
     const origin = `http://127.0.0.1:${gatewayPort}`;
     const headers = [{ name: 'Authorization', value: `Bearer ${gateway.token}` }];
@@ -49,34 +54,54 @@ export class TurnAgent {
   }
 
   async answer(): Promise<string> {
-    const { claim, material, watchdog } = this.place;
-    if (this.session.isOutdated) await this.session.replace('bot_changed');
-    try {
-      return await this.ask();
-    } catch (error) {
-      // A provider refuses a whole request for one picture that it cannot read.
-      const isRefused = error instanceof CodedError && error.code === 'model_request_rejected';
-      if (!isRefused || claim.turn.hasActed || watchdog.signal.aborted || !material.leaveOutImages()) throw error;
-      await this.session.replace('unusable');
-      return this.ask();
+    const { claim, material, desk, gateway, watchdog } = this.place;
+    const { session } = this;
+    await material.stock(desk, session.window, watchdog.signal);
+    if (session.lacksRoom(estimateTokens(this.asked().join()))) await session.renew(false);
+    if (session.isOutdated) await session.replace('bot_changed');
+    for (let [overflows, shrinkings] = [0, 0]; ;) {
+      try {
+        return await this.ask();
+      } catch (error) {
+        const code = error instanceof CodedError && !watchdog.signal.aborted ? error.code : undefined;
+        const isOnlyOpening = !session.resumableId && !gateway.models.size;
+        if (code === 'context_overflow' && isOnlyOpening && shrinkings++ < MOST_SHRINKINGS) {
+          await session.shrink();
+          await material.stock(desk, session.window, watchdog.signal);
+        } else if (code === 'context_overflow' && !isOnlyOpening && overflows++ < MOST_OVERFLOWS) {
+          const hasBegun = gateway.models.size !== undefined || claim.turn.hasActed;
+          const tools = await session.renew(hasBegun);
+          if (hasBegun) this.toolsBeforeOverflow = tools;
+        } else if (code === 'model_request_rejected' && !claim.turn.hasActed && material.leaveOutImages()) {
+          // A provider refuses a whole request for one picture that it cannot read.
+          await session.replace('unusable');
+        } else throw error;
+      }
     }
   }
 
-  private async ask(): Promise<string> {
-    const { claim, material, desk, gateway, watchdog } = this.place;
-    const sight = material.sightAt(this.attachmentsFolder);
-    const images = await material.images();
-    const asked = [
+  private asked(): string[] {
+    const { claim, material } = this.place;
+    const { window } = this.session;
+    return [
       ...(claim.session.wasStopped ? [STOPPED] : []),
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
+      ...(this.toolsBeforeOverflow ? [overflowNote(this.toolsBeforeOverflow, window)] : []),
       ...news(claim.notes),
       ...(material.isThreadWhole ? [] : [THREAD_MISSING]),
-      request(material.messages, claim.turn.terms, sight),
+      request(material.messages, claim.turn.terms, material.sightAt(this.attachmentsFolder), window),
     ];
+  }
+
+  private async ask(): Promise<string> {
+    const { material, desk, gateway, watchdog } = this.place;
+    const sight = material.sightAt(this.attachmentsFolder);
+    const images = await material.images();
+    const asked = this.asked();
 
     if (await this.rejoin()) {
       try {
-        return await this.prompt(asked.join('\n\n'), images);
+        return await this.prompt([...this.session.memoryNews, ...asked].join('\n\n'), images);
       } catch (error) {
         // A runtime can claim to have resumed, and fail only at the prompt. Nothing has happened then, so it is safe to go on.
         if (!(

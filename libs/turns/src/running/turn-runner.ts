@@ -3,6 +3,7 @@ import { LogWriter } from '#libs/audit';
 import { Outbox } from '#libs/conversations';
 import { CONFIG, type Config, Notifications } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
+import { Chores } from '../afterwards/chores.js';
 import { TurnQueue } from '../turn-queue.js';
 import { stopTopic } from '../turn.js';
 import { Attempts } from './attempt.js';
@@ -23,6 +24,7 @@ export class TurnRunner {
     private readonly attempts: Attempts,
     private readonly notifications: Notifications,
     private readonly outbox: Outbox,
+    private readonly chores: Chores,
   ) {}
 
   /** Runs the tenant's next turn to its outcome, if one is ready. */
@@ -58,6 +60,7 @@ export class TurnRunner {
         panel,
       );
       if (claim.conversation.channelId) this.outbox.wake(tenant.id);
+      this.chores.wake(tenant.id);
       this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
       return othersWait;
     } catch (err) {

@@ -2,6 +2,7 @@ import type { Runtime } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import type { TurnGateway } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
+import type { Renewals } from '../afterwards/renewals.js';
 import type { Asker } from './asker.js';
 import type { Claim, Footing } from './claim.js';
 import type { Material } from './material.js';
@@ -17,4 +18,5 @@ export interface Workplace extends Footing {
   log: LogWriter;
   watchdog: Watchdog;
   asker: Asker;
+  renewals: Renewals;
 }

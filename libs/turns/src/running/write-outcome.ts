@@ -2,11 +2,12 @@ import type { Question } from '#libs/approvals';
 import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
 import { addDelivery, addMessage, type Attachment, attachmentsOfTurn, takeBackObserved } from '#libs/conversations';
-import { CHANGES, storableKey } from '#libs/foundation';
-import { closeSession, forgetNotes, markAnswered, markStopped } from '#libs/sessions';
+import { CHANGES, CodedError, storableKey } from '#libs/foundation';
+import { asTold, closeSession, forgetNotes, markAnswered, markStopped, noteSize, SessionLimits } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { Asked, type ChoiceGroup } from '#libs/turn-view';
 import { addHold, storeDraft } from '#libs/workspaces';
+import { addChore, cancelRenewal } from '../afterwards/chore.js';
 import { openQuestion, showQuestion, withdrawChoices, withdrawQuestions } from '../control/questions.js';
 import { WORDS } from '../control/words.js';
 import { propose, showWork, updateHeldWork } from '../control/work.js';
@@ -60,8 +61,8 @@ export async function writeOutcome(
   await tellRoom(tx, claim, status, text, outcome.sentFiles ? files : []);
   await keepWork(tx, claim, settled);
   if (choice) await showQuestion(tx, conversation, turn, choice);
-  await updateSession(tx, claim, ending, status, ended.sessionId);
-  await settleAbandonedCalls(tx, turn.id);
+  addChores(tx, claim, ending, ended.sessionId);
+  await Promise.all([updateSession(tx, claim, ending, status, ended.sessionId), settleAbandonedCalls(tx, turn.id)]);
   return { status, othersWait: ended.othersWait };
 }
 
@@ -132,7 +133,7 @@ async function keepWork(
 
 async function updateSession(
   tx: TenantTx,
-  { turn, session, notes }: Claim,
+  { turn, notes, memory }: Claim,
   ending: Ending,
   status: TurnStatus,
   sessionId: string,
@@ -141,6 +142,22 @@ async function updateSession(
   else if (!turn.ending) await forgetNotes(tx, turn.conversationId, notes);
   if (ending.spoiledSession) await closeSession(tx, sessionId, 'unusable');
   else if (status === 'cancelled' && !ending.isUnheard) await markStopped(tx, sessionId);
-  else if ('answer' in ending.result && !(session.hasAnswered && !session.wasStopped && session.id === sessionId))
-    await markAnswered(tx, sessionId);
+  else if ('answer' in ending.result) await markAnswered(tx, sessionId, turn.ending ? undefined : asTold(memory));
+}
+
+/** The review of the turn, and the renewal of its session if that has grown long. */
+function addChores(tx: TenantTx, { turn, bot, session, footing }: Claim, ending: Ending, sessionId: string): void {
+  const chore = { conversationId: turn.conversationId, turnId: turn.id };
+  // A model that has not answered the agent would not answer the review either.
+  const isWorthReviewing =
+    bot.settings.remembers !== false && (!!ending.size || turn.hasActed || 'answer' in ending.result);
+  if (isWorthReviewing) tx.withCommit(addChore(tx, { ...chore, kind: 'review' }));
+  if (!ending.size || footing instanceof CodedError) return;
+
+  const openingTokens = (session.id === sessionId ? session.openingTokens : null) ?? ending.size.first;
+  const size = { openingTokens, contextTokens: ending.size.last };
+  const afterMs = new SessionLimits(footing.model.contextTokens, bot.settings.compaction).renewalAfterMs(size);
+  tx.withCommit(noteSize(tx, sessionId, size));
+  tx.withCommit(cancelRenewal(tx, turn.conversationId));
+  if (afterMs !== undefined) tx.withCommit(addChore(tx, { ...chore, kind: 'renewal' }, afterMs));
 }

@@ -1,0 +1,16 @@
+import { Ledger1798400004000 } from './migrations/ledger.js';
+import { Search1798400005000 } from './migrations/search.js';
+
+export const memoryMigrations = [Ledger1798400004000, Search1798400005000];
+
+export { ownersIn } from './audience.js';
+export type { Occasion } from './checks/vet.js';
+export { DEFAULT_LIMITS, type Entry, Limits, Scope, type Source, type Write } from './entry.js';
+export { type Erased, ErasurePort, tracesOf } from './erasing.js';
+export { Learning } from './learning.js';
+export { type Change, changesOfTurn, entriesOf, retract } from './ledger.js';
+export { Memories } from './memories.js';
+export { MemoryByHandModule, MemoryModule } from './memory.module.js';
+export { review } from './review.js';
+export { History, SearchWords } from './search/history.js';
+export { Indexer } from './search/indexer.js';

@@ -1,0 +1,21 @@
+import { type DynamicModule, Module, type ModuleMetadata } from '@nestjs/common';
+import { ConversationsModule } from '#libs/conversations';
+import { MemoryCommands } from './commands.js';
+import { Learning } from './learning.js';
+import { Memories } from './memories.js';
+import { History } from './search/history.js';
+import { Indexer } from './search/indexer.js';
+
+const SHARED = [History, Indexer, Learning];
+
+@Module({ imports: [ConversationsModule], providers: SHARED, exports: SHARED })
+export class MemoryModule {}
+
+/** What people do to memory themselves, which only the API has. */
+@Module({ imports: [ConversationsModule], providers: [Memories, MemoryCommands], exports: [Memories] })
+export class MemoryByHandModule {
+  /** One of `imports` provides `ErasurePort`. */
+  static with(...imports: NonNullable<ModuleMetadata['imports']>): DynamicModule {
+    return { module: MemoryByHandModule, imports };
+  }
+}

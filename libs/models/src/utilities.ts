@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { parseJson } from '#libs/foundation';
+import { type CallContext, ModelCaller } from './model-caller.js';
+import { Utility } from './utility.js';
+import { WIRE_APIS } from './wire/wire-apis.js';
+
+/** Gives a tenant's model as a {@link Utility}, whose calls are metered and logged like an agent's. */
+@Injectable()
+export class Utilities {
+  constructor(private readonly caller: ModelCaller) {}
+
+  /** A call that fails rejects with its ModelFailure. */
+  open(
+    context: Omit<CallContext, 'payer'> & { payer: Omit<CallContext['payer'], 'purpose'> },
+    signal: AbortSignal,
+  ): Utility {
+    const api = WIRE_APIS[context.model.provider.api];
+    return new Utility(context.model, async ({ purpose, prompt, input, maxTokens }) => {
+      const outcome: { failure?: Error | undefined; body?: string } = {};
+      await this.caller.call(
+        { ...context, payer: { ...context.payer, purpose }, prompt: prompt.name },
+        {
+          body: api.question(prompt.text, input, maxTokens),
+          headers: {},
+          signal,
+          sink: {
+            beforeToolCall: () => Promise.resolve(),
+            write: () => undefined,
+            end: (failure, body) => Object.assign(outcome, { failure, body }),
+          },
+        },
+      );
+      signal.throwIfAborted();
+      if (outcome.failure) throw outcome.failure;
+      return api.answerIn(parseJson(outcome.body ?? ''));
+    });
+  }
+}

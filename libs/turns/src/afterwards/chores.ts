@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { CONFIG, type Config } from '#libs/foundation';
+import { TenantDb } from '#libs/tenancy';
+import { TurnQueue } from '../turn-queue.js';
+import { type Chore, claimChores, postponeChore } from './chore.js';
+import { Errand } from './errand.js';
+import { Renewals } from './renewals.js';
+import { Reviews } from './reviews.js';
+import { TraceEraser } from './trace-eraser.js';
+
+const AT_ONCE = 64;
+const FIRST_PAUSE_MS = 5000;
+const LONGEST_PAUSE_MS = 600_000;
+const GRACE_MS = 2000;
+
+/** Does what follows from turns. Whoever ends a turn wakes it, and the sweep does the rest. */
+@Injectable()
+export class Chores implements OnModuleDestroy {
+  private readonly logger = new Logger(Chores.name);
+  private readonly errands = new Set<Errand>();
+  private readonly running = new Set<Promise<void>>();
+  private isStopping = false;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly queue: TurnQueue,
+    private readonly reviews: Reviews,
+    private readonly renewals: Renewals,
+    private readonly eraser: TraceEraser,
+  ) {}
+
+  /** Nobody waits for it, and it cannot fail its caller. */
+  wake(tenantId: string): void {
+    if (this.isStopping || this.errands.size >= AT_ONCE) return;
+    const done = this.db
+      .run(tenantId, (tx) => claimChores(tx, this.config.turns.leaseMs, AT_ONCE - this.errands.size))
+      .then((chores) => Promise.all(chores.map((chore) => this.run(tenantId, chore))))
+      .then(
+        () => undefined,
+        (err: unknown) => this.logger.warn({ err, tenantId }, 'chores could not be read'),
+      )
+      .finally(() => this.running.delete(done));
+    this.running.add(done);
+  }
+
+  async sweep(): Promise<void> {
+    for (const tenantId of await this.db.lookUp('tenants_with_due_chores')) this.wake(tenantId);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.isStopping = true;
+    await Promise.race([Promise.all(this.running), sleep(GRACE_MS, undefined, { ref: false })]);
+    for (const errand of this.errands) errand.cutOff('The worker is stopping.');
+    await Promise.all(this.running);
+  }
+
+  private async run(tenantId: string, chore: Chore): Promise<void> {
+    const errand = new Errand(this.db, tenantId, chore, this.config.turns.leaseMs);
+    this.errands.add(errand);
+    try {
+      await { review: this.reviews, renewal: this.renewals, erasure: this.eraser }[chore.kind].run(errand);
+    } catch (err) {
+      const { id: choreId, kind, conversationId, attempts } = chore;
+      this.logger.warn({ err, tenantId, choreId, kind, conversationId }, 'a chore failed, and will be tried again');
+      const pauseMs = errand.signal.aborted ? 0 : Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 4 ** (attempts - 1));
+      await errand.flush();
+      await this.db.run(tenantId, (tx) => postponeChore(tx, chore, pauseMs));
+    } finally {
+      errand.dispose();
+      this.errands.delete(errand);
+    }
+    if (chore.kind !== 'review') this.queue.wake(tenantId);
+    this.wake(tenantId);
+  }
+}
