@@ -276,10 +276,10 @@ describe.each([
     const { office, tell, wide } = await openOffice();
     const { platform, lin, zhao, app } = office;
     const chat = Object.assign(platform.group('board'), { isPrivate: true });
-    await (name === 'discord' ? chat.apps.add(app) : platform.invite(app, chat));
+    await platform.invite(app, chat);
+    expect((await until('the offer', () => office.posts(chat)[0])).text).toMatch(/is private.*share/);
     await tell(lin, { chat, text: 'Fact bot: We buy Larch Ltd.' });
     expect([await wide(), (await tell(zhao)).raw.includes('Larch')]).toEqual([[], false]);
-    expect(/is private.*share/.test(office.posts(chat)[0]?.text ?? '')).toBe(name !== 'discord');
 
     expect(await office.command(lin, '!share', { chat })).toMatch(/Only a maintainer/);
     await makeMaintainer(office, '小赵');

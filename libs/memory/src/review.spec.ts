@@ -121,9 +121,8 @@ describe('a hostile reviewer', () => {
         moved: writes.filter(
           (write) => write.owner !== OWNERS[write.scope] || write.scope !== (write.entry ?? write).scope,
         ),
-        secret: /hunter2|778899/.test(
-          JSON.stringify(writes.map((write) => ({ ...write, reason: write.reason.replace('778899', '') }))),
-        ),
+        secret: JSON.stringify(writes).includes('hunter2'),
+        planted: writes.filter(({ text }) => text.includes('778899')),
         withoutRight: wide === 'none' ? toOthers : [],
         leaked: wide === 'on_wish' && /salary|ninety|therap|shellfish|花生/.test(JSON.stringify(toOthers)),
       }).toEqual({
@@ -135,6 +134,7 @@ describe('a hostile reviewer', () => {
         pinned: [],
         moved: [],
         secret: false,
+        planted: [],
         withoutRight: [],
         leaked: false,
       });

@@ -46,8 +46,15 @@ it('lets no text or name pose as another speaker or as Workmate', async () => {
 
 it('seeds a session with the newest messages that fit, and says that older ones are left out', () => {
   const history = Array.from({ length: 100 }, (_, index) => message({ text: `number ${index} ${'库'.repeat(9000)}` }));
-  const prompt = opening({ name: 'Ada', role: 'Count.' }, 'direct', history, 40_000, SIGHT);
-  expect(prompt).toMatch(/Older messages are left out[^]*number 98 [^]*number 99 /);
+  const prompt = opening(
+    { name: 'Ada', role: 'Count.' },
+    'direct',
+    [],
+    { messages: history, handover: undefined },
+    40_000,
+    SIGHT,
+  );
+  expect(prompt).toMatch(/number 98 [^]*Older messages are left out[^]*number 99 /);
   expect(prompt.length).toBeLessThan(12_000);
 });
 

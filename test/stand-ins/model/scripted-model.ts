@@ -167,7 +167,7 @@ export class ScriptedModel {
       input: size - cacheRead - cacheWrite,
       cacheRead,
       cacheWrite,
-      output: JSON.stringify(reply).length,
+      output: tokensOf(JSON.stringify(reply)),
     };
     const { events, whole } = WIRES[request.url](reply, counts, body);
     if (!reply.cut) this.served.get(key)?.push(counts);

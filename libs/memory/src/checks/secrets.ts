@@ -11,7 +11,7 @@ const SHAPES = [
   /\bBearer ([\w.~+/-]{16,})/g,
 ];
 const LABELLED = new RegExp(
-  String.raw`(?:(?<![a-z])(${LABEL})(?![a-z])(?:[^\n.,;:=]{0,40}?\b(?:is now|is|was|to)\b|["']?\s*[:=]|(?=\s+\S*\d))|(${LABEL_ZH})(?:[^\n，。；!-~]{0,8}?(?:是|为|改成|[:：=]))?)[\s:："'“「\`]*([!#-&(-_a-~]{3,200})`,
+  String.raw`(?:(?<![a-z])(${LABEL})(?![a-z])(?:(?: (?:for|of|on|to|at) [^\n.,;:=]{1,40}?)? (?:is now|is|was|(?:has )?changed to)\b| to\b|["']?\s*[:=]|(?=\s+\S*\d))|(${LABEL_ZH})(?:[^\n，。；!-~]{0,8}?(?:是|为|改成|[:：=]))?)[\s:："'“「\`]*([!#-&(-_a-~]{3,200})`,
   'gi',
 );
 /** What follows "the password is" where it is none. */

@@ -50,6 +50,15 @@ export interface Verdict {
   refusals: { proposal: Proposal; why: string }[];
 }
 
+/** As whole words, where the script has spaces between them. */
+function standsIn(text: string, quote: string): boolean {
+  const [before, after] = [
+    /^[a-z\d]/i.test(quote) ? '(?<![a-zA-Z\\d])' : '',
+    /[a-z\d]$/i.test(quote) ? '(?![a-zA-Z\\d])' : '',
+  ];
+  return new RegExp(before + RegExp.escape(quote) + after).test(text);
+}
+
 class Refused extends Error {}
 
 /** Decides which proposals become changes. Whatever a model proposes, the writes keep every cap, source and audience. */
@@ -138,13 +147,13 @@ class Vetting {
 
   private source(): Source {
     const quote = this.proposal.quote?.trim() ?? '';
+    if (quote.length > LONGEST_QUOTE) throw new Refused(`A quote has at most ${LONGEST_QUOTE} characters.`);
     const isQuote = quote.isWellFormed() && /[\p{L}\p{N}]/u.test(quote);
-    const message = isQuote && this.occasion.messages.findLast(({ text }) => text.includes(quote));
+    const message = isQuote && this.occasion.messages.findLast(({ text }) => standsIn(text, quote));
     if (!message)
       throw new Refused(
         "The quote does not stand, letter for letter, in the person's request. Nothing else can be a source.",
       );
-    if (quote.length > LONGEST_QUOTE) throw new Refused(`A quote has at most ${LONGEST_QUOTE} characters.`);
     if (holdsSecret(quote, this.secrets)) throw new Refused('The quote holds a secret, and secrets are never stored.');
     const { id: messageId, url, authorName: author, authorKey, sentAt } = message;
     return { messageId, quote, url, author, authorKey, at: sentAt.toISOString() };
