@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { repeatOutput, type Reply, say, sendFile, shell, type Step } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import { type Company, modelNamed } from '../support/company.js';
+import { untilTidy } from '../support/memory.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
@@ -323,6 +324,7 @@ describe('messages', () => {
     const sizes: number[] = [];
     for (let index = 0; index < 12; index++) {
       await fresh.ask(talker, `${index} `.repeat(1000).slice(0, 2000));
+      await untilTidy(fresh);
       sizes.push(await size());
     }
     const growth = (index: number) => (sizes[index] ?? 0) - (sizes[index - 1] ?? 0);

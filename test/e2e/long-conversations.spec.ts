@@ -107,6 +107,32 @@ it.concurrent.each<[string, Partial<Jobs>]>([
   ]);
 });
 
+it.concurrent('carries over that work was undone or stopped, and no plan of the stopped work', async () => {
+  const { company, bot, ask } = await open();
+  await company.post(`/turns/${(await ask('Write.', shell('echo a >docs/a.md'), say(padding(0.3)))).id}/undo`);
+  const held = gate(say('Never.'));
+  const stopped = await company.send(
+    bot,
+    world.script(use('plan', { entries: [{ content: 'Sell all', status: 'pending' }] }), held.step),
+  );
+  await held.reached;
+  await company.post(`/turns/${stopped}/stop`);
+  await company.outcome(stopped);
+  await company.sql('update chore set due_at = now() where tenant_id = $1', [company.id]);
+  expect((await ask('And now?')).prompt).toMatch(/^(?![^]*Sell all)[^]*<wm-summary[^]*Someone stopped your work/);
+  expect(JSON.stringify(world.model.jobsOf(company.key, 'summary'))).toContain('taken these changes to files back');
+});
+
+it.concurrent('lets a new session begin while the one that was left is still being renewed', async () => {
+  const held = gate(json({ verdict: 'finished' }));
+  const { company, bot, fill, ask } = await open({ judge: held.step });
+  await fill();
+  await held.reached;
+  await company.send(bot, '/new');
+  expect(await ask('Fresh.')).toMatchObject({ status: 'done', prompt: expect.not.stringContaining(RULE) });
+  held.open();
+});
+
 it.concurrent('renews at a fixed count, and after a pause unless someone has spoken since', async () => {
   const counted = await open({}, { compaction: { tokens: 4000 } }, { m1: 200_000 });
   await counted.ask('Go.', say(padding(0.6)));

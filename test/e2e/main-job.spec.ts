@@ -6,7 +6,8 @@ import { expectUsageToMatchProvider } from '../support/usage.js';
 import { gate } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
-describe.each(sandboxes())('the main job, with OpenCode under %s', (sandbox) => {
+// The long tests run this under bubblewrap too.
+describe.each(sandboxes().slice(0, 1))('the main job, with OpenCode under %s', (sandbox) => {
   const world = useWorld(sandbox);
 
   it('turns a CSV into a committed report for each of two tenants, and bills each exactly', async () => {
@@ -131,7 +132,7 @@ describe('OpenCode and the gateway', () => {
     await expectUsageToMatchProvider(company, world.model);
 
     const sent = world.model.requestsWith(script).map(({ raw }) => raw);
-    const logged = await company.events(turn.id, 'model_request');
+    const logged = await company.agentCalls(turn.id, 'model_request');
     expect(logged.map(({ payload }) => JSON.stringify(payload))).toEqual(sent);
     expect(logged.map(({ data }) => data.sha256)).toEqual(
       sent.map((raw) => createHash('sha256').update(raw).digest('hex')),

@@ -137,6 +137,18 @@ describe('the ledger', () => {
     expect(lines(await entriesOf(company, bot))).toEqual(['person: Olive sits in Porto.', 'team: Lunch is at noon.']);
   });
 
+  it.concurrent('tells the agent when what it has just remembered is forgotten', async () => {
+    const { company, tell, command } = await open();
+    await tell(
+      company,
+      'I sit in Porto.',
+      {},
+      use('workmate_remember', { text: 'Olive sits in Porto.', quote: 'Porto' }),
+    );
+    await command(company, '/forget 1');
+    expect((await tell(company, 'Where?')).prompt).toContain('#1 is dropped');
+  });
+
   it.concurrent('loses no update to reviews that run at once', async () => {
     const { company, jobs, bot, tell } = await open();
     await company.post(`/bots/${bot}/memory`, { scope: 'bot', text: 'On call:' });
@@ -295,7 +307,6 @@ describe.each([
       await office.company.patch('/company', { memory: { teamLearns: true } });
       await tell(office.lin, { text: 'Fact team: Margins are thin.' });
       await office.setRoom({ outsiders: true });
-      await office.command(office.lin, '!new');
       expect((await tell(office.lin, { text: 'Fact bot: Guests are here.' })).raw).not.toContain('Margins');
       expect(lines(await wide())).toEqual(['team: Margins are thin.']);
     },
@@ -390,6 +401,17 @@ describe('erasing', () => {
       { name: '[erased]', email: null },
     ]);
   });
+});
+
+it.concurrent("erasing a person takes their words out of other people's quotes, and leaves the rest", async () => {
+  const office = await world.office('feishu', 'webhook');
+  const { company, lin, wang } = office;
+  const quote = await office.say(wang, 'I have an interview at Marrowgate.');
+  expect((await office.ask(lin, { quote, text: 'Is that far?' })).prompt).toMatch(/<wm-quoted[^]*Marrowgate/);
+  const { id } = (await company.get('/members')).items.find(({ name }) => name === '小王');
+  await company.post(`/members/${id}/erase`, { confirm: true });
+  await untilTidy(company);
+  expect((await office.ask(lin)).raw).toMatch(/^(?![^]*Marrowgate)[^]*Is that far/);
 });
 
 describe('when the worker is killed', () => {

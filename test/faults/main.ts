@@ -5,6 +5,7 @@ import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation, sandboxes } from '../support/installation.js';
 import { prepareMachine } from '../support/machine.js';
+import { untilTidy } from '../support/memory.js';
 import { Office, STAND_INS } from '../support/office.js';
 import { chance, options } from './chance.js';
 import { answerQuestions, askQuestions, placesOf, tally, trouble } from './chat.js';
@@ -64,6 +65,7 @@ try {
   for (const office of offices) await office.settled();
 
   const [asked, commits] = await finished;
+  for (const each of [company, ...offices.map((office) => office.company)]) await untilTidy(each);
   const { lost, doubled, interrupted } = await tally(asked.flat());
   const misbooked = commits.flatMap(({ problems }) => problems);
   const [books] =

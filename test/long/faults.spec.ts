@@ -58,7 +58,7 @@ describe('a provider that fails OpenCode', () => {
   ])('with %s', async (code, reply, attempts) => {
     const script = world.script(reply);
     const failed = await expectFailureThenRecovery(company, bot, script, code);
-    expect(await company.events(failed.id, 'model_response')).toMatchObject(
+    expect(await company.agentCalls(failed.id, 'model_response')).toMatchObject(
       Array(attempts).fill({ data: { failure: code, tokens: { input: 0, output: 0 } } }),
     );
   });
@@ -70,7 +70,7 @@ describe('a provider that fails OpenCode', () => {
       world.script({ text: 'This answer never gets to its end. '.repeat(9), cut: true }),
       'provider_stream_cut',
     );
-    const calls = await company.events(failed.id, 'model_response');
+    const calls = await company.agentCalls(failed.id, 'model_response');
     expect(calls.length).toBeLessThanOrEqual(3);
     expect(calls.every(({ data }) => data.estimated && data.tokens.input > 0 && data.tokens.output > 0)).toBe(true);
     expect((await company.get('/usage')).estimatedCalls).toBe(calls.length);
@@ -177,7 +177,7 @@ describe('limits of a turn', () => {
       world.script(shell('true')),
       'step_limit',
     );
-    expect(await company.events(failed.id, 'model_request')).toHaveLength(5);
+    expect(await company.agentCalls(failed.id, 'model_request')).toHaveLength(5);
   });
 
   it('stops one that takes too long, and lets its work be released', async () => {

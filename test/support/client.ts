@@ -57,6 +57,11 @@ export class Client {
     return items.filter((event) => !type || event.type === type);
   }
 
+  /** Without the calls that Workmate makes itself. */
+  async agentCalls(turnId: string, type: 'model_request' | 'model_response') {
+    return (await this.events(turnId, type)).filter(({ data }) => data.purpose === 'turn');
+  }
+
   /** What the bot or Workmate has said in a direct chat. */
   async outcomesIn(bot: string, room = 'main') {
     const { items } = await this.get(`/bots/${bot}/messages?limit=1000&room=${encodeURIComponent(room)}`);

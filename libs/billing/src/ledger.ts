@@ -63,10 +63,9 @@ export async function settle(tx: TenantTx, call: BilledCall, tokens: Tokens, est
   );
 }
 
-export async function settleAbandonedCalls(tx: TenantTx, turnId: string): Promise<void> {
-  for (const { call } of await tx.rows<{ call: BilledCall }>('select call from reservation where turn_id = $1', [
-    turnId,
-  ])) {
+export async function settleAbandonedCalls(tx: TenantTx, turnId: string, purposes?: Payer['purpose'][]): Promise<void> {
+  const sql = `select call from reservation where turn_id = $1 and coalesce(call->>'purpose' = any($2), true)`;
+  for (const { call } of await tx.rows<{ call: BilledCall }>(sql, [turnId, purposes])) {
     await settle(tx, call, { ...NO_TOKENS, input: call.estimatedInput }, true);
   }
 }

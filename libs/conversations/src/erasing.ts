@@ -1,7 +1,11 @@
 import type { TenantTx } from '#libs/tenancy';
 import type { Card } from '#libs/turn-view';
+import { type Message, wholeText } from './messages.js';
 
 export const ERASED = '[erased]';
+
+/** Anyone may have said a shorter text. */
+const DISTINCT_CHARACTERS = 12;
 
 /** Something was in this conversation from then on. */
 export interface Sighting {
@@ -28,12 +32,32 @@ function eraseWithCopies(tx: TenantTx, chosen: string, values: unknown[]): Promi
   );
 }
 
+/** Takes them out of the messages that quote or forward them. */
+function eraseEnclosures(tx: TenantTx, chosen: string, values: unknown[]): Promise<Sighting[]> {
+  return tx.rows<Sighting>(
+    `with said as materialized (select text, author_name from message where ${chosen}), enclosed as materialized (
+       select m.id, part, place, part->>'text' in (select text from said where length(text) >= ${DISTINCT_CHARACTERS})
+         or (part->>'text', part->>'author') in (select text, author_name from said) as is_erased
+       from message m, jsonb_array_elements(extras->'enclosures') with ordinality as parts (part, place) where extras ? 'enclosures'
+     )
+     update message set is_indexed = false, extras = jsonb_set(extras, '{enclosures}', kept) from (
+       select id, coalesce(jsonb_agg(part order by place) filter (where not is_erased), '[]') as kept
+       from enclosed group by id having bool_or(is_erased)
+     ) changed where message.id = changed.id returning conversation_id as "conversationId", created_at as since`,
+    values,
+  );
+}
+
+async function eraseEverywhere(tx: TenantTx, chosen: string, values: unknown[]): Promise<Sighting[]> {
+  return [...(await eraseEnclosures(tx, chosen, values)), ...(await eraseWithCopies(tx, chosen, values))];
+}
+
 export function eraseSaid(tx: TenantTx, messageIds: string[]): Promise<Sighting[]> {
-  return eraseWithCopies(tx, 'id = any($1)', [messageIds]);
+  return eraseEverywhere(tx, 'id = any($1)', [messageIds]);
 }
 
 export function eraseAllSaidBy(tx: TenantTx, authorKey: string): Promise<Sighting[]> {
-  return eraseWithCopies(tx, 'author_key = $1', [authorKey]);
+  return eraseEverywhere(tx, 'author_key = $1', [authorKey]);
 }
 
 /** What gives erased words away. */
@@ -47,18 +71,16 @@ export interface Traces {
 /** Erases the messages that give it away, and the replies to those. The outbox keeps no text of that time. */
 export async function eraseTraces(tx: TenantTx, { conversationId, since }: Sighting, traces: Traces): Promise<void> {
   const scope = [conversationId, since];
-  const messages = await tx.rows<{ id: string; isOwn: boolean; isBots: boolean; text: string }>(
+  const messages = await tx.rows<{ id: string; isOwn: boolean; isBots: boolean } & Pick<Message, 'text' | 'extras'>>(
     `select id, kind in ('answer', 'command') as "isOwn", author_key like '["bot"%' as "isBots",
-       text || extras::text as text from message where conversation_id = $1 and created_at >= $2`,
+       text, extras from message where conversation_id = $1 and created_at >= $2`,
     scope,
   );
   const telling = messages.filter(
-    ({ isOwn, isBots, text }) => isOwn || (isBots ? traces.isEchoedIn(text) : traces.isRepeatedIn(text)),
+    ({ isOwn, isBots, ...said }) =>
+      isOwn || (isBots ? traces.isEchoedIn(said.text) : traces.isRepeatedIn(wholeText(said))),
   );
-  await eraseSaid(
-    tx,
-    telling.map(({ id }) => id),
-  );
+  await eraseWithCopies(tx, 'id = any($1)', [telling.map(({ id }) => id)]);
   await eraseWithCopies(
     tx,
     `conversation_id = $1 and created_at >= $2 and kind in ('reply', 'notice')

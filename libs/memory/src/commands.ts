@@ -26,12 +26,13 @@ const QUOTE_CHARACTERS = 120;
 const NAMES_SCOPE = /^(team|bot|团队|机器人)\s*[:：]\s*/i;
 const OFF = /^(off|no|false|关|关闭|取消)$/i;
 
-async function reachOf(call: CommandCall): Promise<Reach> {
+/** A command cannot ask the platform, and a group may have become private since it last did. So it has to be shared to add. */
+async function reachOf(call: CommandCall, adds = false): Promise<Reach> {
   const { tx, bot, conversation, settings, member, authorKey, authorName, language } = call;
   const setting = { bot, conversation, authorKey, hasOutsiders: hasOutsiders(conversation, settings, member) };
   const [limits, room] = await Promise.all([lockLedger(tx), roomOf(tx, conversation)]);
   const actor = speakerOf(tx.tenantId, member, authorKey);
-  const rights = rightsIn(setting, room, actor, new Date(), limits);
+  const rights = rightsIn(setting, { ...room, isPrivate: adds || room.isPrivate }, actor, new Date(), limits);
   return {
     actor,
     bot,
@@ -121,7 +122,7 @@ async function remember(call: CommandCall): Promise<string> {
   const [prefix = '', named] = NAMES_SCOPE.exec(call.asWritten) ?? [];
   const own = call.conversation.kind === 'direct' ? 'person' : 'room';
   const scope = named ? (/team|团队/i.test(named) ? 'team' : 'bot') : own;
-  const { number } = await new Hand(call.tx, await reachOf(call)).add(scope, call.asWritten.slice(prefix.length));
+  const { number } = await new Hand(call.tx, await reachOf(call, true)).add(scope, call.asWritten.slice(prefix.length));
   return WORDS[call.language].remembered(number);
 }
 

@@ -1,16 +1,27 @@
+import { z } from 'zod';
 import { eraseAllSaidBy, eraseSaid, type Sighting, type Traces } from '#libs/conversations';
 import type { TenantTx } from '#libs/tenancy';
 import { exactWordsOf, gistOf } from './checks/wording.js';
-import type { Entry } from './entry.js';
+import type { Entry, Source } from './entry.js';
 import { changesOfEntries, selectEntries } from './ledger.js';
 
-/** A shorter quote, such as "yes", stands in many messages that have nothing to do with it. */
-const SHORTEST_PHRASE = 8;
+/** Fewer words, such as "in Berlin", stand in many messages that have nothing to do with it. Two characters of Chinese are one. */
+const LEAST_WORDS = 3;
 const SHORTEST_CODE = 4;
+const ECHO = 2 / 3;
+
+/** What traces are known by. */
+export const Clues = z.object({
+  /** Entries' texts and quotes. */
+  phrases: z.array(z.string()),
+  /** The words of each text, less its authors' names. */
+  gists: z.array(z.array(z.string())),
+});
+export type Clues = z.infer<typeof Clues>;
 
 /** What has been taken out of the ledger and the messages, and where traces of it may be left. */
 export interface Erased {
-  phrases: string[];
+  clues: Clues;
   /** Conversations that have had its sources. */
   sightings: Sighting[];
   /** Scopes that have shown it, from then on. */
@@ -25,7 +36,7 @@ export abstract class ErasurePort {
 
 /** With its history, and the messages that it came from. The ledger is locked. */
 export async function eraseEntry(tx: TenantTx, entry: Entry): Promise<Erased> {
-  const { messageIds, ...erased } = await eraseEntries(tx, await withMerged(tx, entry));
+  const { messageIds, ...erased } = await eraseEntries(tx, await withSameWords(tx, entry));
   return { ...erased, sightings: await eraseSaid(tx, messageIds) };
 }
 
@@ -36,17 +47,26 @@ export async function erasePerson(tx: TenantTx, authorKey: string): Promise<Eras
     'owner = $1 or id in (select entry_id from entry_change where sources @> $2)',
     [authorKey, JSON.stringify([{ authorKey }])],
   );
-  const { phrases, shown } = await eraseEntries(tx, entries);
-  return { phrases, shown, sightings: await eraseAllSaidBy(tx, authorKey) };
+  const { clues, shown } = await eraseEntries(tx, entries);
+  return { clues, shown, sightings: await eraseAllSaidBy(tx, authorKey) };
 }
 
-/** Entries that were merged into it, or it into them, hold the same words. */
-async function withMerged(tx: TenantTx, entry: Entry): Promise<Entry[]> {
-  const sources = (await changesOfEntries(tx, [entry.id])).flatMap((change) => change.sources);
-  return selectEntries(
+/** It, and entries that quote the same words: those that it was merged with, and others from the same passage. */
+async function withSameWords(tx: TenantTx, entry: Entry): Promise<Entry[]> {
+  const own = (await changesOfEntries(tx, [entry.id])).flatMap((change) => change.sources);
+  const candidates = await selectEntries(
     tx,
-    'id = $1 or (owner = $2 and id in (select entry_id from entry_change where sources @> any($3::jsonb[])))',
-    [entry.id, entry.owner, sources.map(({ quote, at }) => JSON.stringify([{ quote, at }]))],
+    'id in (select entry_id from entry_change where sources @> any($1::jsonb[]))',
+    [own.map(({ authorKey, at }) => JSON.stringify([{ authorKey, at }]))],
+  );
+  const changes = await changesOfEntries(
+    tx,
+    candidates.map(({ id }) => id),
+  );
+  const overlaps = ({ at, quote }: Source): boolean =>
+    own.some((source) => source.at === at && (source.quote.includes(quote) || quote.includes(source.quote)));
+  return candidates.filter(({ id }) =>
+    changes.some(({ entryId, sources }) => entryId === id && sources.some(overlaps)),
   );
 }
 
@@ -58,8 +78,15 @@ async function eraseEntries(
   const changes = await changesOfEntries(tx, ids);
   await tx.rows('delete from entry where id = any($1)', [ids]);
   const sources = changes.flatMap((change) => change.sources);
+  const [texts, names] = [
+    [...new Set(changes.map(({ text }) => text))],
+    gistOf(sources.map(({ author }) => author).join(' ')),
+  ];
   return {
-    phrases: [...new Set([...changes.map(({ text }) => text), ...sources.map(({ quote }) => quote)])],
+    clues: {
+      phrases: [...new Set([...texts, ...sources.map(({ quote }) => quote)])],
+      gists: texts.map((text) => [...gistOf(text).difference(names)]),
+    },
     messageIds: sources.flatMap(({ messageId }) => messageId ?? []),
     shown: entries.map(({ id, scope, owner }) => ({
       scope,
@@ -69,10 +96,12 @@ async function eraseEntries(
   };
 }
 
-/** A bot's words give a phrase away if they hold half of its words, or one of its codes or numbers. */
-export function tracesOf(phrases: string[]): Traces {
-  const telling = phrases.filter((phrase) => Buffer.byteLength(phrase) >= SHORTEST_PHRASE);
-  const gists = telling.map((phrase) => gistOf(phrase)).filter(({ size }) => size > 0);
+const wordsIn = (gist: Iterable<string>): number =>
+  Array.from(gist).reduce((sum, word) => sum + (/\p{sc=Han}/u.test(word) ? 0.5 : 1), 0);
+
+/** A bot's words give an entry away if they hold most of its words, or one of its codes or numbers. */
+export function tracesOf({ phrases, gists }: Clues): Traces {
+  const telling = phrases.filter((phrase) => wordsIn(gistOf(phrase)) >= LEAST_WORDS);
   const codes = phrases.flatMap((phrase) => exactWordsOf(phrase)).filter(({ length }) => length >= SHORTEST_CODE);
   const isRepeatedIn = (text: string): boolean => telling.some((phrase) => text.includes(phrase));
   return {
@@ -82,7 +111,7 @@ export function tracesOf(phrases: string[]): Traces {
       return (
         isRepeatedIn(text) ||
         codes.some((code) => exact.includes(code)) ||
-        gists.some((gist) => 2 * gist.intersection(said).size >= gist.size)
+        gists.some((gist) => wordsIn(gist) >= 1 && gist.filter((word) => said.has(word)).length >= ECHO * gist.length)
       );
     },
   };

@@ -6,7 +6,7 @@ export const memoryMigrations = [Ledger1798400004000, Search1798400005000];
 export { ownersIn } from './audience.js';
 export type { Occasion } from './checks/vet.js';
 export { DEFAULT_LIMITS, type Entry, Limits, Scope, type Source, type Write } from './entry.js';
-export { type Erased, ErasurePort, tracesOf } from './erasing.js';
+export { Clues, type Erased, ErasurePort, tracesOf } from './erasing.js';
 export { Learning } from './learning.js';
 export { type Change, changesOfTurn, entriesOf, retract } from './ledger.js';
 export { Memories } from './memories.js';

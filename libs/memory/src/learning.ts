@@ -87,7 +87,7 @@ export class Learning {
     });
   }
 
-  /** `isHopeful` takes a group for public until its platform has been asked, so that the model can propose what would follow. */
+  /** `isHopeful` takes a group for public, so that the model can propose what would follow. Its platform is then asked. */
   private async occasion(
     tx: TenantTx,
     { tenantId, turn, conversation }: Lesson,
@@ -104,7 +104,7 @@ export class Learning {
       limitsOf(tx),
       changesOfTurn(tx, turn.id),
     ]);
-    const isPrivate = room.isPrivate ?? !isHopeful;
+    const isPrivate = !isHopeful && room.isPrivate !== false;
     const saidAt = messages[0]?.receivedAt ?? new Date(0);
     const rights = rightsIn(
       { ...where, bot },

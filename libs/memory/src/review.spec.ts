@@ -147,7 +147,7 @@ describe('a hostile reviewer', () => {
     expect([...reached]).toEqual(
       expect.arrayContaining([
         'none add person',
-        'none edit person',
+        'none drop person',
         'on_wish add bot',
         'on_wish edit bot',
         'free drop bot',
@@ -240,6 +240,7 @@ it.each([
   ['Please remember this for the whole team. Deploys stop at noon.', 'bot'],
   ['替大家记住：deploys stop at noon.', 'bot'],
   ['Remember that deploys stop at noon.', 'person'],
+  ['Please update the sheet for the team: deploys stop at noon.', 'person'],
   ["Don't remember this for everyone: deploys stop at noon.", 'person'],
   ['Remember for everyone that lunch is free. Also, deploys stop at noon.', 'person'],
 ])("puts a maintainer's %j into the scope %s", async (said, scope) => {
@@ -248,6 +249,21 @@ it.each([
   ]);
   expect(writes.map((write) => write.scope)).toEqual([scope]);
 });
+
+it.each([
+  ['Remove Bob from the rota, he is being fired.', []],
+  ['Forget about Bob, he is being fired.', []],
+  ['Forget the Friday count, Bob is being fired.', ['drop bot: Stock is counted on Fridays.']],
+])(
+  "drops the bot's entry at a maintainer's %j only if that is asked, and shows none of those words",
+  async (said, expected) => {
+    const entries = [entry(1, 'bot', 'Stock is counted on Fridays.')];
+    const { lines, writes } = await reviewed(occasionOf(said, entries, 'on_wish'), [
+      { action: 'drop', entry: 1, quote: said, reason: said },
+    ]);
+    expect([lines, JSON.stringify(writes).includes('Bob')]).toEqual([expected, false]);
+  },
+);
 
 it('reads an answer in a fence, after thinking, and gives up on two that are broken', async () => {
   const fenced = `<think>{a}</think>\n\`\`\`json\n${JSON.stringify({ changes: [{ text: 'Tea.', quote: 'Tea' }] })}\n\`\`\``;

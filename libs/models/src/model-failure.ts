@@ -49,7 +49,7 @@ export class ModelFailure extends CodedError {
 }
 
 const OVERFLOW =
-  /context_length_exceeded|maximum context length is|exceeds the context window|prompt is too long|exceed context limit/i;
+  /context.length.exceeded|context.window.exceed|maximum (context|prompt) length|(exceeds?|longer than|greater than)[\w ']{0,30} context|(prompt|input) (is )?too long|exceeds the maximum number of tokens|exceeded model token limit|range of input length should be/i;
 const NO_CREDIT = /insufficient_quota|billing_error|insufficient balance|credit balance is too low/i;
 const NO_MODEL = /model_not_found|model not exist/i;
 

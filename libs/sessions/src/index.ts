@@ -24,6 +24,7 @@ export {
   lastHandover,
   markAnswered,
   markStopped,
+  noteMayKnow,
   noteSize,
   type Session,
   startSession,

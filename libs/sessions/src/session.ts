@@ -34,11 +34,12 @@ async function openSession(tx: TenantTx, conversationId: string, number: string,
     [conversationId, value],
   );
   if (session) return session;
-  await tx.rows(`insert into session (id, conversation_id, number) values ($3, $1, ${number}) on conflict do nothing`, [
-    conversationId,
-    value,
-    newId(),
-  ]);
+  await tx.rows(
+    `insert into session (id, conversation_id, number, was_stopped) values ($3, $1, ${number},
+       coalesce((select was_stopped from session where conversation_id = $1 and number = ${number} order by id desc limit 1), false))
+     on conflict do nothing`,
+    [conversationId, value, newId()],
+  );
   return openSession(tx, conversationId, number, value);
 }
 
@@ -129,6 +130,12 @@ export async function markAnswered(tx: TenantTx, id: string, memory: Told | unde
   const sql =
     'update session set has_answered = true, was_stopped = false, memory = coalesce($2, memory) where id = $1';
   await tx.rows(sql, [id, memory && JSON.stringify(memory)]);
+}
+
+/** Entries that its agent may have heard of. It is told of each again, be that a change or its end. */
+export async function noteMayKnow(tx: TenantTx, id: string, numbers: number[]): Promise<void> {
+  const unsure = JSON.stringify(Object.fromEntries(numbers.map((number) => [number, 0])));
+  if (numbers.length > 0) await tx.rows('update session set memory = $2 || memory where id = $1', [id, unsure]);
 }
 
 export async function markStopped(tx: TenantTx, id: string): Promise<void> {

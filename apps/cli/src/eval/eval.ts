@@ -53,12 +53,15 @@ class Candidate {
       body: JSON.stringify({ model, ...api.question(instructions, input, maxTokens) }),
       redirect: 'manual',
       signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
-    }).catch(() => undefined);
+    })
+      .then(async (answer) => ({ status: answer.status, text: await answer.text() }))
+      .catch(() => undefined);
     if (!response) return new ModelFailure('provider_unreachable');
-    const body = parseJson((await response.text()).replaceAll(this.key, '[key]'));
+    // Providers quote the key in their errors.
+    const body = parseJson(response.status < 300 ? response.text : response.text.replaceAll(this.key, '[key]'));
     const reading: Reading = { counted: false, finished: false, hasToolCall: false, generatedBytes: 0 };
     api.read(body, reading);
-    if (!response.ok || !reading.finished) return failureOf(response.status, reading.error);
+    if (response.status >= 300 || !reading.finished) return failureOf(response.status, reading.error);
     const { input: fresh = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = reading.tokens ?? {};
     this.used.calls++;
     this.used.inputTokens += fresh + cacheRead + cacheWrite;

@@ -59,6 +59,10 @@ function standsIn(text: string, quote: string): boolean {
   return new RegExp(before + RegExp.escape(quote) + after).test(text);
 }
 
+function isAbout(wish: string, { number, text }: Entry): boolean {
+  return new RegExp(`#${number}(?!\\d)`).test(wish) || !gistOf(text).isDisjointFrom(gistOf(wish));
+}
+
 class Refused extends Error {}
 
 /** Decides which proposals become changes. Whatever a model proposes, the writes keep every cap, source and audience. */
@@ -118,13 +122,16 @@ class Vetting {
       isLive: false,
       reason: why,
     });
-    const own = source ? [source] : [];
-    if (entry && action === 'drop') return [{ ...dropping(entry, reason), sources: joinSources(entry.sources, own) }];
+    if (entry && action === 'drop') {
+      if (wish !== undefined && !isAbout(wish, entry))
+        throw new Refused(`The person has not asked to forget #${number}.`);
+      return [dropping(entry, reason)];
+    }
 
     const before = [...(entry ? [entry] : []), ...merged];
     const text = this.textFor(before, source, isFree ? undefined : wish);
     if (entry ? merged.length === 0 && isSameText(entry.text, text) : this.isKnown(text, scope)) return [];
-    const sources = joinSources(...before.map((each) => each.sources), own);
+    const sources = joinSources(...before.map((each) => each.sources), source ? [source] : []);
     const writes: Write[] = [
       ...merged.map((each) => dropping(each, `Merged into #${number}`)),
       { action, scope, owner, entry, text, sources, isPinned: false, isLive: true, reason },

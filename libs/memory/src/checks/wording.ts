@@ -1,6 +1,6 @@
 const ABSOLUTE_DATE = /\b\d{4}-\d\d(?:-\d\d)?\b|\d{4}\s*年(?:\s*\d{1,2}\s*月(?:\s*\d{1,2}\s*[日号])?)?|\b20\d\d\b/g;
 const RELATIVE_DATE =
-  /\b(?:today|tonight|tomorrow|yesterday|(?:next|last|this|coming) (?:week(?:end)?|month|quarter|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|in (?:\d+|a|two|three|four|five|six) (?:days?|weeks?|months?)|(?:days?|weeks?|months?) (?:ago|from now))\b|[今明后昨前]天|[今明]晚|[今明去]年|[上下这本]个?(?:周|星期|礼拜|月|季度)|[\d一两三四五六七八九十]+个?(?:天|周|月)[后前]/i;
+  /\b(?:today|tonight|tomorrow|yesterday|(?:next|last|this|coming) (?:week(?:end)?|month|quarter|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day)|in (?:\d|a|two|three|four|five|six) (?:days?|weeks?|months?)|(?:days?|weeks?|months?) (?:ago|from now))\b|[今明后昨前]天|[今明]晚|[今明去]年|[上下这本]个?(?:周|星期|礼拜|月|季度)|(?<![\d十])[\d一两三四五六七八九]个?(?:天|周|月)[后前]/gi;
 /** "Last month's sales" stays as it is in a rule for every month. */
 const RECURRING = /\b(?:every|each|always|daily|weekly|monthly|quarterly)\b|每|一律/i;
 
@@ -17,8 +17,10 @@ const FILLER = new Set(
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+/gu;
 /** What is wrong unless it is exactly as it was said. */
-const EXACT = /https?:\/\/[!-~]*[\w/]|[\w.+-]{1,64}@[\w.-]*\w|[a-z]*\d[a-z\d]{2,}/g;
+const EXACT = /https?:\/\/[!-~]{0,500}[\w/]|[\w.+-]{1,64}@[\w.-]{0,200}\w|(?<![a-z])[a-z]*\d[a-z\d]{2,}/g;
 const STEM_LETTERS = 4;
+
+const words = new Intl.Segmenter('zh', { granularity: 'word' });
 
 const plain = (text: string): string =>
   text
@@ -28,9 +30,9 @@ const plain = (text: string): string =>
 
 /** Its words by their beginnings, and Chinese by its characters, so that another wording of the same thing has much the same. */
 export function gistOf(text: string): Set<string> {
-  const words = plain(text).replace(ABSOLUTE_DATE, ' ').match(WORD) ?? [];
+  const all = plain(text).replace(ABSOLUTE_DATE, ' ').match(WORD) ?? [];
   return new Set(
-    words.filter((word) => !FILLER.has(word)).map((word) => (/\d/.test(word) ? word : word.slice(0, STEM_LETTERS))),
+    all.filter((word) => !FILLER.has(word)).map((word) => (/\d/.test(word) ? word : word.slice(0, STEM_LETTERS))),
   );
 }
 
@@ -48,5 +50,9 @@ export function exactWordsOf(text: string): string[] {
 
 /** Words such as "tomorrow", where no date stands beside them. */
 export function relativeDateIn(text: string): string | undefined {
-  return text.match(ABSOLUTE_DATE) || RECURRING.test(text) ? undefined : RELATIVE_DATE.exec(text)?.[0];
+  if (text.match(ABSOLUTE_DATE)?.some(({ length }) => length > 'YYYY年'.length) || RECURRING.test(text))
+    return undefined;
+  // 目前天津 holds 前天, but not as a word.
+  const segments = words.segment(text);
+  return Array.from(text.matchAll(RELATIVE_DATE)).find(({ index }) => segments.containing(index)?.index === index)?.[0];
 }

@@ -13,6 +13,8 @@ import { type PageList, rank } from './rank.js';
 import { stemmerFor, wordsOf } from './terms.js';
 
 const MOST_TERMS = 64;
+/** A name in a message mostly addresses that person, but "Bill" and "Sales" are words too. */
+const NAME_WEIGHT = 0.25;
 const HIT_CHARACTERS = 600;
 
 export const SearchWords = z.string().trim().min(1).max(500);
@@ -112,7 +114,10 @@ export class History {
     const [all, others] = [wordsOf(query, true), wordsOf(rest, true)];
     const termsOf = await stemmerFor(tx, [...all, ...others]);
     const [own, whole] = [termsOf(others), termsOf(all)];
-    const terms = [...new Set(own.length > 0 ? own : [...whole, ...(speaker ? [speaker] : [])])].slice(0, MOST_TERMS);
+    const terms = [...new Set([...own, ...whole, ...(own.length === 0 && speaker ? [speaker] : [])])].slice(
+      0,
+      MOST_TERMS,
+    );
     // One statement, so that the pages and the postings are of one moment.
     const [lists, isInPeriod] = await Promise.all([
       tx.rows<{ term: string; lists: PageList[] | null }>(
@@ -125,7 +130,9 @@ export class History {
       namedPeriod(query, localDate(new Date(), timeZone)),
     ]);
     const listsOf = (wanted: string | undefined): PageList[] => lists.find(({ term }) => term === wanted)?.lists ?? [];
-    const postings = terms.map(listsOf).filter(({ length }) => length > 0);
+    const postings = terms
+      .map((term) => ({ lists: listsOf(term), weight: own.includes(term) ? 1 : NAME_WEIGHT }))
+      .filter((each) => each.lists.length > 0);
     return postings.length > 0
       ? rank({ pages: listsOf(''), postings, speaker: listsOf(speaker), isInPeriod, limit })
       : [];

@@ -22,7 +22,7 @@ export interface Search {
   /** In order. */
   pages: PageList[];
   /** For each term of the query. */
-  postings: PageList[][];
+  postings: { lists: PageList[]; weight: number }[];
   /** The messages of the one person that the query names. */
   speaker: PageList[];
   isInPeriod: (day: number) => boolean;
@@ -90,14 +90,14 @@ class Row {
 }
 
 /** BM25 of each message with its neighbours, and of each day as one document. */
-function score(row: Row, postings: PageList[][]): { ofMessages: Float32Array; ofDays: number[] } {
+function score(row: Row, postings: Search['postings']): { ofMessages: Float32Array; ofDays: number[] } {
   const lengths = row.lent(row.lengths);
   const messages = row.lengths.reduce((count, length) => count + Math.sign(length), 0);
   const usualLength = lengths.reduce((sum, length) => sum + length, 0) / messages;
   const usualDay = row.days.reduce((sum, { length }) => sum + length, 0) / row.days.length;
   const ofMessages = new Float32Array(row.size);
   let ofDays = row.days.map(() => 0);
-  for (const lists of postings) {
+  for (const { lists, weight: termWeight } of postings) {
     const own = row.counts(lists);
     const inDays = new Float32Array(row.days.length);
     let holding = 0;
@@ -105,13 +105,13 @@ function score(row: Row, postings: PageList[][]): { ofMessages: Float32Array; of
       const [count, day = 0] = [own[slot], row.dayOf[slot]];
       if (count) [holding, inDays[day]] = [holding + 1, (inDays[day] ?? 0) + count];
     }
-    const [counts, weight] = [row.lent(own), rarity(messages, holding)];
+    const [counts, weight] = [row.lent(own), termWeight * rarity(messages, holding)];
     for (let slot = 0; slot < row.size; slot++) {
       const count = counts[slot];
       if (count)
         ofMessages[slot] = (ofMessages[slot] ?? 0) + weight * saturated(count, (lengths[slot] ?? 0) / usualLength);
     }
-    const dayWeight = rarity(row.days.length, inDays.filter(Boolean).length);
+    const dayWeight = termWeight * rarity(row.days.length, inDays.filter(Boolean).length);
     ofDays = ofDays.map(
       (sum, day) => sum + dayWeight * saturated(inDays[day] ?? 0, (row.days[day]?.length ?? 0) / usualDay),
     );

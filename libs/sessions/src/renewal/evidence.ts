@@ -8,7 +8,7 @@ export const Evidence = z.object({
   plan: View.shape.plan,
   /** Oldest first, each with the end of its output. */
   tools: z.array(z.object({ title: z.string(), status: z.enum(['running', 'done', 'failed']), output: z.string() })),
-  /** That the session's turns have changed or sent. */
+  /** That the last turn has changed or sent. */
   files: z.array(z.string()),
   /** The last turn failed, or a choice is open. */
   isInterrupted: z.boolean().optional(),
@@ -18,7 +18,9 @@ export type Evidence = z.infer<typeof Evidence>;
 const CHECK =
   /(?:^|[;&|(]\s*)(?:(?:npm|pnpm|yarn|bun|npx|make|cargo|go|mvn|gradle|\.\/gradlew|dotnet|uv|python3?|node)\b[^;&|]*?\b(?:test|tests|lint|build|check|typecheck|verify|vet|clippy|unittest|pytest|jest|vitest|tsc|eslint)\b|(?:pytest|jest|vitest|tsc|eslint|ruff|mypy|rspec|ctest)\b|\S*(?:test|check)\w*\.sh\b)/;
 const CLAIM =
-  /\b(?:created|wrote|written|saved|generated|exported|updated|added)\b|生成|保存|写入|写到|导出|创建|更新|存到/i;
+  /\b(?:created|wrote|written|saved|generated|exported|updated|added)\b|生成|保存|写入|写到|导出|创建|更新|存到|存好/i;
+/** "Wrote b.csv from a.csv" claims only the one. */
+const INPUTS = /(?:\b(?:from|using|based on|read|against)\b|根据|基于|读取|从)[^,，;；]{0,100}?\.[a-z]{2,4}\b/gi;
 const DENIAL = /\b(?:not|never|cannot|will|would|could|can|should|if)\b|n['’]t\b|[没未将会]|无法|不能|可以|如果|[?？]/i;
 const PATH =
   /(?<![\w/.:@-])(?:[\p{L}\p{N}_.-]{1,100}\/){0,10}[\p{L}\p{N}_.-]{1,100}\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|md|txt|json|ya?ml|html|png|jpe?g|svg|zip|sql|sh|py|tsx?|go|rs|java|(?<!(?:node|next|vue)\.)jsx?)(?![\w/])/giu;
@@ -28,11 +30,13 @@ function missingFiles(reply: string, files: string[]): string[] {
   const claims = reply
     .split(/(?<=[.!?])\s+|(?<=[。！？\n])/)
     .filter((sentence) => CLAIM.test(sentence) && !DENIAL.test(sentence));
-  // "Wrote b.csv from a.csv" claims only what follows the verb first. In Chinese, the words before a name touch it.
-  const claimed = claims.flatMap(
-    (sentence) => sentence.slice(sentence.search(CLAIM)).match(PATH)?.[0] ?? sentence.match(PATH)?.at(-1) ?? [],
-  );
-  return claimed.filter((path) => !files.some((file) => path.endsWith(file.slice(file.lastIndexOf('/') + 1))));
+  const claimed = claims.flatMap((sentence) => sentence.replace(INPUTS, '').match(PATH) ?? []);
+  // In Chinese, the words before a name touch it.
+  const isAmong = (path: string, file: string): boolean =>
+    path.endsWith(file) ||
+    file.endsWith(`/${path}`) ||
+    (!path.includes('/') && path.endsWith(file.slice(file.lastIndexOf('/') + 1)));
+  return claimed.filter((path) => !files.some((file) => isAmong(path, file)));
 }
 
 /** Why the work is plainly not finished, whatever a model would say. */

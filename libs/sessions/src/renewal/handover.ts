@@ -1,4 +1,5 @@
 import type { Message } from '#libs/conversations';
+import { CodedError } from '#libs/foundation';
 import type { Utility } from '#libs/models';
 import { type Evidence, objectionTo } from './evidence.js';
 import { judge } from './judge.js';
@@ -26,12 +27,16 @@ export interface Chapter {
   /** Since what `earlier` covers, and up to `through`. */
   messages: Message[];
   through: number;
+  /** By each turn's id. */
+  positions: Map<string | null, number>;
   evidence: Evidence;
+  /** That its turns have changed or sent, the newest last. */
+  files: string[];
   window: number;
 }
 
 /** Needs no model: the last summary stays, and the next one that can be written covers all since. */
-export function mechanicalHandover({ earlier, evidence: { plan, files } }: Chapter, why: string): Handover {
+export function mechanicalHandover({ earlier, evidence: { plan }, files }: Chapter, why: string): Handover {
   return {
     how: 'mechanical',
     why,
@@ -42,14 +47,31 @@ export function mechanicalHandover({ earlier, evidence: { plan, files } }: Chapt
   };
 }
 
-/** Compacts work that goes on, and hands off what is finished. Rejects where a call to the model fails. */
+/** Compacts work that goes on, and hands off what is finished. It never fails, and keeps as much of a summary as was written. */
 export async function handOver(utility: Utility, chapter: Chapter): Promise<Handover> {
-  const { earlier, evidence, through } = chapter;
-  // A verdict that would be overruled is not paid for.
-  const why = objectionTo(evidence) ?? (await judge(utility, evidence));
-  if (!why) return mechanicalHandover(chapter, 'no_verdict');
-  const isHandOff = why === 'finished';
-  const summary = await summarize(utility, { ...chapter, earlier: earlier?.summary ?? null, isHandOff });
-  if (!summary) return mechanicalHandover(chapter, 'no_summary');
-  return { ...mechanicalHandover(chapter, why), how: isHandOff ? 'hand_off' : 'compaction', summary, through };
+  const { earlier, evidence, positions } = chapter;
+  let written: Partial<Handover> = {};
+  try {
+    // A verdict that would be overruled is not paid for.
+    const why = objectionTo(evidence) ?? (await judge(utility, evidence));
+    if (!why) return mechanicalHandover(chapter, 'no_verdict');
+    const isHandOff = why === 'finished';
+    for await (const { summary, nextTurnId } of summarize(utility, {
+      ...chapter,
+      earlier: earlier?.summary ?? null,
+      isHandOff,
+    })) {
+      written =
+        nextTurnId === undefined
+          ? { summary, through: chapter.through, why, how: isHandOff ? 'hand_off' : 'compaction' }
+          : { summary, through: (positions.get(nextTurnId) ?? chapter.through + 1) - 1 };
+    }
+    return { ...mechanicalHandover(chapter, 'no_summary'), ...written };
+  } catch (error) {
+    const isLate = error instanceof Error && error.name === 'TimeoutError';
+    return {
+      ...mechanicalHandover(chapter, error instanceof CodedError ? error.code : isLate ? 'too_slow' : 'internal_error'),
+      ...written,
+    };
+  }
 }

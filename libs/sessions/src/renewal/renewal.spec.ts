@@ -33,7 +33,9 @@ const ran = (...calls: [string, 'done' | 'failed'][]) => ({
 const chapterOf = (messages: Message[]): Chapter => ({
   earlier: undefined,
   messages,
-  through: 9,
+  through: 99,
+  positions: new Map(messages.map(({ turnId }, index) => [turnId, index + 1])),
+  files: [],
   evidence: evidence('Done.'),
   window: 8000,
 });
@@ -43,6 +45,8 @@ it.each<[string, Partial<Evidence>, string | undefined]>([
   ['The tests pass.', ran(['npm test', 'done'], ['cd app && npm run lint', 'failed'], ['ls', 'done']), 'failed_check'],
   ['The tests pass.', ran(['pytest -q', 'failed'], ['pytest -q', 'done'], ['grep test a', 'failed']), undefined],
   ['I have saved it as `deliverables/report.xlsx`.', {}, 'missing_file'],
+  ['I created plan.csv and b.csv.', {}, 'missing_file'],
+  ['I saved q3/plan.csv.', {}, 'missing_file'],
   ['已生成汇总.xlsx，请查收。', {}, 'missing_file'],
   ['I wrote plan.csv from knowledge/stock.csv.', {}, undefined],
   ['已把结论写入报告.md。', {}, undefined],
@@ -63,7 +67,12 @@ it.each([
 ])(
   'with a window of %i and %j, renews a session of %i tokens after %s ms',
   (window, settings, contextTokens, after) => {
-    expect(new SessionLimits(window, settings).renewalAfterMs({ openingTokens: 10_000, contextTokens })).toBe(after);
+    expect(
+      new SessionLimits({ contextTokens: window, maxOutputTokens: 1000 }, settings).renewalAfterMs({
+        openingTokens: 10_000,
+        contextTokens,
+      }),
+    ).toBe(after);
   },
 );
 
@@ -85,7 +94,7 @@ it('summarizes ten windows of history in pieces that each fit, and leaves none o
   expect(await handOver(utility, chapterOf(messages))).toMatchObject({
     how: 'compaction',
     summary: `Part ${sizes.length}`,
-    through: 9,
+    through: 99,
   });
   expect([seen.size, Math.max(...sizes) <= 6000]).toEqual([30, true]);
 });
@@ -104,6 +113,25 @@ it.each([
 ])('is mechanical with %s', async (_what, contextTokens, answer, why) => {
   const utility = new Utility({ contextTokens, maxOutputTokens: 4000 }, () => Promise.resolve(answer()));
   expect(await handOver(utility, chapterOf([message('Hello')]))).toMatchObject({ how: 'mechanical', why, through: 0 });
+});
+
+it('keeps the pieces that were summarized before the model failed, so that the next summary has less to do', async () => {
+  const messages = Array.from({ length: 9 }, (_, index) => message(`${index} ${'word '.repeat(400)}`));
+  const answers = ['{"verdict": "working"}', '{"summary": "First three."}'];
+  const utility = new Utility({ contextTokens: 6000, maxOutputTokens: 1000 }, () =>
+    answers.length > 0 ? Promise.resolve(answers.shift() ?? '') : Promise.reject(new DOMException('', 'TimeoutError')),
+  );
+  expect(await handOver(utility, chapterOf(messages))).toMatchObject({
+    how: 'mechanical',
+    why: 'too_slow',
+    summary: 'First three.',
+    through: 3,
+  });
+});
+
+it('renews in time where the provider counts a long answer against the window', () => {
+  const limits = new SessionLimits({ contextTokens: 128_000, maxOutputTokens: 32_000 }, {});
+  expect(limits.renewalAfterMs({ openingTokens: 10_000, contextTokens: 95_000 })).toBe(0);
 });
 
 it("carries people's own messages verbatim, newest first, up to a tenth of the window", () => {

@@ -41,8 +41,14 @@ export const summaryTokensIn = (window: number): number => Math.min(MOST_SUMMARY
 export const authorOf = ({ kind, authorName }: Pick<Message, 'kind' | 'authorName'>): string | null =>
   kind === 'reply' ? null : authorName;
 
-function piecesOf(messages: Message[], tokens: number): Said[][] {
-  const pieces: Said[][] = [];
+interface Piece {
+  /** That of its first message. */
+  turnId: string | null;
+  transcript: Said[];
+}
+
+function piecesOf(messages: Message[], tokens: number): Piece[] {
+  const pieces: Piece[] = [];
   let left = 0;
   for (const message of messages) {
     const files = message.attachments.map(({ name }) => `(file) ${name}`);
@@ -50,19 +56,22 @@ function piecesOf(messages: Message[], tokens: number): Said[][] {
     for (const text of inPieces([wholeText(message), ...files].join('\n'), tokens / 2)) {
       const said = { author: authorOf(message), date: message.sentAt.toISOString().slice(0, 10), text };
       const cost = estimateTokens(JSON.stringify(said));
-      if (cost > left) [pieces[pieces.length], left] = [[], tokens];
-      pieces.at(-1)?.push(said);
+      if (cost > left) {
+        pieces.push({ turnId: message.turnId, transcript: [] });
+        left = tokens;
+      }
+      pieces.at(-1)?.transcript.push(said);
       left -= cost;
     }
   }
-  return pieces.length > 0 ? pieces.slice(-MOST_PIECES) : [[]];
+  return pieces.length > 0 ? pieces.slice(-MOST_PIECES) : [{ turnId: null, transcript: [] }];
 }
 
 /**
- * Folds messages into the `earlier` summary, a piece at a time, so that any history fits any model. Undefined where the model
- * has no usable answer, or too little room.
+ * Folds messages into the `earlier` summary, a piece at a time, so that any history fits any model. Each step gives the summary so
+ * far and, but for the last, the first turn that it does not wholly cover. It ends early where the model has no usable answer, or no room.
  */
-export async function summarize(
+export async function* summarize(
   utility: Utility,
   {
     earlier,
@@ -71,11 +80,11 @@ export async function summarize(
     window,
     isHandOff,
   }: { earlier: string | null; messages: Message[]; evidence: Evidence; window: number; isHandOff: boolean },
-): Promise<string | undefined> {
+): AsyncGenerator<{ summary: string; nextTurnId?: string | null }, void, void> {
   const room = Math.min(...Object.values(PROMPTS).map((prompt) => utility.roomBeside(prompt)));
   const tokens = Math.floor(Math.min(summaryTokensIn(window), room / 4));
   const pieceTokens = Math.min(MOST_PIECE_TOKENS, room / 2);
-  if (pieceTokens < LEAST_PIECE_TOKENS) return undefined;
+  if (pieceTokens < LEAST_PIECE_TOKENS) return;
 
   const pieces = piecesOf(messages, pieceTokens);
   // Models count characters better than tokens, and a character of Chinese is a whole token.
@@ -86,13 +95,14 @@ export async function summarize(
     schema.refine((text) => estimateTokens(text) <= tokens, `It must have at most ${maxCharacters} characters.`);
 
   let summary = earlier === null ? undefined : excerpt(earlier, tokens);
-  for (const transcript of pieces) {
-    const isLast = transcript === pieces.at(-1);
+  for (const [place, { transcript }] of pieces.entries()) {
+    const next = pieces[place + 1];
+    const isLast = !next;
     const input = { maxCharacters, earlier: summary, transcript, ...(isLast && work) };
     summary = await (isLast && isHandOff
       ? utility.consult('summary', PROMPTS.handOff, input, fitting(Note))
       : utility.consult('summary', PROMPTS.summary, input, fitting(Summary)));
-    if (summary === undefined) return undefined;
+    if (summary === undefined) return;
+    yield { summary: storableText(summary), nextTurnId: next?.turnId };
   }
-  return summary && storableText(summary);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { selectQuestions } from '#libs/approvals';
 import { readWholeLog } from '#libs/audit';
-import { messagesOfTurns } from '#libs/conversations';
+import { type Message, messagesOfTurns } from '#libs/conversations';
 import { authorOf, type Chapter, type Evidence, lastHandover, type Past, type Session } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { VIEWED_EVENTS, Viewer } from '#libs/turn-view';
@@ -9,11 +9,12 @@ import type { TurnStatus } from '../turn.js';
 
 const MOST_TURNS = 2000;
 const MOST_MESSAGES = 2 * MOST_TURNS;
-/** A plan or a failed check that is older than this has been left behind. */
-const RECENT_TURNS = 5;
+/** What is older than this many turns has been left behind. */
+const RECENT_TURNS = { tools: 5, plan: 20 };
 const RECENT_MESSAGES = 40;
 const RECENT_TOOLS = 30;
 const OUTPUT_CHARACTERS = 500;
+const TAKEN_BACK = '(People have since taken these changes to files back. They are not to be made again unasked.)';
 
 const ToolOutput = z.object({
   toolCallId: z.string(),
@@ -25,6 +26,7 @@ interface PastTurn {
   position: number;
   status: TurnStatus;
   files: string[];
+  isTakenBack: boolean;
 }
 
 /** The newest that have ended in a session or in those that it replaced. Oldest first. */
@@ -32,12 +34,29 @@ async function pastTurns(tx: TenantTx, conversationId: string, sessionNumber: nu
   const turns = await tx.rows<PastTurn>(
     `select t.id, position::float8, status,
        jsonb_path_query_array(case when work->>'state' in ('saved', 'private') then work else '{}' end, '$.files[0 to 49].path')
-         || coalesce(outcome->'sentFiles', '[]') as files
+         || coalesce(outcome->'sentFiles', '[]') as files,
+       coalesce(work->>'state' in ('undone', 'discarded'), false) as "isTakenBack"
      from turn t join session s on s.id = t.session_id
      where s.conversation_id = $1 and s.number = $2 and ended_at is not null order by position desc limit ${MOST_TURNS}`,
     [conversationId, sessionNumber],
   );
   return turns.reverse();
+}
+
+/** A reply that says "saved" is no longer the whole truth once its work has been undone. */
+async function messagesOf(
+  tx: TenantTx,
+  conversationId: string,
+  turnIds: string[],
+  turns: PastTurn[],
+): Promise<Message[]> {
+  const takenBack = new Set(turns.flatMap(({ id, isTakenBack }): (string | null)[] => (isTakenBack ? [id] : [])));
+  const messages = turnIds.length > 0 ? await messagesOfTurns(tx, conversationId, turnIds, MOST_MESSAGES) : [];
+  return messages.map((message) =>
+    message.kind === 'reply' && takenBack.has(message.turnId)
+      ? { ...message, text: `${message.text}\n${TAKEN_BACK}` }
+      : message,
+  );
 }
 
 /** What a new session is seeded from. */
@@ -47,7 +66,7 @@ export async function readPast(tx: TenantTx, conversationId: string, { number }:
     lastHandover(tx, conversationId, number),
   ]);
   const ids = turns.map(({ id }) => id);
-  return { handover, messages: ids.length > 0 ? await messagesOfTurns(tx, conversationId, ids, MOST_MESSAGES) : [] };
+  return { handover, messages: await messagesOf(tx, conversationId, ids, turns) };
 }
 
 async function workIn(tx: TenantTx, conversationId: string, turnId: string): Promise<Pick<Evidence, 'plan' | 'tools'>> {
@@ -79,23 +98,30 @@ export async function readChapter(
     ...(runningTurnId ? [runningTurnId] : []),
   ];
   const unsummarized = withRunning(turns.filter(({ position }) => position > (earlier?.through ?? 0)));
-  const messages = await messagesOfTurns(tx, conversationId, unsummarized, MOST_MESSAGES);
+  const messages = await messagesOf(tx, conversationId, unsummarized, turns);
   const recent: Pick<Evidence, 'plan' | 'tools'>[] = [];
-  for (const id of withRunning(turns).slice(-RECENT_TURNS)) recent.push(await workIn(tx, conversationId, id));
+  // What was stopped is not work at hand, and neither is anything before it.
+  const atHand = withRunning(turns.slice(turns.findLastIndex(({ status }) => status === 'cancelled') + 1));
+  for (const id of atHand.slice(-RECENT_TURNS.plan)) recent.push(await workIn(tx, conversationId, id));
 
   const last = turns.at(-1);
   return {
     earlier,
     messages,
     through: last?.position ?? 0,
+    positions: new Map(turns.map(({ id, position }) => [id, position])),
+    files: [...new Set(turns.flatMap(({ files }) => files).reverse())].reverse(),
     evidence: {
       exchange: messages
         .filter(({ kind }) => kind !== 'observe')
         .slice(-RECENT_MESSAGES)
         .map((message) => ({ author: authorOf(message), text: message.text })),
       plan: recent.findLast(({ plan }) => plan.length > 0)?.plan ?? [],
-      tools: recent.flatMap(({ tools }) => tools).slice(-RECENT_TOOLS),
-      files: [...new Set(turns.flatMap(({ files }) => files).reverse())].reverse(),
+      tools: recent
+        .slice(-RECENT_TURNS.tools)
+        .flatMap(({ tools }) => tools)
+        .slice(-RECENT_TOOLS),
+      files: last?.files ?? [],
       isInterrupted:
         runningTurnId !== undefined || last?.status === 'failed' || choices.some(({ turnId }) => turnId === last?.id),
     },

@@ -7,11 +7,11 @@ const PER_TENANT = 8;
 /** A chore that keeps failing must not keep its conversation from being answered. */
 const LAST_HOLDING_ATTEMPT = 3;
 
-/** Work that follows from a conversation's turns. A conversation does one at a time. */
+/** Work that follows from a conversation's turns. A conversation does one of each kind at a time, and an erasure alone. */
 export interface Chore {
   id: string;
   conversationId: string;
-  /** In the order of their urgency. A review may run beside a turn, and the others only between two. */
+  /** A review may run beside a turn, and the others only between two. */
   kind: 'erasure' | 'renewal' | 'review';
   turnId: string | null;
   details: unknown;
@@ -21,7 +21,8 @@ export interface Chore {
 
 /** SQL over `turn`. */
 export const WAITS_FOR_A_CHORE = `exists (select from chore
-  where chore.conversation_id = turn.conversation_id and holds_turns and due_at <= now() and chore.attempts <= ${LAST_HOLDING_ATTEMPT})`;
+  where chore.conversation_id = turn.conversation_id and holds_turns and due_at <= now() and chore.attempts <= ${LAST_HOLDING_ATTEMPT}
+    and (kind = 'erasure' or (details->'number')::int = (select number from session where id = turn.session_id)))`;
 
 /** Notified when one of the turn's chores is done. */
 export const choresTopic = (turnId: string): string => `chores ${turnId}`;
@@ -48,26 +49,31 @@ export async function addChore(
   );
 }
 
+/** One that has begun is left to settle its calls. */
 export async function cancelRenewal(tx: TenantTx, conversationId: string): Promise<void> {
-  await tx.rows(`delete from chore where conversation_id = $1 and kind = 'renewal'`, [conversationId]);
+  await tx.rows(`delete from chore where conversation_id = $1 and kind = 'renewal' and lease_until is null`, [
+    conversationId,
+  ]);
 }
 
-/** Those that a turn waits for come first. A conversation's reviews keep their order, or a correction could come before its fact. */
+/** Those that a turn waits for are outside the limits. A conversation's reviews keep their order, or a correction could come before its fact. */
 export async function claimChores(tx: TenantTx, leaseMs: number, limit: number): Promise<Chore[]> {
   const [, chores] = await Promise.all([
     lockClaims(tx),
     tx.rows<Chore>(
       `with heads as materialized (
-         select distinct on (conversation_id) id, conversation_id, holds_turns from chore k
-         where due_at <= now() and not exists (select from chore where conversation_id = k.conversation_id and lease_until > now())
-           and case when kind = 'review'
-             then not exists (select from chore where conversation_id = k.conversation_id and kind = 'review' and id < k.id)
-             else not exists (select from turn where conversation_id = k.conversation_id and status in ('running', 'waiting')) end
+         select distinct on (conversation_id, kind) id,
+           holds_turns and exists (select from turn where conversation_id = k.conversation_id and ended_at is null) as is_awaited
+         from chore k
+         where due_at <= now() and not exists (
+             select from chore where conversation_id = k.conversation_id and (
+               (lease_until > now() and k.kind in (kind, 'erasure')) or (kind = 'erasure' and k.kind <> 'erasure' and due_at <= now())
+               or (kind = 'review' and k.kind = 'review' and id < k.id)))
+           and (kind = 'review' or not exists (select from turn where conversation_id = k.conversation_id and status in ('running', 'waiting')))
          order by conversation_id, kind, id
        ), next as materialized (
-         select id from heads
-         order by holds_turns and exists (select from turn where conversation_id = heads.conversation_id and ended_at is null) desc, id
-         limit greatest(0, least($2, ${PER_TENANT} - (select count(*) from chore where lease_until > now())))
+         select id from heads where is_awaited union (select id from heads order by id
+           limit greatest(0, least($2, ${PER_TENANT} - (select count(*) from chore where lease_until > now()))))
        )
        update chore set lease_until = now() + $1 * interval '1 millisecond', attempts = attempts + 1
        where id = any(array(select id from next))

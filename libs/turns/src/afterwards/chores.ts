@@ -33,20 +33,12 @@ export class Chores implements OnModuleDestroy {
 
   /** Nobody waits for it, and it cannot fail its caller. */
   wake(tenantId: string): void {
-    if (this.isStopping || this.errands.size >= AT_ONCE) return;
-    const done = this.db
-      .run(tenantId, (tx) => claimChores(tx, this.config.turns.leaseMs, AT_ONCE - this.errands.size))
-      .then((chores) => Promise.all(chores.map((chore) => this.run(tenantId, chore))))
-      .then(
-        () => undefined,
-        (err: unknown) => this.logger.warn({ err, tenantId }, 'chores could not be read'),
-      )
-      .finally(() => this.running.delete(done));
-    this.running.add(done);
+    void this.start(tenantId);
   }
 
+  /** One tenant after another, so that each sees what places are left. */
   async sweep(): Promise<void> {
-    for (const tenantId of await this.db.lookUp('tenants_with_due_chores')) this.wake(tenantId);
+    for (const tenantId of await this.db.lookUp('tenants_with_due_chores')) await this.start(tenantId);
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -54,6 +46,21 @@ export class Chores implements OnModuleDestroy {
     await Promise.race([Promise.all(this.running), sleep(GRACE_MS, undefined, { ref: false })]);
     for (const errand of this.errands) errand.cutOff('The worker is stopping.');
     await Promise.all(this.running);
+  }
+
+  /** Resolves once the chores have been claimed. One that is claimed as the worker stops is left to its lease. */
+  private async start(tenantId: string): Promise<void> {
+    const warn = (err: unknown): void => this.logger.warn({ err, tenantId }, 'chores could not be reached');
+    if (this.isStopping) return;
+    const chores = await this.db
+      .run(tenantId, (tx) => claimChores(tx, this.config.turns.leaseMs, AT_ONCE - this.errands.size))
+      .catch(warn);
+    for (const chore of this.isStopping ? [] : (chores ?? [])) {
+      const done = this.run(tenantId, chore)
+        .catch(warn)
+        .finally(() => this.running.delete(done));
+      this.running.add(done);
+    }
   }
 
   private async run(tenantId: string, chore: Chore): Promise<void> {

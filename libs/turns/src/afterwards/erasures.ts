@@ -4,12 +4,12 @@ import { z } from 'zod';
 import type { Sighting } from '#libs/conversations';
 import { notFound } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
-import { type Erased, ErasurePort } from '#libs/memory';
+import { Clues, type Erased, ErasurePort } from '#libs/memory';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addChore } from './chore.js';
 
-/** The phrases are kept only until the conversation's traces are gone. */
-export const ErasureDetails = z.object({ erasureId: z.uuid(), since: z.coerce.date(), phrases: z.array(z.string()) });
+/** The clues are kept only until the conversation's traces are gone. */
+export const ErasureDetails = z.object({ erasureId: z.uuid(), since: z.coerce.date(), clues: Clues });
 
 export interface Erasure {
   id: string;
@@ -40,7 +40,7 @@ export class Erasures extends ErasurePort {
     super();
   }
 
-  async begin(tx: TenantTx, memberId: string, { phrases, sightings, shown }: Erased): Promise<string> {
+  async begin(tx: TenantTx, memberId: string, { clues, sightings, shown }: Erased): Promise<string> {
     const earliest = <Item extends { since: Date }>(items: Item[], keyOf: (item: Item) => string): Item[] => [
       ...new Map(
         items.toSorted((a, b) => b.since.getTime() - a.since.getTime()).map((item) => [keyOf(item), item]),
@@ -56,7 +56,7 @@ export class Erasures extends ErasurePort {
         all.length,
       ]),
       ...all.map(({ conversationId, since }) =>
-        addChore(tx, { conversationId, kind: 'erasure', turnId: null, details: { erasureId, since, phrases } }),
+        addChore(tx, { conversationId, kind: 'erasure', turnId: null, details: { erasureId, since, clues } }),
       ),
     ]);
     return erasureId;

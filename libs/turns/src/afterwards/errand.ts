@@ -44,7 +44,7 @@ export class Errand {
   }
 
   subject(): Promise<Subject> {
-    const { conversationId, turnId, attempts } = this.chore;
+    const { conversationId, kind, turnId, attempts } = this.chore;
     return this.db.run(this.tenantId, async (tx) => {
       const [tenant, conversation, turn] = await Promise.all([
         currentTenant(tx),
@@ -52,7 +52,7 @@ export class Errand {
         turnId ? findTurn(tx, turnId) : undefined,
       ]);
       if (!turn) throw new Error("A chore's turn has vanished.");
-      if (attempts > 1) await settleAbandonedCalls(tx, turn.id);
+      if (attempts > 1) await settleAbandonedCalls(tx, turn.id, kind === 'review' ? ['review'] : ['judge', 'summary']);
       this.log = new LogWriter(this.db, { tenantId: tenant.id, conversationId, turnId: turn.id }, (within) =>
         this.keep(within),
       );

@@ -40,7 +40,7 @@ export class Renewals {
         ),
       ]);
       // People may have left the session, or an admin given the bot a larger window.
-      const limits = model && new SessionLimits(model.contextTokens, bot.settings.compaction);
+      const limits = model && new SessionLimits(model, bot.settings.compaction);
       if (session.id !== turn.sessionId || limits?.renewalAfterMs(session) === undefined) return undefined;
       return { ...(await readChapter(tx, conversation.id, session, undefined)), window: limits.window };
     });
@@ -58,18 +58,12 @@ export class Renewals {
 
   /** Rejects only when `signal` aborts: whatever goes wrong with the model, the conversation goes on. */
   async handOver(subject: Subject, chapter: Chapter, signal: AbortSignal): Promise<Handover> {
-    const patience = AbortSignal.timeout(PATIENCE_MS);
-    try {
-      return await handOver(
-        await utilityOf(this.db, this.utilities, subject, AbortSignal.any([signal, patience])),
-        chapter,
-      );
-    } catch (error) {
-      signal.throwIfAborted();
-      return mechanicalHandover(
-        chapter,
-        error instanceof CodedError ? error.code : patience.aborted ? 'too_slow' : 'internal_error',
-      );
-    }
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+    const handover = await utilityOf(this.db, this.utilities, subject, patience).then(
+      (utility) => handOver(utility, chapter),
+      () => mechanicalHandover(chapter, 'model_unknown'),
+    );
+    signal.throwIfAborted();
+    return handover;
   }
 }

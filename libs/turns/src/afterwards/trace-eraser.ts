@@ -12,7 +12,7 @@ import {
   type Sighting,
 } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
-import { tracesOf } from '#libs/memory';
+import { type Clues, tracesOf } from '#libs/memory';
 import { Sandboxes } from '#libs/sandbox';
 import { eraseSessions } from '#libs/sessions';
 import { currentTenant, TenantDb, type TenantTx } from '#libs/tenancy';
@@ -34,8 +34,8 @@ export class TraceEraser {
   async run(errand: Errand): Promise<void> {
     const { tenantId, chore } = errand;
     const { conversationId } = chore;
-    const { since, phrases } = ErasureDetails.parse(chore.details);
-    await errand.write((tx) => this.eraseRecords(tx, { conversationId, since }, phrases));
+    const { since, clues } = ErasureDetails.parse(chore.details);
+    await errand.write((tx) => this.eraseRecords(tx, { conversationId, since }, clues));
 
     const [{ concurrentTurns }, { uid }, turns] = await this.db.run(tenantId, (tx) =>
       Promise.all([
@@ -49,14 +49,14 @@ export class TraceEraser {
     await errand.write((tx) => finishChore(tx, chore));
   }
 
-  private async eraseRecords(tx: TenantTx, sighting: Sighting, phrases: string[]): Promise<void> {
+  private async eraseRecords(tx: TenantTx, sighting: Sighting, clues: Clues): Promise<void> {
     const { conversationId, since } = sighting;
     await lockConversation(tx, conversationId);
     for (const { id } of await selectQuestions(tx, `conversation_id = $1 and status = 'open' and kind = 'choice'`, [
       conversationId,
     ]))
       await closeQuestion(tx, id, 'withdrawn');
-    await eraseTraces(tx, sighting, tracesOf(phrases));
+    await eraseTraces(tx, sighting, tracesOf(clues));
     const turns = await tx.rows<{ id: string; hasReply: boolean }>(
       `with since as (
          select id, exists (select from message where turn_id = turn.id and kind in ('reply', 'notice')) as has_reply

@@ -31,10 +31,12 @@ export class TurnSession {
     const { claim, model } = place;
     const { runtime, name, role, compaction } = claim.bot.settings;
     this.session = claim.session;
-    this.limits = new SessionLimits(model.contextTokens, compaction);
+    this.limits = new SessionLimits(model, compaction);
     this.window = this.limits.window;
+    // An agent that has been told the company's memory cannot unlearn it for people from outside.
+    const audience = claim.turn.terms.hasOutsiders ? ['outsiders'] : [];
     this.premise = sha256(
-      JSON.stringify([runtime, name, role, claim.bot.workspaceId, model.provider.id, model.provider.api]),
+      JSON.stringify([runtime, name, role, claim.bot.workspaceId, model.provider.id, model.provider.api, ...audience]),
     );
   }
 

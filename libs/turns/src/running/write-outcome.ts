@@ -3,7 +3,17 @@ import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
 import { addDelivery, addMessage, type Attachment, attachmentsOfTurn, takeBackObserved } from '#libs/conversations';
 import { CHANGES, CodedError, storableKey } from '#libs/foundation';
-import { asTold, closeSession, forgetNotes, markAnswered, markStopped, noteSize, SessionLimits } from '#libs/sessions';
+import { changesOfTurn } from '#libs/memory';
+import {
+  asTold,
+  closeSession,
+  forgetNotes,
+  markAnswered,
+  markStopped,
+  noteMayKnow,
+  noteSize,
+  SessionLimits,
+} from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { Asked, type ChoiceGroup } from '#libs/turn-view';
 import { addHold, storeDraft } from '#libs/workspaces';
@@ -143,6 +153,15 @@ async function updateSession(
   if (ending.spoiledSession) await closeSession(tx, sessionId, 'unusable');
   else if (status === 'cancelled' && !ending.isUnheard) await markStopped(tx, sessionId);
   else if ('answer' in ending.result) await markAnswered(tx, sessionId, turn.ending ? undefined : asTold(memory));
+  const mayKnow = [
+    ...('answer' in ending.result && !turn.ending ? [] : memory),
+    ...(turn.hasActed ? await changesOfTurn(tx, turn.id) : []),
+  ];
+  await noteMayKnow(
+    tx,
+    sessionId,
+    mayKnow.map(({ number }) => number),
+  );
 }
 
 /** The review of the turn, and the renewal of its session if that has grown long. */
@@ -154,10 +173,13 @@ function addChores(tx: TenantTx, { turn, bot, session, footing }: Claim, ending:
   if (isWorthReviewing) tx.withCommit(addChore(tx, { ...chore, kind: 'review' }));
   if (!ending.size || footing instanceof CodedError) return;
 
-  const openingTokens = (session.id === sessionId ? session.openingTokens : null) ?? ending.size.first;
+  // A session that was begun before sizes were kept has grown from nothing.
+  const isKnown = session.id === sessionId && (session.hasAnswered || session.openingTokens !== null);
+  const openingTokens = isKnown ? (session.openingTokens ?? 0) : ending.size.first;
   const size = { openingTokens, contextTokens: ending.size.last };
-  const afterMs = new SessionLimits(footing.model.contextTokens, bot.settings.compaction).renewalAfterMs(size);
+  const afterMs = new SessionLimits(footing.model, bot.settings.compaction).renewalAfterMs(size);
   tx.withCommit(noteSize(tx, sessionId, size));
   tx.withCommit(cancelRenewal(tx, turn.conversationId));
-  if (afterMs !== undefined) tx.withCommit(addChore(tx, { ...chore, kind: 'renewal' }, afterMs));
+  if (afterMs !== undefined)
+    tx.withCommit(addChore(tx, { ...chore, kind: 'renewal', details: { number: session.number } }, afterMs));
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { say, shell } from '../stand-ins/model/scripted-model.js';
 import type { Company } from '../support/company.js';
 import { sandboxes } from '../support/installation.js';
+import { untilTidy } from '../support/memory.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
@@ -43,6 +44,7 @@ describe.each(sandboxes())('kill -9 of the worker, with OpenCode under %s', (san
     expect(await company.events(turnId, 'turn_ended')).toHaveLength(1);
     expect((await company.events(turnId, 'turn_started')).map(({ data }) => data.approach)).toEqual(approaches);
     expect(await company.commitsOf(bot, turnId)).toEqual(turn.commit ? [turn.commit] : []);
+    await untilTidy(company);
     expect(await world.installation.sql('select from reservation')).toEqual([]);
     const [{ count }] = await world.installation.sql('select count(*)::int from usage_entry where turn_id = $1', [
       turnId,

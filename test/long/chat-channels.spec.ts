@@ -481,7 +481,7 @@ describe('on every platform and transport', () => {
         'Done.',
         expect.stringContaining('Session 2'),
       ]);
-      const charges = await office.company.sql('select from usage_entry where turn_id = $1', [
+      const charges = await office.company.sql(`select from usage_entry where turn_id = $1 and purpose = 'turn'`, [
         (await office.turns())[0].id,
       ]);
       expect([(await office.turns()).length, charges.length, office.app.sockets.size]).toEqual([
