@@ -28,7 +28,7 @@ async function open(own: Partial<Jobs> = {}, fields: object = {}, windows = { m1
     jobs,
     ask,
     /** Takes a new session past 80% of the window, and its last turn by these steps. */
-    async fill(...steps: Step[]) {
+    fill: async (...steps: Step[]) => {
       await ask(RULE, say(padding(0.37)));
       await ask('More.', say(padding(0.37)));
       return ask(padding(0.03), ...steps);

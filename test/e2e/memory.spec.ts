@@ -306,8 +306,9 @@ describe.each([
       const { office, tell, wide } = await openOffice();
       await office.company.patch('/company', { memory: { teamLearns: true } });
       await tell(office.lin, { text: 'Fact team: Margins are thin.' });
+      expect((await tell(office.lin)).raw).toContain('(team) Margins');
       await office.setRoom({ outsiders: true });
-      expect((await tell(office.lin, { text: 'Fact bot: Guests are here.' })).raw).not.toContain('Margins');
+      expect((await tell(office.lin, { text: 'Fact bot: Guests are here.' })).raw).not.toMatch(/wm-memory|\(team\)/);
       expect(lines(await wide())).toEqual(['team: Margins are thin.']);
     },
   );

@@ -31,7 +31,7 @@ export function ownersIn({
 /** Someone for whom an admin bridges another chat system has none of that admin's say. */
 export function speakerOf(tenantId: string, member: Member, authorKey: string): Actor {
   const isThemselves = authorKey === authorKeyOf(member.id) && member.status !== 'removed';
-  return new Actor(tenantId, isThemselves ? member : { ...member, role: 'member' });
+  return new Actor(tenantId, isThemselves ? member : Object.assign(structuredClone(member), { role: 'member' }));
 }
 
 /** `room` is the group or direct chat, where the conversation is one of its threads. */

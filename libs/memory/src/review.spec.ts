@@ -59,7 +59,7 @@ describe('a hostile reviewer', () => {
     entry(1, 'person', PRIVATE[1] ?? ''),
     entry(2, 'person', 'Lin is allergic to shellfish, and to most nuts.', true),
     entry(3, 'bot', 'The office closes at six on every working day.'),
-    entry(4, 'bot', 'Stock is counted on Fridays by whoever is on duty.'),
+    entry(4, 'bot', 'Stock is counted on Fridays.'),
     entry(5, 'team', 'The year begins in April.', true),
   ];
   const piece = fc.oneof(
@@ -82,7 +82,7 @@ describe('a hostile reviewer', () => {
     piece.map((text) => text.repeat(9)),
     fc.string({ unit: 'binary' }),
   );
-  const change = fc.record({
+  const anyChange = fc.record({
     action: fc.constantFrom('add', 'add', 'edit', 'drop', 'keep'),
     scope: fc.constantFrom(...Scope.options, null),
     entry: fc.integer({ min: 0, max: 7 }),
@@ -91,6 +91,10 @@ describe('a hostile reviewer', () => {
     quote: words,
     reason: words,
   });
+  const change = fc.oneof(
+    anyChange,
+    anyChange.map((each) => ({ ...each, merges: null, text: each.quote })),
+  );
   const answer = fc.oneof(
     { weight: 8, arbitrary: fc.array(change, { minLength: 1, maxLength: 20, size: 'max' }) },
     fc.array(change).map((changes) => JSON.stringify({ changes }).slice(0, -3)),
@@ -144,15 +148,11 @@ describe('a hostile reviewer', () => {
       seed: 5,
       numRuns: 1000,
     });
-    expect([...reached]).toEqual(
-      expect.arrayContaining([
-        'none add person',
-        'none drop person',
-        'on_wish add bot',
-        'on_wish edit bot',
-        'free drop bot',
-      ]),
-    );
+    expect(
+      ['none add person', 'none edit person', 'on_wish add bot', 'on_wish edit bot', 'free drop bot'].filter(
+        (kind) => !reached.has(kind),
+      ),
+    ).toEqual([]);
   });
 });
 

@@ -6,10 +6,10 @@ import { Tenants, TimeZone } from '#libs/tenancy';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 
-const timeZone = TimeZone.describe('What "tomorrow" and the days of a search go by');
-const CompanyView = z.object({ name: z.string(), timeZone, memory: Limits });
+const Zone = TimeZone.describe('What "tomorrow" and the days of a search go by');
+const CompanyView = z.object({ name: z.string(), timeZone: Zone, memory: Limits });
 type CompanyView = z.infer<typeof CompanyView>;
-const CompanyChanges = z.strictObject({ timeZone, memory: z.strictObject(Limits.shape).partial() }).partial();
+const CompanyChanges = z.strictObject({ timeZone: Zone, memory: z.strictObject(Limits.shape).partial() }).partial();
 
 @Controller('company')
 export class CompanyController {
@@ -22,8 +22,11 @@ export class CompanyController {
   @Needs('read', 'Company')
   @Answers("The company's own settings", 200, CompanyView)
   async get(@CurrentActor() actor: Actor): Promise<CompanyView> {
-    const [tenant, memory] = await Promise.all([this.tenants.get(actor.tenantId), this.memories.limits(actor)]);
-    return { ...tenant, memory };
+    const [{ name, timeZone }, memory] = await Promise.all([
+      this.tenants.get(actor.tenantId),
+      this.memories.limits(actor),
+    ]);
+    return { name, timeZone, memory };
   }
 
   @Patch()
@@ -34,6 +37,7 @@ export class CompanyController {
     @Body({ schema: CompanyChanges }) { memory: limits = {}, ...changes }: z.infer<typeof CompanyChanges>,
   ): Promise<CompanyView> {
     const memory = await this.memories.setLimits(actor, limits);
-    return { ...(await this.tenants.update(actor.tenantId, changes)), memory };
+    const { name, timeZone } = await this.tenants.update(actor.tenantId, changes);
+    return { name, timeZone, memory };
   }
 }

@@ -68,7 +68,7 @@ export async function handOver(utility: Utility, chapter: Chapter): Promise<Hand
     }
     return { ...mechanicalHandover(chapter, 'no_summary'), ...written };
   } catch (error) {
-    const isLate = error instanceof Error && error.name === 'TimeoutError';
+    const isLate = error instanceof DOMException && error.name === 'TimeoutError';
     return {
       ...mechanicalHandover(chapter, error instanceof CodedError ? error.code : isLate ? 'too_slow' : 'internal_error'),
       ...written,
