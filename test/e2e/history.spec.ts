@@ -81,6 +81,23 @@ it.concurrent('favours the person and the time that a query names, and filters b
   expect(found.map(({ length }) => length)).toEqual(queries.map(() => 4));
 });
 
+it.concurrent('finds messages on later pages, after earlier ones have gone', async () => {
+  const { company, search } = await roomWith('2026-01-01 Lin: first');
+  await company.sql(
+    `insert into message (tenant_id, id, conversation_id, kind, author_key, author_name, text, extras, sent_at)
+     select $1, gen_random_uuid(), (select id from conversation where tenant_id = $1), 'observe', 'x', 'Lin', 'crate ' || n, '{}', now()
+     from generate_series(1, 4200) as n`,
+    [company.id],
+  );
+  expect((await search('2047')).slice(0, 2)).toEqual(['crate 2047', 'crate 2048']);
+  await company.sql(`delete from message where tenant_id = $1 and text !~ 'crate (2[1-9]|[34].)..$'`, [company.id]);
+  expect([await search('2047'), (await search('4100'))[0], (await search('2100'))[0]]).toEqual([
+    [],
+    'crate 4100',
+    'crate 2100',
+  ]);
+});
+
 it.concurrent('indexes old talk by itself, and forgets what has expired', async () => {
   const { company, search } = await roomWith('2026-01-01 Lin: walrus tusk', '2026-01-02 Lin: walrus hide');
   const terms = async () =>

@@ -5,28 +5,26 @@ export class Search1798400005000 extends SqlMigration {
     alter table message add is_indexed boolean not null default false;
     create index message_unindexed on message (tenant_id, conversation_id, created_at) where not is_indexed;
 
-    -- A room and its threads have one index. A message has a place in its day, and 256 places are a page.
+    -- A room and its threads have one index. Its messages are numbered, and 2,048 of them are a page.
     create table search_document (
       tenant_id uuid,
       message_id uuid,
       room_id uuid not null,
-      day integer not null,
-      place integer not null,
+      number integer not null,
       terms text[] not null,
       primary key (tenant_id, message_id),
-      unique (tenant_id, room_id, day, place),
+      unique (tenant_id, room_id, number),
       foreign key (tenant_id, message_id) references message on delete cascade
     );
     call keep_to_tenant('search_document', 'select, insert, delete');
 
-    -- The length of each message in terms, and 0 for one that is gone.
+    -- Four bytes for each message, which are 0 once it is gone.
     create table search_page (
       tenant_id uuid,
       room_id uuid,
-      day integer,
       page integer,
-      lengths integer[] not null,
-      primary key (tenant_id, room_id, day, page)
+      messages bytea not null,
+      primary key (tenant_id, room_id, page)
     );
     call keep_to_tenant('search_page', 'select, insert, update, delete');
 
@@ -35,26 +33,27 @@ export class Search1798400005000 extends SqlMigration {
       tenant_id uuid,
       room_id uuid,
       term text collate "C",
-      day integer,
       page integer,
       places smallint[] not null,
-      primary key (tenant_id, room_id, term, day, page)
+      primary key (tenant_id, room_id, term, page)
     );
     call keep_to_tenant('posting', 'select, insert, update, delete');
 
     -- However a message goes, its words go with it.
-    create function unindex() returns trigger language plpgsql as $$
+    create function unindex() returns trigger language plpgsql set enable_seqscan = off as $$
+    declare
+      its_page integer = old.number / 2048;
+      its_place smallint = old.number % 2048;
     begin
       perform pg_advisory_xact_lock(hashtextextended('index of ' || old.room_id, 0));
-      update posting set places = array_remove(places, (old.place % 256)::smallint)
-        where tenant_id = old.tenant_id and room_id = old.room_id and term = any(old.terms) and day = old.day and page = old.place / 256;
+      update posting set places = array_remove(places, its_place)
+        where tenant_id = old.tenant_id and room_id = old.room_id and term = any(old.terms) and page = its_page;
       delete from posting
-        where tenant_id = old.tenant_id and room_id = old.room_id and term = any(old.terms) and day = old.day and page = old.place / 256
-          and places = '{}';
-      update search_page set lengths[old.place % 256 + 1] = 0
-        where tenant_id = old.tenant_id and room_id = old.room_id and day = old.day and page = old.place / 256;
+        where tenant_id = old.tenant_id and room_id = old.room_id and term = any(old.terms) and page = its_page and places = '{}';
+      update search_page set messages = overlay(messages placing int4send(0) from 4 * its_place + 1)
+        where tenant_id = old.tenant_id and room_id = old.room_id and page = its_page;
       delete from search_page
-        where tenant_id = old.tenant_id and room_id = old.room_id and day = old.day and page = old.place / 256 and 0 = all(lengths);
+        where tenant_id = old.tenant_id and room_id = old.room_id and page = its_page and btrim(messages, int4send(0)) = '';
       return null;
     end $$;
     create trigger unindex after delete on search_document for each row execute function unindex();

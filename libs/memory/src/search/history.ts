@@ -8,8 +8,9 @@ import type { Actor } from '#libs/identity';
 import { inert, section } from '#libs/sessions';
 import { currentTenant, localDate, TenantDb, type TenantTx } from '#libs/tenancy';
 import { Indexer } from './indexer.js';
+import { unpack } from './page.js';
 import { namedPeriod, namedSpeaker } from './query.js';
-import { type PageList, rank } from './rank.js';
+import { type Postings, rank } from './rank.js';
 import { stemmerFor, wordsOf } from './terms.js';
 
 const MOST_TERMS = 64;
@@ -86,23 +87,17 @@ export class History {
     const roomId = parentId ?? id;
     await this.indexer.catchUp(tenantId, roomId, turnId);
     return this.db.run(tenantId, async (tx) => {
-      const places = await this.bestPlaces(tx, roomId, query, limit);
       const documents = await tx.rows<{ id: string }>(
-        `select (select message_id from search_document d where room_id = $1 and d.day = best.day and d.place = best.place) as id
-         from unnest($2::int[], $3::int[]) with ordinality as best (day, place, rank) order by rank`,
-        [roomId, places.map(({ day }) => day), places.map(({ place }) => place)],
+        `select (select message_id from search_document where room_id = $1 and number = best) as id
+         from unnest($2::int[]) with ordinality as ranked (best, rank) order by rank`,
+        [roomId, await this.best(tx, roomId, query, limit)],
       );
       const ids = documents.map((document) => document.id);
       return (await this.citations.ofMessages(tx, ids)).toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
     });
   }
 
-  private async bestPlaces(
-    tx: TenantTx,
-    roomId: string,
-    query: string,
-    limit: number,
-  ): Promise<ReturnType<typeof rank>> {
+  private async best(tx: TenantTx, roomId: string, query: string, limit: number): Promise<number[]> {
     const [speakers, { timeZone }] = await Promise.all([
       tx.rows<{ term: string }>(SPEAKERS, [roomId]),
       currentTenant(tx),
@@ -119,22 +114,30 @@ export class History {
       MOST_TERMS,
     );
     // One statement, so that the pages and the postings are of one moment.
-    const [lists, isInPeriod] = await Promise.all([
-      tx.rows<{ term: string; lists: PageList[] | null }>(
-        `select '' as term, json_agg(json_build_array(day, page, lengths) order by day, page) as lists from search_page where room_id = $1
+    const [rows, isInPeriod] = await Promise.all([
+      tx.rows<{ term: string; page: number; bytes: Buffer; places: string }>(
+        `select '' as term, page, messages as bytes, '' as places from search_page where room_id = $1
          union all
-         select wanted, (select json_agg(json_build_array(day, page, places)) from posting where room_id = $1 and term = wanted)
-         from unnest($2::text[]) as wanted`,
-        [roomId, [...terms, ...(speaker ? [speaker] : [])]],
+         select term, page, '', places::text
+         from unnest($2::text[]) as wanted, lateral (select * from posting where room_id = $1 and term = wanted offset 0) own`,
+        [roomId, [...new Set([...terms, ...(speaker ? [speaker] : [])])]],
       ),
       namedPeriod(query, localDate(new Date(), timeZone)),
     ]);
-    const listsOf = (wanted: string | undefined): PageList[] => lists.find(({ term }) => term === wanted)?.lists ?? [];
-    const postings = terms
-      .map((term) => ({ lists: listsOf(term), weight: own.includes(term) ? 1 : NAME_WEIGHT }))
-      .filter((each) => each.lists.length > 0);
-    return postings.length > 0
-      ? rank({ pages: listsOf(''), postings, speaker: listsOf(speaker), isInPeriod, limit })
-      : [];
+    const byTerm = Map.groupBy(rows, ({ term }): string | undefined => term);
+    const postingsOf = (term: string | undefined): Postings =>
+      (byTerm.get(term) ?? []).map(({ page, places }) => ({
+        page,
+        places: JSON.parse(`[${places.slice(1, -1)}]`) as number[],
+      }));
+    return rank({
+      row: unpack((byTerm.get('') ?? []).toSorted((a, b) => a.page - b.page)),
+      terms: terms
+        .map((term) => ({ postings: postingsOf(term), weight: own.includes(term) ? 1 : NAME_WEIGHT }))
+        .filter(({ postings }) => postings.length > 0),
+      speaker: postingsOf(speaker),
+      isInPeriod,
+      limit,
+    });
   }
 }

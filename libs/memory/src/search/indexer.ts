@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { withThreads } from '#libs/conversations';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { PAGE } from './rank.js';
+import { BYTES_PER_MESSAGE, pack, PAGE } from './page.js';
 import { speakerTerm, stemmerFor, wordsOf } from './terms.js';
 
-const AT_ONCE = 1000;
 const CHARACTERS_AT_ONCE = 500_000;
 /** More of one word in one message adds nothing to its score. */
 const MOST_REPEATS = 8;
@@ -21,17 +20,31 @@ interface Unindexed {
   text: string | null;
 }
 
+interface Document {
+  id: string;
+  number: number;
+  day: number;
+  length: number;
+  /** By term. */
+  counts: Map<string, number>;
+}
+
 /** What is locked is left for the next time. */
 async function takeUnindexed(tx: TenantTx, roomId: string, exceptTurnId: string | undefined): Promise<Unindexed[]> {
   const [, conversationIds] = await Promise.all([
-    tx.rows(`select pg_advisory_xact_lock(hashtextextended('index of ' || $1, 0))`, [roomId]),
+    // A room's backlog comes and goes faster than PostgreSQL's statistics, which would have it read every message.
+    tx.rows(
+      `select pg_advisory_xact_lock(hashtextextended('index of ' || $1, 0)),
+      set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)`,
+      [roomId],
+    ),
     withThreads(tx, roomId),
   ]);
   return tx.rows<Unindexed>(
     `with next as materialized (
        select id, position, octet_length(text) as size from message
        where conversation_id = any($1) and not is_indexed and (kind <> 'trigger' or turn_id is distinct from $2)
-       order by position limit ${AT_ONCE} for no key update skip locked
+       order by position limit ${PAGE} for no key update skip locked
      ), taken as (
        update message m set is_indexed = true
        where id = any(array(select id from (select id, sum(size) over (order by position) - size as before from next) n where before < ${CHARACTERS_AT_ONCE}))
@@ -52,49 +65,55 @@ async function store(tx: TenantTx, roomId: string, messages: Unindexed[]): Promi
   const worded = messages.flatMap(({ text, ...message }) =>
     text === null ? [] : [{ ...message, words: wordsOf(text, false) }],
   );
-  const [, termsOf, ends] = await Promise.all([
+  const [, termsOf, [last]] = await Promise.all([
     // An edited message is indexed anew.
     tx.rows('delete from search_document where message_id = any($1)', [messages.map(({ id }) => id)]),
     stemmerFor(
       tx,
       worded.flatMap(({ words }) => words),
     ),
-    tx.rows<{ day: number; next: number }>(
-      `select day, max(page * ${PAGE} + cardinality(lengths)) as next from search_page where room_id = $1 and day = any($2) group by day`,
-      [roomId, [...new Set(worded.map(({ day }) => day))]],
+    tx.rows<{ next: number }>(
+      `select page * ${PAGE} + length(messages) / ${BYTES_PER_MESSAGE} as next from search_page where room_id = $1 order by page desc limit 1`,
+      [roomId],
     ),
   ]);
-  const nextPlaces = new Map(ends.map(({ day, next }) => [day, next]));
-  const lists = new Map<string, { term: string; day: number; page: number; items: number[] }>();
-  const append = (term: string, day: number, page: number, items: number[]): void => {
-    const key = `${day} ${page} ${term}`;
-    const list = lists.get(key) ?? { term, day, page, items: [] };
-    lists.set(key, list);
-    list.items.push(...items);
-  };
-  const documents = worded.map(({ id, day, authorName, words }) => {
-    const place = nextPlaces.get(day) ?? 0;
-    nextPlaces.set(day, place + 1);
-    const [page, terms] = [Math.floor(place / PAGE), termsOf(words)];
-    const counted = Map.groupBy([...terms, speakerTerm(authorName)], (term) => term);
-    for (const [term, { length }] of counted)
-      append(term, day, page, Array<number>(Math.min(length, MOST_REPEATS)).fill(place % PAGE));
-    append('', day, page, [Math.max(1, terms.length)]);
-    return { id, day, place, terms: [...counted.keys()] };
+  const documents = worded.map(({ id, day, authorName, words }, index): Document => {
+    const terms = termsOf(words);
+    const counts = new Map([[speakerTerm(authorName), 1]]);
+    for (const term of terms) counts.set(term, Math.min(MOST_REPEATS, (counts.get(term) ?? 0) + 1));
+    return { id, day, number: (last?.next ?? 0) + index, length: terms.length, counts };
   });
+  for (const [page, own] of Map.groupBy(documents, ({ number }) => Math.floor(number / PAGE)))
+    await append(tx, roomId, page, own);
+}
+
+async function append(tx: TenantTx, roomId: string, page: number, documents: Document[]): Promise<void> {
+  const postings = new Map<string, number[]>();
+  for (const { number, counts } of documents) {
+    for (const [term, count] of counts) {
+      const places = postings.get(term) ?? [];
+      postings.set(term, places);
+      for (let repeat = 0; repeat < count; repeat++) places.push(number % PAGE);
+    }
+  }
   await tx.rows(
     `with documents as (
-       insert into search_document (room_id, message_id, day, place, terms)
-       select $1::uuid, * from json_to_recordset($2) as d (id uuid, day int, place int, terms text[])
-     ), lists as (
-       select * from json_to_recordset($3) as l (term text, day int, page int, items int[])
-     ), pages as (
-       insert into search_page (room_id, day, page, lengths) select $1, day, page, items from lists where term = ''
-       on conflict (tenant_id, room_id, day, page) do update set lengths = search_page.lengths || excluded.lengths
+       insert into search_document (room_id, message_id, number, terms)
+       select $1::uuid, * from json_to_recordset($3) as d (id uuid, number int, terms text[])
+     ), page as (
+       insert into search_page (room_id, page, messages) values ($1, $2, $4)
+       on conflict (tenant_id, room_id, page) do update set messages = search_page.messages || excluded.messages
      )
-     insert into posting (room_id, term, day, page, places) select $1, term, day, page, items from lists where term <> ''
-     on conflict (tenant_id, room_id, term, day, page) do update set places = posting.places || excluded.places`,
-    [roomId, JSON.stringify(documents), JSON.stringify([...lists.values()])],
+     insert into posting (room_id, term, page, places)
+     select $1, term, $2, places from json_to_recordset($5) as p (term text, places smallint[]) order by term collate "C"
+     on conflict (tenant_id, room_id, term, page) do update set places = posting.places || excluded.places`,
+    [
+      roomId,
+      page,
+      JSON.stringify(documents.map(({ id, number, counts }) => ({ id, number, terms: [...counts.keys()] }))),
+      pack(documents),
+      JSON.stringify(Array.from(postings, ([term, places]) => ({ term, places }))),
+    ],
   );
 }
 

@@ -1,30 +1,21 @@
-/** Places on a page of the index. */
-export const PAGE = 256;
+import { PAGE, type Row } from './page.js';
 
 const [K1, B] = [1.2, 0.75];
-/** A reply seldom repeats its question, so a message lends its words to its neighbours: how far on, and how much. */
-const LENDING = [
-  [-2, 0.125],
-  [-1, 0.25],
-  [0, 1],
-  [1, 0.5],
-  [2, 0.25],
-] as const;
+/** A reply seldom repeats its question, so a message lends its words to its neighbours of the same day, from two before to two after. */
+const LENDING = [0.125, 0.25, 1, 0.5, 0.25];
 const REACH = 2;
 const DAY_SHARE = 0.3;
 const SPEAKER_BOOST = 1.5;
 const PERIOD_BOOST = 3;
 
-/** One page's lengths, or one term's places on it. */
-export type PageList = [day: number, page: number, items: number[]];
+/** A term's places, page by page. */
+export type Postings = { page: number; places: number[] }[];
 
 export interface Search {
-  /** In order. */
-  pages: PageList[];
-  /** For each term of the query. */
-  postings: { lists: PageList[]; weight: number }[];
+  row: Row;
+  terms: { postings: Postings; weight: number }[];
   /** The messages of the one person that the query names. */
-  speaker: PageList[];
+  speaker: Postings;
   isInPeriod: (day: number) => boolean;
   limit: number;
 }
@@ -33,111 +24,120 @@ const rarity = (all: number, holding: number): number => Math.log(1 + (all - hol
 const saturated = (count: number, relativeLength: number): number =>
   (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 
-/** A room's messages in one row, with a gap between days so that no day lends to the next. */
-class Row {
-  readonly size: number;
-  readonly lengths: Float32Array;
-  /** Each slot's place in `days`. */
-  readonly dayOf: Int32Array;
-  readonly days: { day: number; length: number }[] = [];
-  private readonly starts = new Map<string, number>();
+// The loops below run over every message of a room for every term, so they keep to typed arrays and stay inside them.
 
-  constructor(private readonly pages: PageList[]) {
-    let [size, lastDay] = [0, NaN];
-    for (const [day, page, { length }] of pages) {
-      size += day === lastDay ? 0 : REACH;
-      this.starts.set(`${day} ${page}`, size);
-      [size, lastDay] = [size + length, day];
-    }
-    this.size = size + REACH;
-    [this.lengths, this.dayOf] = [new Float32Array(this.size), new Int32Array(this.size)];
-    for (const [day, page, lengths] of pages) {
-      const start = this.starts.get(`${day} ${page}`) ?? 0;
-      const own = this.days.at(-1)?.day === day ? this.days.pop() : undefined;
-      this.days.push({ day, length: lengths.reduce((sum, length) => sum + length, own?.length ?? 0) });
-      this.lengths.set(lengths, start);
-      this.dayOf.fill(this.days.length - 1, start, start + lengths.length);
-    }
-  }
+const DAYS = 2 ** 16;
 
-  /** How often each slot is listed. */
-  counts(lists: PageList[]): Float32Array {
-    const counts = new Float32Array(this.size);
-    for (const [day, page, places] of lists) {
-      const start = this.starts.get(`${day} ${page}`);
-      if (start !== undefined) for (const place of places) counts[start + place] = (counts[start + place] ?? 0) + 1;
-    }
-    return counts;
+/** Each as often as its term stands there, in a run. */
+function slotsOf({ pages }: Row, postings: Postings): Int32Array {
+  const slots = new Int32Array(postings.reduce((sum, { places }) => sum + places.length, 0));
+  let count = 0;
+  for (const { page, places } of postings) {
+    const start = pages.indexOf(page) * PAGE;
+    for (const place of places) slots[count++] = start + place;
   }
+  return slots;
+}
 
-  /** What each message has, with what its neighbours lend it. */
-  lent(own: Float32Array): Float32Array {
-    const all = new Float32Array(this.size);
-    for (let slot = 0; slot < this.size; slot++) {
-      const amount = own[slot];
-      if (amount)
-        for (const [step, share] of LENDING)
-          if (this.lengths[slot + step]) all[slot + step] = (all[slot + step] ?? 0) + amount * share;
-    }
-    return all;
-  }
+function add(to: Float32Array, key: number, amount: number): void {
+  to[key] = (to[key] ?? 0) + amount;
+}
 
-  placeOf(slot: number): { day: number; place: number } {
-    const startOf = ([day, page]: PageList): number => this.starts.get(`${day} ${page}`) ?? 0;
-    const list = this.pages.findLast((each) => startOf(each) <= slot) ?? [0, 0, []];
-    return { day: list[0], place: list[1] * PAGE + slot - startOf(list) };
+function lend({ days }: Row, from: number, amount: number, to: Float32Array): void {
+  const last = Math.min(days.length - 1, from + REACH);
+  for (let slot = Math.max(0, from - REACH); slot <= last; slot++)
+    if (days[slot] === days[from]) add(to, slot, amount * (LENDING[slot - from + REACH] ?? 0));
+}
+
+/** The length of each message with what its neighbours lend it, and of each day. */
+function measure(row: Row): {
+  ofMessages: Float32Array;
+  ofDays: Float32Array;
+  days: number[];
+  messages: number;
+  total: number;
+} {
+  const [ofMessages, ofDays, days] = [new Float32Array(row.lengths.length), new Float32Array(DAYS), [] as number[]];
+  let [messages, total] = [0, 0];
+  for (let slot = 0; slot < ofMessages.length; slot++) {
+    const length = row.lengths[slot] ?? 0;
+    const day = row.days[slot] ?? 0;
+    if (length === 0) continue;
+    if (ofDays[day] === 0) days.push(day);
+    lend(row, slot, length, ofMessages);
+    add(ofDays, day, length);
+    messages++;
+    total += length;
   }
+  return { ofMessages, ofDays, days, messages, total };
+}
+
+/** Adds to `counts` what the term's messages have and lend, and to `inDays` what their days have. Gives the number of those messages. */
+function count(row: Row, slots: Int32Array, counts: Float32Array, inDays: Float32Array): number {
+  let holding = 0;
+  let previous = -1;
+  for (const slot of slots) {
+    lend(row, slot, 1, counts);
+    add(inDays, row.days[slot] ?? 0, 1);
+    if (slot !== previous) holding++;
+    previous = slot;
+  }
+  return holding;
+}
+
+function addScores(
+  scores: Float32Array,
+  counts: Float32Array,
+  lengths: Float32Array,
+  usualLength: number,
+  weight: number,
+): void {
+  for (let key = 0; key < counts.length; key++) {
+    const times = counts[key] ?? 0;
+    if (times > 0) add(scores, key, weight * saturated(times, (lengths[key] ?? 0) / usualLength));
+  }
+}
+
+function most(values: Float32Array): number {
+  let found = 0;
+  for (const value of values) found = Math.max(found, value);
+  return found;
 }
 
 /** BM25 of each message with its neighbours, and of each day as one document. */
-function score(row: Row, postings: Search['postings']): { ofMessages: Float32Array; ofDays: number[] } {
-  const lengths = row.lent(row.lengths);
-  const messages = row.lengths.reduce((count, length) => count + Math.sign(length), 0);
-  const usualLength = lengths.reduce((sum, length) => sum + length, 0) / messages;
-  const usualDay = row.days.reduce((sum, { length }) => sum + length, 0) / row.days.length;
-  const ofMessages = new Float32Array(row.size);
-  let ofDays = row.days.map(() => 0);
-  for (const { lists, weight: termWeight } of postings) {
-    const own = row.counts(lists);
-    const inDays = new Float32Array(row.days.length);
-    let holding = 0;
-    for (let slot = 0; slot < row.size; slot++) {
-      const [count, day = 0] = [own[slot], row.dayOf[slot]];
-      if (count) [holding, inDays[day]] = [holding + 1, (inDays[day] ?? 0) + count];
-    }
-    const [counts, weight] = [row.lent(own), termWeight * rarity(messages, holding)];
-    for (let slot = 0; slot < row.size; slot++) {
-      const count = counts[slot];
-      if (count)
-        ofMessages[slot] = (ofMessages[slot] ?? 0) + weight * saturated(count, (lengths[slot] ?? 0) / usualLength);
-    }
-    const dayWeight = termWeight * rarity(row.days.length, inDays.filter(Boolean).length);
-    ofDays = ofDays.map(
-      (sum, day) => sum + dayWeight * saturated(inDays[day] ?? 0, (row.days[day]?.length ?? 0) / usualDay),
-    );
+function score({ row, terms }: Search): { ofMessages: Float32Array; ofDays: Float32Array; days: number[] } {
+  const lengths = measure(row);
+  const { days, messages, total } = lengths;
+  const usualLength = (total / messages) * LENDING.reduce((sum, share) => sum + share);
+  const [ofMessages, ofDays] = [new Float32Array(row.lengths.length), new Float32Array(DAYS)];
+  const [counts, inDays] = [ofMessages.slice(), ofDays.slice()];
+  for (const { postings, weight } of terms) {
+    const holding = count(row, slotsOf(row, postings), counts.fill(0), inDays.fill(0));
+    const holdingDays = days.filter((day) => inDays[day]).length;
+    addScores(ofMessages, counts, lengths.ofMessages, usualLength, weight * rarity(messages, holding));
+    addScores(ofDays, inDays, lengths.ofDays, total / days.length, weight * rarity(days.length, holdingDays));
   }
-  return { ofMessages, ofDays };
+  return { ofMessages, ofDays, days };
 }
 
-/** Best first, and of equals the newest. A speaker and a period only boost: they never filter. */
-export function rank({ pages, postings, speaker, isInPeriod, limit }: Search): { day: number; place: number }[] {
-  const row = new Row(pages);
-  const { ofMessages, ofDays } = score(row, postings);
-  const [best, bestDay] = [ofMessages.reduce((a, b) => Math.max(a, b), 0), Math.max(...ofDays)];
-  const spoken = row.counts(speaker);
-  const boosts = row.days.map(({ day }) => (isInPeriod(day) ? PERIOD_BOOST : 1));
+/** The messages' numbers, best first, and of equals the newest. A speaker and a period only boost: they never filter. */
+export function rank(search: Search): number[] {
+  const { row, speaker, isInPeriod, limit } = search;
+  const { ofMessages, ofDays, days } = score(search);
+  const [best, bestDay] = [most(ofMessages), most(ofDays)];
+  const [spoken, boosted] = [new Uint8Array(ofMessages.length), new Uint8Array(DAYS)];
+  for (const slot of slotsOf(row, speaker)) spoken[slot] = 1;
+  for (const day of days) boosted[day] = Number(isInPeriod(day));
   const top: { slot: number; total: number }[] = [];
-  for (let slot = row.size - 1; slot >= 0; slot--) {
-    const own = ofMessages[slot];
-    if (!own) continue;
-    const day = row.dayOf[slot] ?? 0;
-    const total =
-      (own / best + (DAY_SHARE * (ofDays[day] ?? 0)) / bestDay) *
-      (spoken[slot] ? SPEAKER_BOOST : 1) *
-      (boosts[day] ?? 1);
-    if (total <= (top[limit - 1]?.total ?? 0)) continue;
+  for (let slot = ofMessages.length - 1; slot >= 0; slot--) {
+    const own = ofMessages[slot] ?? 0;
+    if (own === 0 || row.lengths[slot] === 0) continue;
+    const day = row.days[slot] ?? 0;
+    const boost = (spoken[slot] ? SPEAKER_BOOST : 1) * (boosted[day] ? PERIOD_BOOST : 1);
+    const total = (own / best + (DAY_SHARE * (ofDays[day] ?? 0)) / bestDay) * boost;
+    if (top.length === limit && total <= (top[limit - 1]?.total ?? 0)) continue;
     top.splice(top.findLastIndex((hit) => hit.total >= total) + 1, 0, { slot, total });
     top.length = Math.min(top.length, limit);
   }
-  return top.map(({ slot }) => row.placeOf(slot));
+  return top.map(({ slot }) => (row.pages[Math.floor(slot / PAGE)] ?? 0) * PAGE + (slot % PAGE));
 }
