@@ -24,8 +24,6 @@ const rarity = (all: number, holding: number): number => Math.log(1 + (all - hol
 const saturated = (count: number, relativeLength: number): number =>
   (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 
-// The loops below run over every message of a room for every term, so they keep to typed arrays and stay inside them.
-
 const DAYS = 2 ** 16;
 
 /** Each as often as its term stands there, in a run. */
@@ -43,98 +41,108 @@ function add(to: Float32Array, key: number, amount: number): void {
   to[key] = (to[key] ?? 0) + amount;
 }
 
-function lend({ days }: Row, from: number, amount: number, to: Float32Array): void {
-  const last = Math.min(days.length - 1, from + REACH);
-  for (let slot = Math.max(0, from - REACH); slot <= last; slot++)
-    if (days[slot] === days[from]) add(to, slot, amount * (LENDING[slot - from + REACH] ?? 0));
-}
+/** BM25 of each message with its neighbours, and of each day as one document. A term costs only as much as it has postings. */
+class Scores {
+  readonly ofMessages: Float32Array;
+  readonly ofDays = new Map<number, number>();
+  best = 0;
+  private readonly dayLengths = new Float32Array(DAYS);
+  private readonly dayCount: number;
+  private readonly messages: number;
+  private readonly total: number;
+  /** With what the neighbours lend. Worked out when first needed. */
+  private readonly lengths: Float32Array;
+  /** For one term at a time, and all 0 in between. */
+  private readonly counts: Float32Array;
 
-/** The length of each message with what its neighbours lend it, and of each day. */
-function measure(row: Row): {
-  ofMessages: Float32Array;
-  ofDays: Float32Array;
-  days: number[];
-  messages: number;
-  total: number;
-} {
-  const [ofMessages, ofDays, days] = [new Float32Array(row.lengths.length), new Float32Array(DAYS), [] as number[]];
-  let [messages, total] = [0, 0];
-  for (let slot = 0; slot < ofMessages.length; slot++) {
-    const length = row.lengths[slot] ?? 0;
-    const day = row.days[slot] ?? 0;
-    if (length === 0) continue;
-    if (ofDays[day] === 0) days.push(day);
-    lend(row, slot, length, ofMessages);
-    add(ofDays, day, length);
-    messages++;
-    total += length;
+  constructor(private readonly row: Row) {
+    const { lengths, days } = row;
+    let [messages, total, dayCount] = [0, 0, 0];
+    for (let slot = 0; slot < lengths.length; slot++) {
+      const length = lengths[slot] ?? 0;
+      if (length === 0) continue;
+      if (this.dayLengths[days[slot] ?? 0] === 0) dayCount++;
+      add(this.dayLengths, days[slot] ?? 0, length);
+      messages++;
+      total += length;
+    }
+    [this.messages, this.total, this.dayCount] = [messages, total, dayCount];
+    [this.ofMessages, this.lengths, this.counts] = [
+      new Float32Array(lengths.length),
+      new Float32Array(lengths.length),
+      new Float32Array(lengths.length),
+    ];
   }
-  return { ofMessages, ofDays, days, messages, total };
-}
 
-/** Adds to `counts` what the term's messages have and lend, and to `inDays` what their days have. Gives the number of those messages. */
-function count(row: Row, slots: Int32Array, counts: Float32Array, inDays: Float32Array): number {
-  let holding = 0;
-  let previous = -1;
-  for (const slot of slots) {
-    lend(row, slot, 1, counts);
-    add(inDays, row.days[slot] ?? 0, 1);
-    if (slot !== previous) holding++;
-    previous = slot;
+  addTerm(slots: Int32Array, weight: number): void {
+    const { counts, row } = this;
+    const reached = new Int32Array(slots.length * LENDING.length);
+    const inDays = new Map<number, number>();
+    let [holding, reachedCount] = [0, 0];
+    for (let index = 0; index < slots.length; index++) {
+      const from = slots[index] ?? 0;
+      const day = row.days[from] ?? 0;
+      if (index === 0 || from !== slots[index - 1]) holding++;
+      inDays.set(day, (inDays.get(day) ?? 0) + 1);
+      for (let slot = Math.max(0, from - REACH); slot <= from + REACH && slot < counts.length; slot++) {
+        if (row.days[slot] !== day) continue;
+        if (counts[slot] === 0) reached[reachedCount++] = slot;
+        add(counts, slot, LENDING[slot - from + REACH] ?? 0);
+      }
+    }
+    this.scoreMessages(reached.subarray(0, reachedCount), weight * rarity(this.messages, holding));
+    const dayWeight = weight * rarity(this.dayCount, inDays.size);
+    for (const [day, count] of inDays) {
+      const score = dayWeight * saturated(count, ((this.dayLengths[day] ?? 0) * this.dayCount) / this.total);
+      this.ofDays.set(day, (this.ofDays.get(day) ?? 0) + score);
+    }
   }
-  return holding;
-}
 
-function addScores(
-  scores: Float32Array,
-  counts: Float32Array,
-  lengths: Float32Array,
-  usualLength: number,
-  weight: number,
-): void {
-  for (let key = 0; key < counts.length; key++) {
-    const times = counts[key] ?? 0;
-    if (times > 0) add(scores, key, weight * saturated(times, (lengths[key] ?? 0) / usualLength));
+  private scoreMessages(slots: Int32Array, weight: number): void {
+    const { counts, lengths, ofMessages } = this;
+    const usualLength = (this.total / this.messages) * LENDING.reduce((sum, share) => sum + share);
+    let { best } = this;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index] ?? 0;
+      lengths[slot] ||= this.lengthOf(slot);
+      add(ofMessages, slot, weight * saturated(counts[slot] ?? 0, (lengths[slot] ?? 0) / usualLength));
+      best = Math.max(best, ofMessages[slot] ?? 0);
+      counts[slot] = 0;
+    }
+    this.best = best;
   }
-}
 
-function most(values: Float32Array): number {
-  let found = 0;
-  for (const value of values) found = Math.max(found, value);
-  return found;
-}
-
-/** BM25 of each message with its neighbours, and of each day as one document. */
-function score({ row, terms }: Search): { ofMessages: Float32Array; ofDays: Float32Array; days: number[] } {
-  const lengths = measure(row);
-  const { days, messages, total } = lengths;
-  const usualLength = (total / messages) * LENDING.reduce((sum, share) => sum + share);
-  const [ofMessages, ofDays] = [new Float32Array(row.lengths.length), new Float32Array(DAYS)];
-  const [counts, inDays] = [ofMessages.slice(), ofDays.slice()];
-  for (const { postings, weight } of terms) {
-    const holding = count(row, slotsOf(row, postings), counts.fill(0), inDays.fill(0));
-    const holdingDays = days.filter((day) => inDays[day]).length;
-    addScores(ofMessages, counts, lengths.ofMessages, usualLength, weight * rarity(messages, holding));
-    addScores(ofDays, inDays, lengths.ofDays, total / days.length, weight * rarity(days.length, holdingDays));
+  private lengthOf(slot: number): number {
+    const { lengths, days } = this.row;
+    let length = 0;
+    for (let from = Math.max(0, slot - REACH); from <= slot + REACH && from < days.length; from++)
+      if (days[from] === days[slot]) length += (lengths[from] ?? 0) * (LENDING[slot - from + REACH] ?? 0);
+    return length;
   }
-  return { ofMessages, ofDays, days };
 }
 
 /** The messages' numbers, best first, and of equals the newest. A speaker and a period only boost: they never filter. */
-export function rank(search: Search): number[] {
-  const { row, speaker, isInPeriod, limit } = search;
-  const { ofMessages, ofDays, days } = score(search);
-  const [best, bestDay] = [most(ofMessages), most(ofDays)];
-  const [spoken, boosted] = [new Uint8Array(ofMessages.length), new Uint8Array(DAYS)];
+export function rank({ row, terms, speaker, isInPeriod, limit }: Search): number[] {
+  const scores = new Scores(row);
+  for (const { postings, weight } of terms) scores.addTerm(slotsOf(row, postings), weight);
+  const { ofMessages, ofDays, best } = scores;
+  const bestDay = Math.max(...ofDays.values());
+  const [spoken, dayShares, dayBoosts] = [
+    new Uint8Array(ofMessages.length),
+    new Float32Array(DAYS),
+    new Uint8Array(DAYS),
+  ];
   for (const slot of slotsOf(row, speaker)) spoken[slot] = 1;
-  for (const day of days) boosted[day] = Number(isInPeriod(day));
+  for (const [day, score] of ofDays) {
+    dayShares[day] = (DAY_SHARE * score) / bestDay;
+    dayBoosts[day] = isInPeriod(day) ? PERIOD_BOOST : 1;
+  }
   const top: { slot: number; total: number }[] = [];
   for (let slot = ofMessages.length - 1; slot >= 0; slot--) {
     const own = ofMessages[slot] ?? 0;
     if (own === 0 || row.lengths[slot] === 0) continue;
     const day = row.days[slot] ?? 0;
-    const boost = (spoken[slot] ? SPEAKER_BOOST : 1) * (boosted[day] ? PERIOD_BOOST : 1);
-    const total = (own / best + (DAY_SHARE * (ofDays[day] ?? 0)) / bestDay) * boost;
+    const total = (own / best + (dayShares[day] ?? 0)) * (spoken[slot] ? SPEAKER_BOOST : 1) * (dayBoosts[day] ?? 1);
     if (top.length === limit && total <= (top[limit - 1]?.total ?? 0)) continue;
     top.splice(top.findLastIndex((hit) => hit.total >= total) + 1, 0, { slot, total });
     top.length = Math.min(top.length, limit);
