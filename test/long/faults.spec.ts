@@ -53,7 +53,8 @@ describe('a provider that fails OpenCode', () => {
     [
       'context_overflow',
       { status: 400, error: { code: 'context_length_exceeded', message: 'The maximum context length is 9 tokens.' } },
-      1,
+      // In its session, in the renewed one, and twice with a smaller opening.
+      4,
     ],
   ])('with %s', async (code, reply, attempts) => {
     const script = world.script(reply);
