@@ -5,6 +5,7 @@ import { buttonsOf, cardSaying, makeMaintainer, untilSaying } from '../support/c
 import type { Client } from '../support/client.js';
 import { entriesOf, lines, notingFacts, untilTidy } from '../support/memory.js';
 import type { Office } from '../support/office.js';
+import { runInTerminal, WORKMATE } from '../support/terminal.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
@@ -429,4 +430,16 @@ describe('when the worker is killed', () => {
     const sql = `select estimated from usage_entry where tenant_id = $1 and purpose = 'review' order by id`;
     expect(await company.sql(sql, [company.id])).toEqual([{ estimated: true }, { estimated: false }]);
   });
+});
+
+it('the terminal notes what was remembered, under the reply', async () => {
+  const { company, bot } = await open();
+  const env = { WORKMATE_URL: world.installation.url, WORKMATE_TOKEN: company.token, TERM: 'xterm', NO_COLOR: '1' };
+  const chat = runInTerminal([...WORKMATE, 'chat', bot], env);
+  await chat.answer('> ', 'Fact: I take my tea black.\r');
+  await chat.answer('│ + #1 I take my tea black. (your direct chats)', '/memory\r');
+  await chat.answer('For your direct chats (20/4000)', '');
+  await chat.answer('“I take my tea black.” olive', '\u0004');
+  const { code } = await chat.ended;
+  expect(code).toBe(0);
 });

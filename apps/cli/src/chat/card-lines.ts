@@ -41,9 +41,9 @@ export function cardLines({ title, tone, sections, selects, buttons, footer }: C
   ].map((line) => `${styled(COLOURS[tone], '│')} ${line}`);
 }
 
-/** Workmate's own answers are Markdown. A diff stands without its fence, and names without their escapes. */
+/** Workmate's own answers are Markdown. A diff stands without its fence, headings without their stars, and names without their escapes. */
 export function answerText(markdown: string): string {
   const diff = /^`{3,}diff\n([^]*)\n`{3,}$/.exec(markdown)?.[1];
-  if (diff === undefined) return printable(markdown.replace(/\\([\\`*[\]<~|_])/g, '$1'));
+  if (diff === undefined) return printable(markdown.replace(/(?<!\\)\*\*/g, '').replace(/\\([\\`*[\]<~|_])/g, '$1'));
   return printable(diff).replace(/^[+-].*/gm, (line) => styleText(line.startsWith('+') ? 'green' : 'red', line));
 }
