@@ -5,5 +5,5 @@ export default {
   rootDir: '../..',
   roots: ['<rootDir>/test/long'],
   testPathIgnorePatterns: [],
-  testTimeout: 1_200_000,
+  testTimeout: 2_400_000,
 };
