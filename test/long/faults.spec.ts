@@ -57,6 +57,7 @@ describe('a provider that fails OpenCode', () => {
       4,
     ],
   ])('with %s', async (code, reply, attempts) => {
+    await company.ask(bot, 'This gives it a session');
     const script = world.script(reply);
     const failed = await expectFailureThenRecovery(company, bot, script, code);
     expect(await company.agentCalls(failed.id, 'model_response')).toMatchObject(
