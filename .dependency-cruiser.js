@@ -32,6 +32,7 @@ export default {
       { path: '^(apps/runner|libs/runner-protocol)/' },
       { path: '^libs/', pathNot: '^libs/runner-protocol/' },
     ),
+    rule('the-console-knows-only-the-api', { path: '^apps/admin/' }, { path: '^(libs|bin)/' }),
     rule('the-launcher-runs-before-any-install', { path: '^bin/' }, { pathNot: '^bin/', dependencyTypesNot: ['core'] }),
   ],
   options: {

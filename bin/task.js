@@ -13,7 +13,14 @@ const script = ['node', '--import', 'tsx'];
 /** @type {Record<string, { setUp: () => void, commands: string[][] }>} */
 const tasks = {
   build: { setUp: ensureBuilt, commands: [] },
-  typecheck: { setUp: ensureDependencies, commands: [['tsc', '-p', 'tsconfig.build.json', '--noEmit']] },
+  typecheck: {
+    setUp: ensureDependencies,
+    commands: [
+      ['tsc', '-p', 'tsconfig.build.json', '--noEmit'],
+      ['tsc', '-p', 'apps/admin'],
+    ],
+  },
+  client: { setUp: ensureBuilt, commands: [[...script, 'test/client/main.ts']] },
   format: { setUp: ensureDependencies, commands: [['prettier', '--write', '--log-level', 'warn', '.']] },
   lint: {
     setUp: ensureDependencies,

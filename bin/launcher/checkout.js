@@ -20,10 +20,13 @@ export function ensureBuilt() {
   const isInstalledPackage = !existsSync(fromRoot('tsconfig.build.json'));
   if (isInstalledPackage) return;
   ensureDependencies();
-  const sources = ['apps', 'libs']
+  const files = ['apps', 'libs']
     .flatMap((top) => readdirSync(fromRoot(top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)))
-    .filter((path) => path.endsWith('.ts') && !path.endsWith('.spec.ts'));
-  whenChanged([...sources.sort(), 'package-lock.json', 'tsconfig.json', 'tsconfig.build.json'], 'dist/.built', () => {
+    .filter((path) => /\.(tsx?|css|html|svg)$/.test(path) && !path.endsWith('.spec.ts'))
+    .sort();
+  const isConsoles = (/** @type {string} */ path) => path.startsWith('apps/admin/');
+  const sources = files.filter((path) => !isConsoles(path));
+  whenChanged([...sources, 'package-lock.json', 'tsconfig.json', 'tsconfig.build.json'], 'dist/.built', () => {
     console.error('Building');
     rmSync(fromRoot('dist'), { recursive: true, force: true });
     run(fromRoot('node_modules/.bin/tsc'), ['-p', 'tsconfig.build.json']);
@@ -35,6 +38,10 @@ export function ensureBuilt() {
         ' ',
       ),
     ]);
+  });
+  whenChanged([...files.filter(isConsoles), 'package-lock.json'], 'dist/console/.built', () => {
+    console.error('Building the console');
+    run(fromRoot('node_modules/.bin/vite'), ['build', 'apps/admin', '--logLevel', 'warn']);
   });
 }
 

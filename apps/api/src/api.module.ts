@@ -13,24 +13,32 @@ import { TurnsModule } from '#libs/turns';
 import { WorkspacesModule } from '#libs/workspaces';
 import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
+import { Cookies } from './http/browser.js';
 import { ProblemFilter } from './http/problems.js';
-import { PublicUrl } from './http/public-url.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
 import { BotsController } from './routes/bots.controller.js';
+import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { CompanyController } from './routes/company.controller.js';
+import { ConversationsController } from './routes/conversations.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
 import { ErasuresController } from './routes/erasures.controller.js';
+import { FilesController } from './routes/files.controller.js';
 import { HealthController } from './routes/health.controller.js';
 import { HistoryController } from './routes/history.controller.js';
 import { HoldsController } from './routes/holds.controller.js';
 import { InvitationsController } from './routes/invitations.controller.js';
+import { MeController } from './routes/me.controller.js';
 import { MembersController } from './routes/members.controller.js';
 import { MemoryController } from './routes/memory.controller.js';
 import { MessagesController } from './routes/messages.controller.js';
-import { OperatorController } from './routes/operator.controller.js';
+import { OperatorsController } from './routes/operators.controller.js';
+import { OverviewController } from './routes/overview.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
+import { SessionController } from './routes/session.controller.js';
+import { SingleSignOnController } from './routes/single-sign-on.controller.js';
+import { TenantsController } from './routes/tenants.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
 import { TurnControlsController } from './routes/turn-controls.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
@@ -54,7 +62,11 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
   ],
   controllers: [
     HealthController,
-    OperatorController,
+    TenantsController,
+    OperatorsController,
+    SessionController,
+    SingleSignOnController,
+    MeController,
     InvitationsController,
     MembersController,
     TokensController,
@@ -62,13 +74,17 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     BotsController,
     MessagesController,
     ChannelsController,
+    ChannelSetUpController,
     RoomsController,
+    ConversationsController,
     DeliveriesController,
     TurnsController,
     TurnControlsController,
     ApprovalsController,
     WorkspacesController,
+    FilesController,
     HoldsController,
+    OverviewController,
     UsageController,
     CompanyController,
     MemoryController,
@@ -76,7 +92,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     HistoryController,
   ],
   providers: [
-    PublicUrl,
+    Cookies,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: BodyReader },
     { provide: APP_INTERCEPTOR, useClass: StandardSchemaSerializerInterceptor },

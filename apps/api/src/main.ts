@@ -2,11 +2,12 @@ import { StandardSchemaValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { Logger } from 'nestjs-pino';
-import { CodedError, runApp } from '#libs/foundation';
+import { CodedError, runApp, PublicUrl } from '#libs/foundation';
 import { ApiModule } from './api.module.js';
-import { PublicUrl } from './http/public-url.js';
+import { serveConsole } from './http/console.js';
 import { serveOpenApi } from './http/openapi.js';
 import { invalidInput } from './http/problems.js';
+import { serveGitOverHttp } from './routes/git.js';
 import { serveWebhooks, WEBHOOK_PATHS } from './routes/webhooks.js';
 
 await runApp(async (config) => {
@@ -20,7 +21,10 @@ await runApp(async (config) => {
   app.disable('x-powered-by').disable('etag');
   app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'readyz', 'invite/:code'] });
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: invalidInput }));
+  app.set('trust proxy', config.trustedProxies);
   serveWebhooks(app);
+  serveConsole(app, config.publicUrl?.startsWith('https:') ?? false);
+  serveGitOverHttp(app);
   serveOpenApi(app, WEBHOOK_PATHS);
   await app.init();
   await app.listen(config.port, config.host).catch((cause: Error) => {

@@ -51,11 +51,23 @@ program
 
 program
   .command('login')
-  .description('accept an invitation and remember the sign-in')
-  .argument('<link>', "the invitation's link")
+  .description('sign in, and remember that')
+  .argument('<link>', "Workmate's address, an invitation, or the link that /login gives in a chat")
   .option('--name <name>', 'what bots should call you')
   .action(async (link: string, { name }: { name?: string }) => {
     await login(link, name);
+  });
+
+program
+  .command('reset-password')
+  .description('on the server: print a link that sets a new password, for when no mail is set up')
+  .argument('<email>', 'the address that the person signs in with')
+  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .addOption(
+    new Option('--url <address>', "Workmate's address").env('WORKMATE_PUBLIC_URL').default('http://127.0.0.1:7420'),
+  )
+  .action(async (email: string, options: { data?: string; url: string }) => {
+    (await import('./reset-password.js')).printResetLink(email, options);
   });
 
 program

@@ -7,6 +7,7 @@ export {
   eraseQuestions,
   findQuestion,
   type NewQuestion,
+  passOnQuestions,
   type Question,
   questionTopic,
   selectQuestions,

@@ -119,3 +119,14 @@ export async function eraseQuestions(tx: TenantTx, turnIds: string[], summary: s
 export async function storePicks(tx: TenantTx, id: string, picks: Question['picks']): Promise<void> {
   await tx.rows(`update question set picks = $2 where id = $1 and status = 'open'`, [id, JSON.stringify(picks)]);
 }
+
+/** `keys` are the two members' author keys. */
+export async function passOnQuestions(
+  tx: TenantTx,
+  from: string,
+  to: string,
+  keys: { from: string; to: string },
+): Promise<void> {
+  const sql = 'update question set requester_id = $2, author_key = $4 where requester_id = $1 and author_key = $3';
+  await tx.rows(sql, [from, to, keys.from, keys.to]);
+}

@@ -19,13 +19,14 @@ export async function readLog(
   { conversationId, turnId }: Omit<LogScope, 'tenantId'>,
   { after, limit }: PageRequest,
   types?: readonly EventType[],
+  withoutPayloads: readonly EventType[] = [],
 ): Promise<Page<LoggedEvent>> {
   const rows = await tx.rows<Omit<LoggedEvent, 'payload'> & { body: string | null }>(
     `select e.id, e.type, e.source, e.at, e.data, p.body
-     from event e left join payload p on p.conversation_id = $1 and p.hash = e.payload_hash
+     from event e left join payload p on p.conversation_id = $1 and p.hash = e.payload_hash and e.type <> all($6)
      where e.turn_id = $2 and e.id > $3 and ($5::text[] is null or e.type = any($5))
      order by e.id limit $4`,
-    [conversationId, turnId, after ?? 0, limit + 1, types ?? null],
+    [conversationId, turnId, after ?? 0, limit + 1, types ?? null, withoutPayloads],
   );
   const page = pageOf(rows, limit);
   const items: LoggedEvent[] = [];

@@ -1,6 +1,18 @@
 import { UsageLedger1798200010000 } from './migrations/usage-ledger.js';
+import { Trials1798500005000 } from './migrations/trials.js';
 
-export const billingMigrations = [UsageLedger1798200010000];
+export const billingMigrations = [UsageLedger1798200010000, Trials1798500005000];
 
-export { type BilledCall, type Payer, reserve, settle, settleAbandonedCalls, usageThisMonth } from './ledger.js';
+export {
+  type BilledCall,
+  type CallRecord,
+  callsOfTurn,
+  costsOfTurns,
+  type Payer,
+  reserve,
+  settle,
+  settleAbandonedCalls,
+  settleAbandonedTrials,
+  usageThisMonth,
+} from './ledger.js';
 export { NO_TOKENS, Price, type Tokens } from './prices.js';

@@ -1,21 +1,27 @@
 import type { TenantTx } from '#libs/tenancy';
 import { costOf, formatMoney, NO_TOKENS, type Price, type Tokens } from './prices.js';
 
-/** Who a call is for. */
+/** Who a call is for. The `trial` of a provider has no bot or turn. */
 export interface Payer {
-  purpose: 'turn' | 'review' | 'judge' | 'summary';
-  botId: string;
+  purpose: 'turn' | 'review' | 'judge' | 'summary' | 'trial';
+  botId: string | null;
   memberId: string;
-  turnId: string;
+  turnId: string | null;
 }
 
 export interface BilledCall extends Payer {
   id: string;
-  providerId: string;
+  providerId: string | null;
   model: string;
   price: Price;
   /** What is charged if the call's worker dies before it can settle. */
   estimatedInput: number;
+}
+
+export interface CallRecord extends Pick<BilledCall, 'id' | 'purpose' | 'model'> {
+  tokens: Tokens;
+  cost: string;
+  estimated: boolean;
 }
 
 export interface MonthlyUsage {
@@ -65,9 +71,34 @@ export async function settle(tx: TenantTx, call: BilledCall, tokens: Tokens, est
 
 export async function settleAbandonedCalls(tx: TenantTx, turnId: string, purposes?: Payer['purpose'][]): Promise<void> {
   const sql = `select call from reservation where turn_id = $1 and coalesce(call->>'purpose' = any($2), true)`;
-  for (const { call } of await tx.rows<{ call: BilledCall }>(sql, [turnId, purposes])) {
-    await settle(tx, call, { ...NO_TOKENS, input: call.estimatedInput }, true);
-  }
+  await settleByEstimate(tx, await tx.rows(sql, [turnId, purposes]));
+}
+
+export async function settleAbandonedTrials(tx: TenantTx): Promise<void> {
+  await settleByEstimate(
+    tx,
+    await tx.rows(`select call from reservation where turn_id is null and created_at < now() - interval '10 minutes'`),
+  );
+}
+
+async function settleByEstimate(tx: TenantTx, reservations: { call: BilledCall }[]): Promise<void> {
+  for (const { call } of reservations) await settle(tx, call, { ...NO_TOKENS, input: call.estimatedInput }, true);
+}
+
+export async function callsOfTurn(tx: TenantTx, turnId: string): Promise<CallRecord[]> {
+  const rows = await tx.rows<CallRecord>(
+    `select id, purpose, model, cost, estimated, json_build_object('input', input_tokens, 'cacheRead', cache_read_tokens,
+       'cacheWrite', cache_write_tokens, 'output', output_tokens) as tokens
+     from usage_entry where turn_id = $1 order by id`,
+    [turnId],
+  );
+  return rows.map((row) => ({ ...row, cost: formatMoney(BigInt(row.cost)) }));
+}
+
+export async function costsOfTurns(tx: TenantTx, turnIds: string[]): Promise<Map<string, string>> {
+  const sql = 'select turn_id as id, sum(cost) as cost from usage_entry where turn_id = any($1) group by turn_id';
+  const rows = await tx.rows<{ id: string; cost: string }>(sql, [turnIds]);
+  return new Map(rows.map(({ id, cost }) => [id, formatMoney(BigInt(cost))]));
 }
 
 /** The month is the calendar month in UTC. */

@@ -74,3 +74,13 @@ export async function findBot(
   actor.require(action, 'Bot', bot);
   return bot;
 }
+
+/** Gives one member another's places on the lists of who may use a bot. */
+export async function passOnBots(tx: TenantTx, from: string, to: string): Promise<void> {
+  await tx.rows(
+    `update bot set member_ids = array(select distinct unnest(array_replace(member_ids, $1, $2))),
+       maintainer_ids = array(select distinct unnest(array_replace(maintainer_ids, $1, $2)))
+     where $1::uuid = any(member_ids || maintainer_ids)`,
+    [from, to],
+  );
+}

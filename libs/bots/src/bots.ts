@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { DEFAULT_RUNTIME, Runtimes } from '#libs/agents';
-import { isUniqueViolation, type Page, pageOf, type PageRequest, Refusal, slugTaken } from '#libs/foundation';
+import { isUniqueViolation, notFound, type Page, pageOf, type PageRequest, Refusal, slugTaken } from '#libs/foundation';
 import { type Actor, requireMembers } from '#libs/identity';
 import { findModel } from '#libs/models';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Workspace, Workspaces } from '#libs/workspaces';
-import { type Bot, type BotAccess, type BotSettings, findBot, selectBots } from './bot.js';
+import { type Bot, type BotAccess, botById, type BotSettings, findBot, selectBots } from './bot.js';
 
 export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
   /** Null goes back to the default list. */
@@ -24,6 +24,7 @@ export interface Revision {
   revision: number;
   settings: BotSettings;
   createdBy: string;
+  createdByName: string;
   createdAt: Date;
 }
 
@@ -75,27 +76,19 @@ export class Bots {
     currentSlug: string,
     { slug = currentSlug, members, maintainers, ...given }: BotChanges,
   ): Promise<Bot> {
-    return this.db.run(actor.tenantId, async (tx) => {
-      await tx.rows('select from bot where slug = $1 for no key update', [currentSlug]);
-      const before = await findBot(tx, actor, currentSlug, 'update');
-      const bot = {
-        ...before,
-        ...changedAccess(before, { members, maintainers }),
-        slug,
-        settings: changedSettings(before.settings, given),
-      };
-      if (
-        bot.settings.workspace !== before.settings.workspace ||
-        !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
-      ) {
-        actor.require('administer', 'Bot', before);
-      }
-      if (!isDeepStrictEqual(bot.settings, before.settings)) {
-        bot.revision++;
-        bot.workspaceId = await this.addRevision(tx, actor, bot);
-      }
-      await this.store(tx, bot);
-      return bot;
+    return this.revise(actor, currentSlug, (before) => ({
+      ...before,
+      ...changedAccess(before, { members, maintainers }),
+      slug,
+      settings: changedSettings(before.settings, given),
+    }));
+  }
+
+  /** By a new revision with that one's settings. Who may use the bot stays as it is. */
+  rollBack(actor: Actor, slug: string, revision: number): Promise<Bot> {
+    return this.revise(actor, slug, async (before, tx) => {
+      if (revision > before.revision) throw notFound('revision');
+      return { ...before, settings: (await botById(tx, before.id, revision)).settings };
     });
   }
 
@@ -117,11 +110,32 @@ export class Bots {
     return this.db.run(actor.tenantId, async (tx) => {
       const bot = await findBot(tx, actor, slug, 'read');
       const rows = await tx.rows<Revision>(
-        `select revision::text as id, revision, settings, created_by as "createdBy", created_at as "createdAt"
+        `select revision::text as id, revision, settings, created_by as "createdBy", created_at as "createdAt",
+           (select name from member where id = created_by) as "createdByName"
          from bot_revision where bot_id = $1 and revision > $2::bigint order by revision limit $3`,
         [bot.id, after ?? 0, limit + 1],
       );
       return pageOf(rows, limit);
+    });
+  }
+
+  private revise(actor: Actor, slug: string, change: (before: Bot, tx: TenantTx) => Bot | Promise<Bot>): Promise<Bot> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      await tx.rows('select from bot where slug = $1 for no key update', [slug]);
+      const before = await findBot(tx, actor, slug, 'update');
+      const bot = await change(before, tx);
+      if (
+        bot.settings.workspace !== before.settings.workspace ||
+        !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
+      ) {
+        actor.require('administer', 'Bot', before);
+      }
+      if (!isDeepStrictEqual(bot.settings, before.settings)) {
+        bot.revision++;
+        bot.workspaceId = await this.addRevision(tx, actor, bot);
+      }
+      await this.store(tx, bot);
+      return bot;
     });
   }
 

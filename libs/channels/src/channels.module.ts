@@ -2,13 +2,9 @@ import { Global, Injectable, Module } from '@nestjs/common';
 import { type Adapter, type App, type Credentials, Platforms, type Problem } from '#libs/conversations';
 import { Outbound, Refusal } from '#libs/foundation';
 import { ChannelCredentials } from './credentials.js';
+import { FeishuRegistrations } from './feishu/registration.js';
 import { linkTo } from './links.js';
-
-const OWN_SERVERS = {
-  slack: ['https://slack.com/api', 'https://slack-gov.com/api'],
-  feishu: ['https://open.feishu.cn', 'https://open.larksuite.com'],
-  discord: ['https://discord.com/api'],
-};
+import { refuseUnknownServer } from './servers.js';
 
 /** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
 @Injectable()
@@ -30,7 +26,7 @@ class KnownPlatforms extends Platforms {
 
   async check(given: Credentials): Promise<{ app: App; problems: Problem[] }> {
     const credentials = this.parse(given);
-    this.refuseUnknownServer(credentials);
+    refuseUnknownServer(credentials, this.outbound);
     if (credentials.platform === 'discord')
       return (await import('./discord/check.js')).checkDiscord(credentials, this.outbound);
     return credentials.platform === 'slack'
@@ -46,18 +42,11 @@ class KnownPlatforms extends Platforms {
       ? new (await import('./slack/adapter.js')).SlackAdapter(credentials, app, this.outbound)
       : new (await import('./feishu/adapter.js')).FeishuAdapter(credentials, app, this.outbound);
   }
-
-  /** The SDKs trust their server, and all tenants share the process that runs them. */
-  private refuseUnknownServer({ platform, apiUrl }: ChannelCredentials): void {
-    if (!apiUrl || OWN_SERVERS[platform].includes(apiUrl) || this.outbound.isListed(new URL(apiUrl))) return;
-    throw new Refusal(
-      'invalid',
-      'unknown_server',
-      `apiUrl: must be ${OWN_SERVERS[platform].join(' or ')}, or on a host that the operator has listed in WORKMATE_PRIVATE_HOSTS.`,
-    );
-  }
 }
 
 @Global()
-@Module({ providers: [{ provide: Platforms, useClass: KnownPlatforms }], exports: [Platforms] })
+@Module({
+  providers: [{ provide: Platforms, useClass: KnownPlatforms }, FeishuRegistrations],
+  exports: [Platforms, FeishuRegistrations],
+})
 export class ChannelsModule {}

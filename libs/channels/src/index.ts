@@ -7,3 +7,5 @@ export {
   SlackCredentials,
   SlackSecrets,
 } from './credentials.js';
+export { FeishuRegistrations } from './feishu/registration.js';
+export { FEISHU_GUIDE, slackAppUrl } from './guides.js';

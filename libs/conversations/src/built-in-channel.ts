@@ -3,8 +3,9 @@ import { v5 as derivedId, v7 as newId } from 'uuid';
 import { findBot } from '#libs/bots';
 import { type Page, type PageRequest, storableKey } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
-import { TenantDb } from '#libs/tenancy';
-import { builtInAddress, enterConversation, findConversation, type RoomKind } from './conversation.js';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { addAttachment, AttachmentStore, updateAttachment } from './attachments.js';
+import { builtInAddress, enterConversation, findConversation, markTakenFiles, type RoomKind } from './conversation.js';
 import { earlierReceipt, Inbox, type Receipt } from './inbox.js';
 import { listMessages, type Message, refuseLongText } from './messages.js';
 import { authorKeyOf } from './named-room.js';
@@ -23,18 +24,31 @@ export interface IncomingMessage extends Room {
   author?: { id: string; name: string };
   /** In ISO 8601. */
   sentAt?: string;
+  /** From this message on, the direct chat's work stays private until it is saved. */
+  holdWork?: boolean;
 }
 
-/** How the API and the terminal talk to a bot. */
+export interface Upload {
+  name: string;
+  bytes: Buffer;
+}
+
+/** How the API, the terminal and the web chat talk to a bot. */
 @Injectable()
 export class BuiltInChannel {
   constructor(
     private readonly db: TenantDb,
     private readonly inbox: Inbox,
     private readonly turns: TurnPort,
+    private readonly store: AttachmentStore,
   ) {}
 
-  async receive(actor: Actor, botSlug: string, incoming: IncomingMessage): Promise<Receipt & { messageId: string }> {
+  async receive(
+    actor: Actor,
+    botSlug: string,
+    incoming: IncomingMessage,
+    uploads: Upload[] = [],
+  ): Promise<Receipt & { messageId: string }> {
     const { text, author, kind, room } = incoming;
     refuseLongText(text);
     const { member } = actor;
@@ -43,10 +57,13 @@ export class BuiltInChannel {
       if (author) actor.require('bridge', 'Bot', bot);
       const address = builtInAddress(bot.id, { kind, room, memberId: member.id, bridgedAuthorId: author?.id });
       const conversation = await enterConversation(tx, address);
+      if (incoming.holdWork && !conversation.holdsWork)
+        await tx.rows('update conversation set holds_work = true where id = $1', [conversation.id]);
 
       const senderKey = incoming.id && storableKey(member.id, incoming.id);
+      const earlier = senderKey ? await earlierReceipt(tx, conversation.id, senderKey) : undefined;
       const { messageId, ...answer } =
-        (senderKey ? await earlierReceipt(tx, conversation.id, senderKey) : undefined) ??
+        earlier ??
         (await this.inbox.admit(tx, {
           heard: {
             room: kind,
@@ -65,6 +82,7 @@ export class BuiltInChannel {
           sentAt: new Date(incoming.sentAt ?? Date.now()),
           senderKey,
         }));
+      if (messageId && !earlier) await this.attach(tx, conversation.id, messageId, uploads);
       return { ...answer, messageId: messageId ?? (senderKey ? derivedId(senderKey, conversation.id) : newId()) };
     });
     if (receipt.attention === 'trigger') this.turns.wake(actor.tenantId);
@@ -83,6 +101,15 @@ export class BuiltInChannel {
       const conversation = await findConversation(tx, address);
       return conversation ? listMessages(tx, conversation.id, page) : { items: [], next: null };
     });
+  }
+
+  /** Before the commit, since the turn can start with that. */
+  private async attach(tx: TenantTx, conversationId: string, messageId: string, uploads: Upload[]): Promise<void> {
+    if (uploads.length > 0) await markTakenFiles(tx, conversationId);
+    for (const [place, { name, bytes }] of uploads.entries()) {
+      const added = await addAttachment(tx, { conversationId, owner: { messageId }, key: `upload ${place}`, name });
+      await updateAttachment(tx, await this.store.write(tx.tenantId, added, bytes));
+    }
   }
 }
 

@@ -6,6 +6,7 @@ import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { type Origin, Platforms } from './channels/port.js';
 import { conversationById } from './conversation.js';
 import type { Message } from './messages.js';
+import { mayRead } from './reading.js';
 
 /** A message, with where it can be found again. */
 export interface Citation extends Pick<
@@ -41,10 +42,8 @@ export class Citations {
       const [message] = await this.ofMessages(tx, [id]);
       if (!message) throw notFound('message');
       const conversation = await conversationById(tx, message.conversationId);
-      const mayRead =
-        actor.can('read', 'Conversation', { ...conversation, requesterId: message.memberId ?? undefined }) &&
-        actor.can('use', 'Bot', await botById(tx, conversation.botId));
-      if (!mayRead) throw notFound('message');
+      const bot = await botById(tx, conversation.botId);
+      if (!(await mayRead(tx, actor, conversation, bot, message.memberId ?? undefined))) throw notFound('message');
       return message;
     });
   }

@@ -38,6 +38,9 @@ export interface PlainWords {
   isAddressed: boolean;
 }
 
+/** An answer in Markdown, one that only its receiver is to see and that no transcript keeps, or what to ask the agent in the caller's name. */
+export type CommandResult = string | { secret: string } | { request: string };
+
 export interface ChatCommand {
   name: string;
   /** Without it, the command is left out of the help. */
@@ -46,11 +49,8 @@ export interface ChatCommand {
   answersClicks?: boolean;
   /** Resolves with the argument, if the words stand for this command. It is asked about every message, so it looks at the text first. */
   hears?(words: PlainWords): Promise<string | undefined>;
-  /**
-   * Resolves with the answer, in Markdown, or with what to ask the agent in the caller's name.
-   * It may throw a Refusal, in plain words, before it has changed anything.
-   */
-  run(call: CommandCall): Promise<string | { request: string }>;
+  /** It may throw a Refusal, in plain words, before it has changed anything. */
+  run(call: CommandCall): Promise<CommandResult>;
 }
 
 export interface FoundCommand {

@@ -27,6 +27,8 @@ export interface Conversation {
   settings: OwnSettings;
   /** What people last wrote to the bot in. */
   language: Language | null;
+  /** A direct chat of the built-in channel that treats work as one on a platform does. */
+  holdsWork: boolean;
   /** Its private work lands without being asked. */
   savesAlways: boolean;
   /** It stays set when the files are gone, as the session may still hold what was in them. */
@@ -58,6 +60,7 @@ export interface BuiltInRoom {
 
 export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
   parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid, saves_always as "savesAlways",
+  holds_work as "holdsWork",
   has_taken_files as "hasTakenFiles", is_private as "isPrivate", shared_since as "sharedSince"`;
 
 /** A group's key is shared by the company. A direct chat's is its person's own, so guessing it opens nothing. */
@@ -120,6 +123,11 @@ export function roomOf(tx: TenantTx, conversation: Conversation): Promise<Conver
 /** Outside a turn's own transaction: the inbox locks a conversation first, and then its turn. */
 export async function markTakenFiles(tx: TenantTx, id: string): Promise<void> {
   await tx.rows('update conversation set has_taken_files = true where id = $1', [id]);
+}
+
+/** Whether work can wait in it to be saved. From the terminal and the API it lands at once. */
+export function keepsWorkPrivate({ channelId, holdsWork }: Conversation): boolean {
+  return channelId !== null || holdsWork;
 }
 
 /** Its id, and those of its threads. */

@@ -1,4 +1,5 @@
 import { type DynamicModule, Module, type ModuleMetadata } from '@nestjs/common';
+import { AccountCommands } from './account-commands.js';
 import { AttachmentStore } from './attachments.js';
 import { BuiltInChannel } from './built-in-channel.js';
 import { Briefings } from './channels/briefing.js';
@@ -10,6 +11,7 @@ import { OpenChannels } from './channels/open-channels.js';
 import { Replica } from './channels/replica.js';
 import { Citations } from './citations.js';
 import { ChatCommands } from './commands.js';
+import { Directory } from './directory.js';
 import { Inbox } from './inbox.js';
 import { CardEditor } from './outbox/card-editor.js';
 import { Deliveries } from './outbox/deliveries.js';
@@ -24,12 +26,12 @@ const SHARED = [AttachmentStore, Briefings, ChatCommands, Citations, OpenChannel
 @Module({ providers: [...SHARED, CardEditor], exports: SHARED })
 export class ConversationsModule {}
 
-const ENTRANCES = [BuiltInChannel, ChannelInbox, Channels, Deliveries, Rooms];
+const ENTRANCES = [BuiltInChannel, ChannelInbox, Channels, Deliveries, Directory, Rooms];
 
 /** The ways in, which only the API has. */
 @Module({
   imports: [ConversationsModule],
-  providers: [...ENTRANCES, Inbox, Gestures, CatchUp, Replica],
+  providers: [...ENTRANCES, AccountCommands, Inbox, Gestures, CatchUp, Replica],
   exports: ENTRANCES,
 })
 export class InboxModule {

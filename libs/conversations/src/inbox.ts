@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { type Bot, botById } from '#libs/bots';
 import { Refusal, shorten, storableKey } from '#libs/foundation';
 import { Actor, type Member } from '#libs/identity';
-import type { TenantTx } from '#libs/tenancy';
+import { isSuspended, type TenantTx } from '#libs/tenancy';
 import { type Attention, attentionTo, type Heard, isAddressed } from './attention.js';
 import type { Content, Manners } from './channels/port.js';
-import { ChatCommands, type CommandCall, type FoundCommand } from './commands.js';
+import { ChatCommands, type CommandCall, type CommandResult, type FoundCommand } from './commands.js';
 import { type Conversation, enterConversation, threadAddress } from './conversation.js';
 import { type Language, languageOf } from './language.js';
 import {
@@ -92,12 +92,18 @@ export class Inbox {
     if (attention === 'observe' || !member) return this.observe(tx, arrival);
 
     const conversation = await arrival.conversation.lock();
-    const bot = arrival.bot ?? (await botById(tx, conversation.botId));
-    const language = await this.languageFor(tx, conversation, arrival, heard);
+    const [bot, language, suspended] = await Promise.all([
+      arrival.bot ?? botById(tx, conversation.botId),
+      this.languageFor(tx, conversation, arrival, heard),
+      // The API has turned a suspended company away before this.
+      conversation.channelId !== null && isSuspended(tx),
+    ]);
     const words = WORDS[language];
-    const answer = (text: string): Promise<string> => this.answer(tx, conversation, arrival, language, text);
+    const answer = (said: string | { secret: string }): Promise<string> =>
+      this.answer(tx, conversation, arrival, language, said);
 
     const obstacle =
+      (suspended && words.suspended) ||
       (!mayUse(tx.tenantId, member, bot, settings) && words.notAllowed) ||
       (content.unreadable && words.unreadable(content.unreadable)) ||
       (isTooLong(content.text) && words.tooLong);
@@ -112,7 +118,7 @@ export class Inbox {
       const who = { member, authorKey: author.key, authorName: author.name };
       const context = { tx, bot, conversation, settings, language, prefix: manners.prefix, sentAt, ...who };
       const result = await this.carryOut(call, context, arrival);
-      if (typeof result !== 'string')
+      if (typeof result !== 'string' && 'request' in result)
         return this.request(
           tx,
           bot,
@@ -179,7 +185,7 @@ export class Inbox {
     { command, argument }: FoundCommand,
     context: Omit<CommandCall, 'argument' | 'asWritten'>,
     { platformId, heard }: Arrival,
-  ): Promise<string | { request: string }> {
+  ): Promise<CommandResult> {
     const { tx, conversation, authorKey, sentAt, language, prefix } = context;
     // One that a platform delivers late would stop a turn, or end a session, that it never meant.
     if (platformId && (await hasAskedSince(tx, conversation.id, authorKey, sentAt)))
@@ -214,15 +220,16 @@ export class Inbox {
     conversation: Conversation,
     { senderKey, platformId, settings }: Arrival,
     language: Language,
-    text: string,
+    said: string | { secret: string },
   ): Promise<string> {
+    const [text, kept] = typeof said === 'string' ? [said, said] : [said.secret, WORDS[language].secretNotKept];
     addMessage(tx, {
       conversationId: conversation.id,
       kind: 'answer',
       senderKey: senderKey && answerKey(senderKey),
       authorKey: 'workmate',
       authorName: 'Workmate',
-      content: { text },
+      content: { text: kept },
       sentAt: new Date(),
       keepDays: settings.keepDays,
     });

@@ -1,14 +1,21 @@
 import { Cards1798300001000 } from './migrations/cards.js';
 import { Conversations1798200006000 } from './migrations/conversations.js';
 import { Sharing1798400003000 } from './migrations/sharing.js';
+import { WebChat1798500004000 } from './migrations/web-chat.js';
 
-export const conversationsMigrations = [Conversations1798200006000, Cards1798300001000, Sharing1798400003000];
+export const conversationsMigrations = [
+  Conversations1798200006000,
+  Cards1798300001000,
+  Sharing1798400003000,
+  WebChat1798500004000,
+];
 
 export {
   addAttachment,
   type Attachment,
   attachmentsOfConversation,
   attachmentsOfTurn,
+  ATTACHMENT_COLUMNS,
   AttachmentStore,
   fileName,
   MAX_FILE_BYTES,
@@ -16,10 +23,10 @@ export {
 } from './attachments.js';
 export type { Mentions } from './attention.js';
 export { countUnread, giveObserved, messagesOfTurn, takeBackObserved } from './buffer.js';
-export { BuiltInChannel } from './built-in-channel.js';
+export { BuiltInChannel, type Upload } from './built-in-channel.js';
 export { type Briefing, Briefings } from './channels/briefing.js';
 export { ChannelInbox } from './channels/channel-inbox.js';
-export { type Channel, healthOf } from './channels/channel.js';
+export { type Channel, healthOf, selectChannels } from './channels/channel.js';
 export { Channels } from './channels/channels.js';
 export {
   isPassing,
@@ -36,6 +43,7 @@ export {
   type Conversation,
   conversationById,
   isQuiet,
+  keepsWorkPrivate,
   lockConversation,
   markTakenFiles,
   type RoomKind,
@@ -45,6 +53,7 @@ export {
   withThreads,
 } from './conversation.js';
 export { ConversationsModule, InboxModule } from './conversations.module.js';
+export { Directory, type Listing, type Transcript, transcriptOf, type TranscriptRequest } from './directory.js';
 export {
   eraseAllSaidBy,
   eraseCards,
@@ -57,6 +66,7 @@ export {
 } from './erasing.js';
 export { hasOutsiders } from './inbox.js';
 export type { Language } from './language.js';
+export { passOnConversations } from './merging.js';
 export {
   addMessage,
   MAX_MESSAGE_CHARACTERS,
@@ -67,9 +77,10 @@ export {
 } from './messages.js';
 export { authorKeyOf, findNamedRoom, type RoomName } from './named-room.js';
 export { hasCard, redrawCard, showCard } from './outbox/card.js';
-export { Deliveries, type DeliveryRecord } from './outbox/deliveries.js';
+export { countGivenUp, Deliveries, type DeliveryRecord } from './outbox/deliveries.js';
 export { addDelivery } from './outbox/delivery.js';
 export { Outbox } from './outbox/outbox.js';
+export { mayRead, readableConversation } from './reading.js';
 export { Retention } from './retention.js';
 export { RoomSettings, SettingChanges } from './room-settings.js';
 export { type GroupRoom, Rooms } from './rooms.js';

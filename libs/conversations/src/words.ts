@@ -2,6 +2,18 @@ import type { Language } from './language.js';
 
 const en = {
   help: 'Shows this list',
+  login: 'In a direct chat, gives you a link into the web console',
+  link: 'In a direct chat, gives you a code that joins this chat identity to your account',
+  onlyInDirectChat: (command: string) =>
+    `Send ${command} in your own direct chat with me, where nobody else sees the answer.`,
+  signInLink: (url: string) =>
+    `[Open Workmate](${url})\n\nThis link signs you in. It works once, for 10 minutes. Pass it on to nobody.`,
+  usePassword: (url: string) => `With your rights, a chat message is not proof enough. Sign in at ${url}`,
+  linkCode: (code: string, url: string) =>
+    `Your code is \`${code}\`. Within 10 minutes, enter it on [your account's page](${url}).\n\nTell it to nobody: whoever enters it gets your chats with me, and what I remember about you.`,
+  alreadyLinked: 'This chat belongs to an account already.',
+  secretNotKept: 'The answer held a secret, so it was shown once and is not kept.',
+  suspended: "This company's Workmate is suspended, so I cannot work. An admin can ask the operator.",
   helpIntro: 'Write to me as to a colleague. In a group, mention me. These commands need no model:',
   notAllowed: 'You are not among the people who may use me here. An admin can add you.',
   unreadable: (type: string) =>
@@ -24,6 +36,16 @@ const en = {
 
 const zh: typeof en = {
   help: '显示本列表',
+  login: '在私聊中获取网页控制台的登录链接',
+  link: '在私聊中获取绑定码，把此聊天身份绑定到你的账号',
+  onlyInDirectChat: (command) => `请在你与我的私聊中发送 ${command}，以免别人看到答复。`,
+  signInLink: (url) => `[打开 Workmate](${url})\n\n此链接可直接登录，10 分钟内有效，仅可使用一次。请勿转发。`,
+  usePassword: (url) => `你的权限较高，不能通过聊天消息登录。请前往 ${url} 登录。`,
+  linkCode: (code, url) =>
+    `你的绑定码是 \`${code}\`。请在 10 分钟内到[账号页面](${url})输入。\n\n请勿告诉他人：输入它的人将获得你与我的聊天记录，以及我关于你的记忆。`,
+  alreadyLinked: '此聊天已属于一个账号。',
+  secretNotKept: '答复中含有密钥，仅显示一次，未予保存。',
+  suspended: '本公司的 Workmate 已被暂停，我暂时无法工作。请管理员联系运营方。',
   helpIntro: '像对同事一样给我发消息即可，在群里请 @ 我。以下命令不调用模型：',
   notAllowed: '你不在此处可使用我的人员名单中，请联系管理员添加。',
   unreadable: (type) => `我读不了这类消息（${type}）。我能读文字、富文本、图片、文件，以及引用或转发的消息。`,

@@ -26,6 +26,11 @@ const Environment = z
     WORKMATE_PORT: z.coerce.number().int().min(0).max(65535).default(7420),
     WORKMATE_PUBLIC_URL: httpUrl.optional(),
     WORKMATE_PRIVATE_HOSTS: z.string().default(''),
+    WORKMATE_TRUSTED_PROXIES: z.coerce.number().int().min(0).max(10).default(0),
+    WORKMATE_SMTP_URL: z
+      .url({ protocol: /^smtps?$/, error: 'must look like smtps://USER:PASSWORD@HOST:465' })
+      .optional(),
+    WORKMATE_MAIL_FROM: z.string().includes('@', { error: 'must hold an e-mail address' }).optional(),
     WORKMATE_LOG_LEVEL: z
       .string()
       .toLowerCase()
@@ -47,6 +52,10 @@ const Environment = z
     WORKMATE_MODEL_SILENCE_SECONDS: seconds(300),
     WORKMATE_LEASE_SECONDS: seconds(15),
   })
+  .refine((env) => !env.WORKMATE_SMTP_URL || env.WORKMATE_MAIL_FROM, {
+    path: ['WORKMATE_MAIL_FROM'],
+    error: 'is needed with WORKMATE_SMTP_URL',
+  })
   .transform((env) => ({
     dataFolder: env.WORKMATE_DATA,
     databaseUrl: env.WORKMATE_APP_DATABASE_URL,
@@ -57,6 +66,8 @@ const Environment = z
     port: env.WORKMATE_PORT,
     publicUrl: env.WORKMATE_PUBLIC_URL,
     privateHosts: env.WORKMATE_PRIVATE_HOSTS.split(/[\s,;]+/).filter(Boolean),
+    trustedProxies: env.WORKMATE_TRUSTED_PROXIES,
+    mail: env.WORKMATE_SMTP_URL ? { url: env.WORKMATE_SMTP_URL, from: env.WORKMATE_MAIL_FROM } : undefined,
     logLevel: env.WORKMATE_LOG_LEVEL,
     sandbox: {
       kind: env.WORKMATE_SANDBOX,

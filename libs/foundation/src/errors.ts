@@ -10,7 +10,7 @@ export class CodedError extends Error {
 }
 
 export type RefusalKind =
-  'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'upstream';
+  'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'too_often' | 'upstream';
 
 /** A request that is not carried out, for a reason that its sender can mend. */
 export class Refusal extends CodedError {
@@ -30,6 +30,7 @@ const HTTP_STATUS: Record<RefusalKind, number> = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  too_often: 429,
   upstream: 502,
 };
 

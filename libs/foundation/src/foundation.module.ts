@@ -7,8 +7,10 @@ import { DataSource } from 'typeorm';
 import { CONFIG, type Config } from './config.js';
 import { refuseRoleThatBypassesRls, SnakeCaseNames } from './database.js';
 import { loggingOptions } from './logging.js';
+import { Mailer } from './mailer.js';
 import { Notifications } from './notifications.js';
 import { Outbound } from './outbound.js';
+import { PublicUrl } from './public-url.js';
 
 @Module({})
 export class FoundationModule implements OnModuleInit {
@@ -35,8 +37,8 @@ export class FoundationModule implements OnModuleInit {
           retryDelay: 1000,
         }),
       ],
-      providers: [{ provide: CONFIG, useValue: config }, Notifications, Outbound],
-      exports: [CONFIG, Notifications, Outbound],
+      providers: [{ provide: CONFIG, useValue: config }, Mailer, Notifications, Outbound, PublicUrl],
+      exports: [CONFIG, Mailer, Notifications, Outbound, PublicUrl],
     };
   }
 

@@ -3,11 +3,13 @@ export { isUniqueViolation } from './database.js';
 export { CodedError, httpStatusOf, notFound, Refusal, slugTaken } from './errors.js';
 export { FoundationModule } from './foundation.module.js';
 export { deriveKey, isSameSecret, sha256 } from './hashing.js';
+export { type Letter, Mailer } from './mailer.js';
 export { migrate, type Migration, servingUrl } from './maintenance.js';
 export { CHANGES, Notifications } from './notifications.js';
 export { Outbound } from './outbound.js';
 export { packageFile } from './package-files.js';
 export { findPage, mapPage, type Page, pageOf, type PageRequest } from './paging.js';
+export { PublicUrl } from './public-url.js';
 export { runApp } from './run-app.js';
 export { SqlMigration } from './sql-migration.js';
 export { estimateTokens, excerpt, inPieces, newestThatFit } from './tokens.js';
@@ -18,6 +20,7 @@ export {
   parseJson,
   shorten,
   slug,
+  slugFrom,
   storableJson,
   storableKey,
   storableText,

@@ -89,6 +89,11 @@ export class Outbound implements OnApplicationShutdown {
     });
   }
 
+  /** For a program that connects by itself, and has to be held to these. */
+  async addressesOf({ hostname, protocol, port }: URL): Promise<string[]> {
+    return (await this.resolve(hostname, protocol, port)).map(({ address }) => address);
+  }
+
   /** Whether the operator has named its host. */
   isListed({ hostname, protocol, port }: Pick<URL, 'hostname' | 'protocol' | 'port'>): boolean {
     return isListedHost(

@@ -34,6 +34,16 @@ export const slug = z
   .toLowerCase()
   .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be 1 to 63 letters, digits, "-" or "_", and start with a letter or digit');
 
+/** A name with no Latin letters or digits gets `fallback`. */
+export function slugFrom(name: string, fallback: string): string {
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return words?.join('-').slice(0, 50) ?? fallback;
+}
+
 export const displayName = z
   .string()
   .overwrite((name) => storableText(name).replace(/[\s\p{Cc}]+/gu, ' '))

@@ -13,6 +13,10 @@ interface Facts {
   Usage: object;
   /** Its own settings, and what all its bots remember. */
   Company: object;
+  /** Whoever chooses the identity provider could sign in as anyone. */
+  SingleSignOn: object;
+  /** The audit trail. `memberId` is whom an entry is about. */
+  Trail: { memberId: string | null };
 }
 
 export type SubjectName = keyof Facts;
@@ -21,13 +25,26 @@ export type SubjectName = keyof Facts;
  * On a bot, `use` is talking to it and reading its workspace, and `update` covers its workspace's files and held work.
  * `administer` is choosing its workspace, maintainers, channels and rooms' settings, and
  * `bridge` is speaking to it in another person's name.
+ * On a conversation, `oversee` is reading someone else's direct chat, which is recorded, and `inspect` is seeing what
+ * the model was given in one that may be read. To `entrust` a member is to give or take the right to oversee.
  */
-export type Action = 'read' | 'create' | 'update' | 'delete' | 'use' | 'administer' | 'bridge' | 'manage';
+export type Action =
+  | 'read'
+  | 'create'
+  | 'update'
+  | 'delete'
+  | 'use'
+  | 'administer'
+  | 'bridge'
+  | 'oversee'
+  | 'inspect'
+  | 'entrust'
+  | 'manage';
 
 type Subject = { [Name in SubjectName]: Facts[Name] & ForcedSubject<Name> }[SubjectName];
 type Ability = MongoAbility<[Action, SubjectName | Subject]>;
 
-function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
+function abilityOf({ id, role, readsDirectChats }: Member): Ability {
   const { can, cannot, build } = new AbilityBuilder<Ability>(createMongoAbility);
 
   if (role !== 'guest') can(['read', 'use'], 'Bot', { openToAll: true });
@@ -37,7 +54,11 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
   can('read', 'Conversation', { kind: 'group', channelId: null });
   // Workmate cannot tell who is in a group on a platform, so there people read only the turns that they asked for.
   can('read', 'Conversation', { kind: 'group', requesterId: id });
+  if (readsDirectChats) can('oversee', 'Conversation', { kind: 'direct' });
+  // A colleague's turn was given the company's memory.
+  can('inspect', 'Conversation', role === 'guest' ? { requesterId: id } : {});
   can('read', 'Member', { id });
+  can('read', 'Trail', { memberId: id });
   can('manage', 'Token');
   can('read', 'Company');
 
@@ -46,7 +67,11 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
     case 'admin':
       can('manage', ['Bot', 'Member', 'Provider', 'Usage', 'Company']);
       can('read', 'Conversation', { kind: 'group' });
-      if (role === 'admin') cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
+      can('read', 'Trail');
+      can(role === 'owner' ? 'manage' : 'read', 'SingleSignOn');
+      if (role === 'owner') break;
+      cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
+      cannot('entrust', 'Member');
       break;
     case 'maintainer':
       can(['read', 'use', 'update'], 'Bot', { maintainerIds: { $all: [id] } });
@@ -56,7 +81,7 @@ function abilityOf({ id, role }: Pick<Member, 'id' | 'role'>): Ability {
       can('read', ['Provider', 'Usage']);
       break;
     case 'auditor':
-      can('read', ['Bot', 'Member', 'Provider', 'Usage']);
+      can('read', ['Bot', 'Member', 'Provider', 'Usage', 'SingleSignOn', 'Trail']);
       break;
     case 'member':
     case 'guest':

@@ -2,7 +2,8 @@ import { v7 as newId } from 'uuid';
 import { displayName, shorten } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import { Credential } from './credential.entity.js';
-import { Member } from './member.entity.js';
+import { Member, MEMBER_COLUMNS } from './member.entity.js';
+import { hasOwner, lockMembers } from './members.js';
 
 const NAMELESS = 'Someone';
 
@@ -28,8 +29,8 @@ export interface ChatIdentity {
 
 export async function findChatIdentity(tx: TenantTx, keys: string[]): Promise<ChatIdentity | undefined> {
   const rows = await tx.rows<Omit<ChatIdentity, 'member'> & (Member | { id: null })>(
-    `select is_outsider as "isOutsider", left_at as "leftAt", ask_again_at < now() as "isStale", id, email, name, role, status
-     from chat_identity left join member on id = member_id where key = any($1)`,
+    `select is_outsider as "isOutsider", left_at as "leftAt", ask_again_at < now() as "isStale", ${MEMBER_COLUMNS}
+     from chat_identity left join member m on id = member_id where key = any($1)`,
     [keys],
   );
   const row = rows.find(({ id }) => id) ?? rows[0];
@@ -48,7 +49,7 @@ export async function notePerson(
   { admitsOutsiders, heardAt }: { admitsOutsiders: boolean; heardAt: Date },
 ): Promise<ChatIdentity> {
   const { keys, name: given } = person;
-  await lockIdentities(tx);
+  await lockMembers(tx);
   const known = await findChatIdentity(tx, keys);
   if (known?.leftAt && known.leftAt >= heardAt) return known;
 
@@ -61,7 +62,7 @@ export async function notePerson(
     await tx.manager.update(Member, member.id, { role, name: member.name });
   } else if (!member && (!isOutsider || admitsOutsiders)) {
     const role = isOutsider ? 'guest' : 'member';
-    member = { id: newId(), email: null, name: name ?? NAMELESS, role, status: 'active' };
+    member = { id: newId(), email: null, name: name ?? NAMELESS, role, status: 'active', readsDirectChats: false };
     await tx.manager.insert(Member, member);
   }
   await tx.rows(
@@ -84,17 +85,14 @@ export async function postponeLookUp(tx: TenantTx, keys: string[]): Promise<void
   );
 }
 
-/** Leaving the company ends a person's membership and tokens. */
+/** Leaving the company ends a person's membership and tokens. Its last owner only loses the chat, as nobody could follow them. */
 export async function noteDeparture(tx: TenantTx, keys: string[], at: Date): Promise<void> {
-  await lockIdentities(tx);
+  await lockMembers(tx);
   const { member } = (await findChatIdentity(tx, keys)) ?? {};
   if (!member || member.status === 'removed') return;
   await tx.rows('update chat_identity set left_at = $2 where member_id = $1', [member.id, at]);
+  if (member.role === 'owner' && !(await hasOwner(tx, member.id)))
+    return void (await tx.rows('update chat_identity set member_id = null where member_id = $1', [member.id]));
   await tx.manager.update(Member, member.id, { status: 'removed' });
   await tx.manager.delete(Credential, { memberId: member.id });
-}
-
-/** A person's first messages may come to two bots at once. */
-function lockIdentities(tx: TenantTx): Promise<unknown> {
-  return tx.rows(`select pg_advisory_xact_lock(hashtextextended('members of ' || $1, 0))`, [tx.tenantId]);
 }

@@ -2,12 +2,17 @@ import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { Credential } from './credential.entity.js';
 import { Credentials } from './credentials.js';
+import { Invitations } from './invitations.js';
 import { Member } from './member.entity.js';
 import { Members } from './members.js';
+import { Attempts } from './sign-in/attempts.js';
+import { Founding } from './sign-in/founding.js';
+import { Operators } from './sign-in/operators.js';
+import { Passwords } from './sign-in/passwords.js';
+import { SignIns } from './sign-in/sign-ins.js';
+import { SingleSignOn } from './sign-in/single-sign-on.js';
 
-@Module({
-  imports: [TypeOrmModule.forFeature([Member, Credential])],
-  providers: [Credentials, Members],
-  exports: [Credentials, Members],
-})
+const SERVICES = [Attempts, Credentials, Founding, Invitations, Members, Operators, Passwords, SignIns, SingleSignOn];
+
+@Module({ imports: [TypeOrmModule.forFeature([Member, Credential])], providers: SERVICES, exports: SERVICES })
 export class IdentityModule {}

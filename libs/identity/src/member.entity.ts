@@ -13,4 +13,9 @@ export class Member {
   @Column('text') name!: string;
   @Column('text') role!: Role;
   @Column('text') status!: z.infer<typeof MemberStatus>;
+  /** A right of its own, which no role includes. */
+  @Column('boolean') readsDirectChats!: boolean;
 }
+
+/** Of `member m`. */
+export const MEMBER_COLUMNS = 'm.id, m.email, m.name, m.role, m.status, m.reads_direct_chats as "readsDirectChats"';

@@ -1,40 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { In, Not } from 'typeorm';
-import { v7 as newId } from 'uuid';
-import { findPage, isUniqueViolation, notFound, type Page, type PageRequest, Refusal } from '#libs/foundation';
+import { NIL } from 'uuid';
+import { readTrail, record, type TrailEntry } from '#libs/audit';
+import { notFound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import type { Actor } from './abilities.js';
 import { Credential } from './credential.entity.js';
-import { issueCredential } from './credentials.js';
-import { Member, type Role } from './member.entity.js';
+import { Member, MEMBER_COLUMNS } from './member.entity.js';
 
-export interface NewMember {
-  email: string;
-  name?: string | undefined;
-  role: Role;
+export interface MemberFilter extends PageRequest {
+  /** Part of a name or an address. */
+  q?: string | undefined;
+  ids?: string[] | undefined;
 }
 
-export interface Invitation {
-  member: Member;
-  code: string;
-}
-
-async function addMember(tx: TenantTx, { email, name, role }: NewMember): Promise<Invitation> {
-  const member: Member = { id: newId(), email, name: name ?? email.replace(/@.*/, ''), role, status: 'invited' };
-  await tx.manager.insert(Member, member).catch((error: unknown) => {
-    throw isUniqueViolation(error) ? new Refusal('conflict', 'email_taken', `${email} is a member already.`) : error;
-  });
-  return invite(tx, member);
-}
-
-async function invite(tx: TenantTx, member: Member): Promise<Invitation> {
-  return { member, code: (await issueCredential(tx, member.id, 'invitation', 'Invitation')).secret };
-}
-
-export async function addFirstOwner(tx: TenantTx, email: string): Promise<Invitation & { setupToken: string }> {
-  const invitation = await addMember(tx, { email, role: 'owner' });
-  const { secret } = await issueCredential(tx, invitation.member.id, 'setup_token', 'Set-up by the operator');
-  return { ...invitation, setupToken: secret };
+export interface WaysIn {
+  hasPassword: boolean;
+  hasChatIdentity: boolean;
 }
 
 export async function requireMembers(tx: TenantTx, ids: string[]): Promise<void> {
@@ -49,56 +31,82 @@ export async function memberById(tx: TenantTx, id: string): Promise<Member> {
   return member;
 }
 
+export async function changeableMember(tx: TenantTx, actor: Actor, id: string): Promise<Member> {
+  const member = await tx.manager.findOneBy(Member, { id, status: Not('removed') });
+  if (!member) throw notFound('member');
+  actor.require('update', 'Member', member);
+  return member;
+}
+
 /** The row stays, as bills name it. Someone who is still a member keeps their name. */
 export async function eraseName(tx: TenantTx, id: string, name: string): Promise<void> {
-  await tx.manager.update(Member, { id, status: 'removed' }, { name, email: null });
+  await tx.rows(`update member set name = $2, email = null where $1 in (id, merged_into) and status = 'removed'`, [
+    id,
+    name,
+  ]);
+}
+
+/** Two owners may demote each other at once, and a person's first messages may come to two bots at once. */
+export function lockMembers(tx: TenantTx): Promise<unknown> {
+  return tx.rows(`select pg_advisory_xact_lock(hashtextextended('members of ' || $1, 0))`, [tx.tenantId]);
+}
+
+/** One who has joined, or is at work with the set-up token. */
+export async function hasOwner(tx: TenantTx, besides?: string): Promise<boolean> {
+  const sql = `select from member m where role = 'owner' and id is distinct from $1
+    and (status = 'active' or exists (select from credential where member_id = m.id and kind <> 'invitation'))`;
+  return (await tx.rows(sql, [besides])).length > 0;
 }
 
 @Injectable()
 export class Members {
   constructor(private readonly db: TenantDb) {}
 
-  add(actor: Actor, fields: NewMember): Promise<Invitation> {
-    actor.require('create', 'Member', { role: fields.role });
-    return this.db.run(actor.tenantId, (tx) => addMember(tx, fields));
-  }
-
-  list(actor: Actor, page: PageRequest): Promise<Page<Member>> {
+  list(actor: Actor, { after, limit, q, ids }: MemberFilter): Promise<Page<Member>> {
     const seesOthers = actor.can('read', 'Member', { role: 'member' });
-    return seesOthers
-      ? this.db.run(actor.tenantId, (tx) => findPage(tx.manager, Member, page, [{ status: Not('removed') }]))
-      : Promise.resolve({ items: [actor.member], next: null });
-  }
-
-  /** Only for someone who has not yet arrived: a new invitation for anyone else would be a way into their direct chats. */
-  inviteAgain(actor: Actor, id: string): Promise<Invitation> {
     return this.db.run(actor.tenantId, async (tx) => {
-      const member = await this.changeable(tx, actor, id);
-      // A first owner may be at work with the set-up token, without having accepted.
-      const isAtWork =
-        id !== actor.member.id && (await tx.manager.existsBy(Credential, { memberId: id, kind: Not('invitation') }));
-      if (member.status !== 'invited' || isAtWork)
-        throw new Refusal('conflict', 'already_joined', `${member.name} has joined already.`);
-      await tx.manager.delete(Credential, { memberId: id, kind: 'invitation' });
-      return invite(tx, member);
+      const rows = await tx.rows<Member>(
+        `select ${MEMBER_COLUMNS} from member m
+         where status <> 'removed' and id > $1 and ($2::uuid[] is null or id = any($2))
+           and ($3::text is null or strpos(lower(name || ' ' || coalesce(email, '')), lower($3)) > 0)
+         order by id limit $4`,
+        [after ?? NIL, seesOthers ? ids : [actor.member.id], q, limit + 1],
+      );
+      return pageOf(rows, limit);
     });
   }
 
-  update(actor: Actor, id: string, changes: Partial<Pick<Member, 'name' | 'role' | 'status'>>): Promise<Member> {
+  async waysIn({ tenantId, member }: Actor): Promise<WaysIn> {
+    const [ways] = await this.db.run(tenantId, (tx) =>
+      tx.rows<WaysIn>(
+        `select exists (select from credential where member_id = $1 and kind = 'password') as "hasPassword",
+           exists (select from chat_identity where member_id = $1) as "hasChatIdentity"`,
+        [member.id],
+      ),
+    );
+    return { hasPassword: false, hasChatIdentity: false, ...ways };
+  }
+
+  update(actor: Actor, id: string, changes: Partial<Omit<Member, 'id' | 'email'>>): Promise<Member> {
     return this.db.run(actor.tenantId, async (tx) => {
-      // Two owners who demote each other at once must not both succeed.
-      await tx.rows(`select pg_advisory_xact_lock(hashtextextended('members of ' || $1, 0))`, [tx.tenantId]);
-      const member = await this.changeable(tx, actor, id);
-      const { role } = member;
+      await lockMembers(tx);
+      const member = await changeableMember(tx, actor, id);
+      const { role, readsDirectChats } = member;
       actor.require('update', 'Member', Object.assign(member, changes));
+      if (member.readsDirectChats !== readsDirectChats) requireEntrustable(actor, member);
       await tx.manager.update(Member, id, member);
-      if (member.status === 'removed') await tx.manager.delete(Credential, { memberId: id });
-      // Whoever made the invitation still has its link, and may not be allowed the new role.
-      else if (member.role !== role) await tx.manager.delete(Credential, { memberId: id, kind: 'invitation' });
-      const owners = await tx.rows(
-        `select from member m join credential c on c.member_id = m.id where m.role = 'owner' and c.kind <> 'invitation'`,
-      );
-      if (owners.length === 0)
+
+      const act = { actorId: actor.member.id, memberId: id };
+      if (member.status === 'removed') {
+        await tx.manager.delete(Credential, { memberId: id });
+        await record(tx, { ...act, action: 'member_removed' });
+      } else if (member.role !== role || member.readsDirectChats !== readsDirectChats) {
+        // Whoever made the invitation still has its link, and may not be allowed the new role.
+        await tx.manager.delete(Credential, { memberId: id, kind: 'invitation' });
+        const data = { role: member.role, readsDirectChats: member.readsDirectChats };
+        await record(tx, { ...act, action: 'member_changed', data });
+      }
+      if (role === 'owner' && !(await hasOwner(tx)))
         throw new Refusal(
           'conflict',
           'last_owner',
@@ -108,10 +116,20 @@ export class Members {
     });
   }
 
-  private async changeable(tx: TenantTx, actor: Actor, id: string): Promise<Member> {
-    const member = await tx.manager.findOneBy(Member, { id, status: Not('removed') });
-    if (!member) throw notFound('member');
-    actor.require('update', 'Member', member);
-    return member;
+  /** The whole audit trail or, for those without that right and with `isOwn`, what it says about the actor. */
+  trail(actor: Actor, page: PageRequest, isOwn: boolean): Promise<Page<TrailEntry>> {
+    const seesAll = !isOwn && actor.can('read', 'Trail', { memberId: null });
+    return this.db.run(actor.tenantId, (tx) => readTrail(tx, page, seesAll ? undefined : actor.member.id));
   }
+}
+
+/** Until someone has joined, whoever invited them could be acting in their name. */
+export function requireJoined({ status, name }: Member): void {
+  if (status === 'invited')
+    throw new Refusal('conflict', 'not_joined', `${name} has to accept their invitation first.`);
+}
+
+function requireEntrustable(actor: Actor, member: Member): void {
+  actor.require('entrust', 'Member', member);
+  for (const each of [actor.member, member]) requireJoined(each);
 }

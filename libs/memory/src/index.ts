@@ -1,7 +1,8 @@
 import { Ledger1798400004000 } from './migrations/ledger.js';
 import { Search1798400005000 } from './migrations/search.js';
+import { Merging1798500006000 } from './migrations/merging.js';
 
-export const memoryMigrations = [Ledger1798400004000, Search1798400005000];
+export const memoryMigrations = [Ledger1798400004000, Search1798400005000, Merging1798500006000];
 
 export { ownersIn } from './audience.js';
 export type { Occasion } from './checks/vet.js';
@@ -9,8 +10,9 @@ export { DEFAULT_LIMITS, type Entry, Limits, Scope, type Source, type Write } fr
 export { Clues, type Erased, ErasurePort, tracesOf } from './erasing.js';
 export { Learning } from './learning.js';
 export { type Change, changesOfTurn, entriesOf, retract } from './ledger.js';
-export { Memories } from './memories.js';
+export { type Fullness, Memories } from './memories.js';
 export { MemoryByHandModule, MemoryModule } from './memory.module.js';
+export { OwnMemory, passOnMemory } from './own-memory.js';
 export { review } from './review.js';
 export { History, SearchWords } from './search/history.js';
 export { Indexer } from './search/indexer.js';

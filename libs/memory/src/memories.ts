@@ -4,7 +4,9 @@ import { authorKeyOf, type Conversation, ERASED, findNamedRoom, type RoomName } 
 import { notFound, Refusal } from '#libs/foundation';
 import { type Actor, eraseName, memberById } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import type { Entry, Limits, Owners, Scope } from './entry.js';
+import type { Rights } from './audience.js';
+import { charactersIn } from './checks/caps.js';
+import { type Entry, type Limits, type Owners, Scope } from './entry.js';
 import { eraseEntry, erasePerson, ErasurePort } from './erasing.js';
 import { Hand } from './hand.js';
 import { type Change, changesOfEntries, entriesOf, limitsOf, lockLedger, selectEntries } from './ledger.js';
@@ -17,11 +19,27 @@ export interface EntryPath {
   author?: string | undefined;
 }
 
+export interface Fullness {
+  scope: Scope;
+  characters: number;
+  limit: number;
+  mayChange: boolean;
+}
+
 /** With a group, what applies there. Otherwise, what applies in the actor's direct chats. */
 function ownersFor({ member }: Actor, bot: Bot, group: Conversation | undefined, author: string | undefined): Owners {
   return {
     ...(member.role !== 'guest' && { team: '', bot: bot.id }),
     ...(group?.kind === 'group' ? { room: group.parentId ?? group.id } : { person: authorKeyOf(member.id, author) }),
+  };
+}
+
+function rightsOf(actor: Actor, bot: Bot): Rights {
+  return {
+    team: actor.can('update', 'Company', {}) ? 'free' : 'none',
+    bot: actor.can('update', 'Bot', bot) ? 'free' : 'none',
+    room: 'free',
+    person: 'free',
   };
 }
 
@@ -33,10 +51,25 @@ export class Memories {
     private readonly erasures: ErasurePort,
   ) {}
 
-  list(actor: Actor, botSlug: string, name: RoomName, isLive: boolean): Promise<Entry[]> {
-    return this.db.run(actor.tenantId, async (tx) =>
-      entriesOf(tx, (await this.place(tx, actor, botSlug, name)).owners, isLive),
-    );
+  list(
+    actor: Actor,
+    botSlug: string,
+    name: RoomName,
+    isLive: boolean,
+  ): Promise<{ entries: Entry[]; scopes: Fullness[] }> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      const { bot, owners } = await this.place(tx, actor, botSlug, name);
+      const [live, { scopeCharacters: limit }] = await Promise.all([entriesOf(tx, owners), limitsOf(tx)]);
+      const scopes = Scope.options
+        .filter((scope) => scope in owners)
+        .map((scope) => ({
+          scope,
+          characters: charactersIn(live.filter((entry) => entry.scope === scope)),
+          limit,
+          mayChange: rightsOf(actor, bot)[scope] === 'free',
+        }));
+      return { entries: isLive ? live : await entriesOf(tx, owners, false), scopes };
+    });
   }
 
   add(
@@ -119,12 +152,7 @@ export class Memories {
 
   private async handOf(tx: TenantTx, actor: Actor, bot: Bot, owners: Owners): Promise<Hand> {
     const { id, name } = actor.member;
-    const rights = {
-      team: actor.can('update', 'Company', {}) ? 'free' : 'none',
-      bot: actor.can('update', 'Bot', bot) ? 'free' : 'none',
-      room: 'free',
-      person: 'free',
-    } as const;
+    const rights = rightsOf(actor, bot);
     const author = { key: authorKeyOf(id), name };
     return new Hand(tx, { actor, bot, author, owners, rights, limits: await lockLedger(tx), language: 'en' });
   }

@@ -3,6 +3,7 @@ import { ConversationsModule } from '#libs/conversations';
 import { MemoryCommands } from './commands.js';
 import { Learning } from './learning.js';
 import { Memories } from './memories.js';
+import { OwnMemory } from './own-memory.js';
 import { History } from './search/history.js';
 import { Indexer } from './search/indexer.js';
 
@@ -12,7 +13,11 @@ const SHARED = [History, Indexer, Learning];
 export class MemoryModule {}
 
 /** What people do to memory themselves, which only the API has. */
-@Module({ imports: [ConversationsModule], providers: [Memories, MemoryCommands], exports: [Memories] })
+@Module({
+  imports: [ConversationsModule],
+  providers: [Memories, MemoryCommands, OwnMemory],
+  exports: [Memories, OwnMemory],
+})
 export class MemoryByHandModule {
   /** One of `imports` provides `ErasurePort`. */
   static with(...imports: NonNullable<ModuleMetadata['imports']>): DynamicModule {

@@ -4,7 +4,7 @@ import { v7 as newId } from 'uuid';
 import type { LogWriter } from '#libs/audit';
 import { type BilledCall, NO_TOKENS, type Payer, reserve, settle, type Tokens } from '#libs/billing';
 import { CONFIG, type Config, Outbound, Refusal, sha256 } from '#libs/foundation';
-import { type Tenant, TenantDb, TenantSecrets } from '#libs/tenancy';
+import { type Tenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
 import { failureOf, ModelFailure } from './model-failure.js';
 import { keyContext, type ProvidedModel } from './providers.js';
 import { ResponseRelay, type ResponseSink } from './response-relay.js';
@@ -27,6 +27,9 @@ export interface CallContext {
   /** The name of Workmate's own prompt, where the call is not an agent's. */
   prompt?: string;
 }
+
+/** A call for no turn has no log. Where its provider is only being tried, the ledger cannot name that. */
+export type AnyCallContext = Omit<CallContext, 'log'> & { log?: LogWriter; isUnsaved?: boolean };
 
 export interface ModelRequest {
   body: RequestBody;
@@ -57,8 +60,10 @@ export class ModelCaller {
   ) {}
 
   /** Tries again only while the client has been sent nothing. */
-  async call(context: CallContext, request: ModelRequest): Promise<void> {
-    const { tenant, model, payer, log, prompt } = context;
+  async call(context: AnyCallContext, request: ModelRequest): Promise<void> {
+    const { tenant, model, payer, log, prompt, isUnsaved } = context;
+    const write = (work: (tx: TenantTx) => Promise<void>): Promise<void> =>
+      log?.write(work) ?? this.db.run(tenant.id, work);
     const api = WIRE_APIS[model.provider.api];
     const apiKey = this.secrets.unseal(tenant, model.provider.sealedKey, keyContext(model.provider.id));
     const body = api.bound({ ...request.body, model: model.id }, model.maxOutputTokens);
@@ -70,19 +75,19 @@ export class ModelCaller {
       const call: BilledCall = {
         ...payer,
         id: newId(),
-        providerId: model.provider.id,
+        providerId: isUnsaved ? null : model.provider.id,
         model: model.id,
         price: model.price,
         estimatedInput,
       };
       // In one transaction, so that the log never holds a call that the ledger will not.
-      await log.write(async (tx) => {
+      await write(async (tx) => {
         await reserve(tx, call, {
           ...NO_TOKENS,
           input: Math.min(bytes, model.contextTokens),
           output: model.maxOutputTokens,
         });
-        log.addModelRequest(
+        log?.addModelRequest(
           {
             callId: call.id,
             purpose: payer.purpose,
@@ -105,7 +110,7 @@ export class ModelCaller {
       const estimated = wasServed && !relay.reading.counted;
       const tokens = estimated ? estimate(relay.reading, estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
       if (!canRetry) request.sink.end(failure, received, tokens);
-      log.add({
+      log?.add({
         type: 'model_response',
         data: {
           callId: call.id,
@@ -123,6 +128,24 @@ export class ModelCaller {
         signal: request.signal,
       }).catch(() => undefined);
     }
+  }
+
+  /** For a request that is not streamed. Resolves with the provider's body, or rejects with its ModelFailure. */
+  async ask(context: AnyCallContext, body: RequestBody, signal: AbortSignal): Promise<string> {
+    const outcome: { failure?: Error | undefined; answer?: string } = {};
+    await this.call(context, {
+      body,
+      headers: {},
+      signal,
+      sink: {
+        beforeToolCall: () => Promise.resolve(),
+        write: () => undefined,
+        end: (failure, answer) => Object.assign(outcome, { failure, answer }),
+      },
+    });
+    signal.throwIfAborted();
+    if (outcome.failure) throw outcome.failure;
+    return outcome.answer ?? '';
   }
 
   /** Waits out a short fault of the database, as the provider's count would otherwise be replaced by an estimate. */

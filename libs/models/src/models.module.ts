@@ -3,11 +3,12 @@ import { TypeOrmModule } from '@nestjs/typeorm';
 import { ModelCaller } from './model-caller.js';
 import { Provider } from './provider.entity.js';
 import { Providers } from './providers.js';
+import { Trials } from './trials.js';
 import { Utilities } from './utilities.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([Provider])],
-  providers: [ModelCaller, Providers, Utilities],
-  exports: [ModelCaller, Providers, Utilities],
+  providers: [ModelCaller, Providers, Trials, Utilities],
+  exports: [ModelCaller, Providers, Trials, Utilities],
 })
 export class ModelsModule {}

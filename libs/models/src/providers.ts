@@ -36,6 +36,16 @@ export function keyContext(providerId: string): string {
   return `provider ${providerId}`;
 }
 
+/** Otherwise anyone who may edit a provider could have its key sent to a server of their own. */
+export function requireSameServer(provider: Provider, baseUrl: string): void {
+  if (new URL(baseUrl).origin !== new URL(provider.baseUrl).origin)
+    throw new Refusal(
+      'invalid',
+      'api_key_required',
+      'apiKey: give the key again when baseUrl moves to another server.',
+    );
+}
+
 @Injectable()
 export class Providers {
   constructor(
@@ -70,14 +80,7 @@ export class Providers {
       await tx.rows('select from provider where slug = $1 for no key update', [slug]);
       const provider = await tx.manager.findOneBy(Provider, { slug });
       if (!provider) throw notFound('provider');
-      // Otherwise anyone who may edit a provider could have its key sent to a server of their own.
-      if (!apiKey && changes.baseUrl && new URL(changes.baseUrl).origin !== new URL(provider.baseUrl).origin) {
-        throw new Refusal(
-          'invalid',
-          'api_key_required',
-          'apiKey: give the key again when baseUrl moves to another server.',
-        );
-      }
+      if (!apiKey && changes.baseUrl) requireSameServer(provider, changes.baseUrl);
       Object.assign(provider, changes);
       if (apiKey) provider.sealedKey = this.secrets.seal(await currentTenant(tx), apiKey, keyContext(provider.id));
       await tx.manager.update(Provider, provider.id, provider);

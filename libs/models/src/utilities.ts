@@ -16,23 +16,8 @@ export class Utilities {
   ): Utility {
     const api = WIRE_APIS[context.model.provider.api];
     return new Utility(context.model, async ({ purpose, prompt, input, maxTokens }) => {
-      const outcome: { failure?: Error | undefined; body?: string } = {};
-      await this.caller.call(
-        { ...context, payer: { ...context.payer, purpose }, prompt: prompt.name },
-        {
-          body: api.question(prompt.text, input, maxTokens),
-          headers: {},
-          signal,
-          sink: {
-            beforeToolCall: () => Promise.resolve(),
-            write: () => undefined,
-            end: (failure, body) => Object.assign(outcome, { failure, body }),
-          },
-        },
-      );
-      signal.throwIfAborted();
-      if (outcome.failure) throw outcome.failure;
-      return api.answerIn(parseJson(outcome.body ?? ''));
+      const own = { ...context, payer: { ...context.payer, purpose }, prompt: prompt.name };
+      return api.answerIn(parseJson(await this.caller.ask(own, api.question(prompt.text, input, maxTokens), signal)));
     });
   }
 }

@@ -4,11 +4,12 @@ import { TenantDb } from './tenant-db.js';
 import { TenantSecrets } from './tenant-secrets.js';
 import { Tenant } from './tenant.entity.js';
 import { Tenants } from './tenants.js';
+import { Tickets } from './tickets.js';
 
 @Global()
 @Module({
   imports: [TypeOrmModule.forFeature([Tenant])],
-  providers: [TenantDb, TenantSecrets, Tenants],
-  exports: [TenantDb, TenantSecrets, Tenants],
+  providers: [TenantDb, TenantSecrets, Tenants, Tickets],
+  exports: [TenantDb, TenantSecrets, Tenants, Tickets],
 })
 export class TenancyModule {}

@@ -11,4 +11,6 @@ export class Tenant {
   @Column('integer', { nullable: true }) concurrentTurns!: number | null;
   /** Where its days begin and end. */
   @Column('text') timeZone!: string;
+  /** Nobody gets in, and no turn starts. Nothing is removed. */
+  @Column('boolean') suspended!: boolean;
 }

@@ -16,7 +16,7 @@ import { TenantDb, type TenantTx } from './tenant-db.js';
 import { TenantSecrets } from './tenant-secrets.js';
 import { Tenant } from './tenant.entity.js';
 
-export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns' | 'timeZone'>>;
+export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns' | 'timeZone' | 'suspended'>>;
 
 const NO_WALLS =
   'With --sandbox none nothing keeps companies apart, so it serves only one. Start Workmate with Docker or bubblewrap.';
@@ -27,6 +27,15 @@ export async function currentTenant(tx: TenantTx): Promise<Tenant> {
   const tenant = await tx.manager.findOneBy(Tenant, { id: tx.tenantId });
   if (!tenant) throw notFound('tenant');
   return tenant;
+}
+
+export async function isSuspended(tx: TenantTx): Promise<boolean> {
+  return (await tx.rows('select from tenant where suspended')).length > 0;
+}
+
+export async function refuseSuspended(tx: TenantTx): Promise<void> {
+  if (await isSuspended(tx))
+    throw new Refusal('forbidden', 'tenant_suspended', "This company is suspended. Ask the service's operator.");
 }
 
 @Injectable()
@@ -57,6 +66,7 @@ export class Tenants implements OnModuleInit {
     const tenant: Tenant = {
       concurrentTurns: null,
       timeZone: 'UTC',
+      suspended: false,
       ...fields,
       id,
       sealedKey: this.secrets.newSealedKey(id),
@@ -64,7 +74,7 @@ export class Tenants implements OnModuleInit {
     return this.db.run(id, async (tx) => {
       await tx.rows(`select pg_advisory_xact_lock(hashtext('workmate new tenant'))`);
       const isFirst = (await tx.rows('select from tenant_ids(null, 1)')).length === 0;
-      if (!isFirst && this.config.sandbox.kind === 'none') throw new Refusal('conflict', 'sandbox_required', NO_WALLS);
+      if (!isFirst) this.requireWalls();
       await tx.manager.insert(Tenant, tenant).catch((error: unknown) => {
         throw isUniqueViolation(error) ? slugTaken('tenant', tenant.slug) : error;
       });
@@ -74,8 +84,17 @@ export class Tenants implements OnModuleInit {
     });
   }
 
+  async requireRoomForAnother(): Promise<void> {
+    if ((await this.db.lookUp('tenant_ids', null, 1)).length > 0) this.requireWalls();
+  }
+
   get(id: string): Promise<Tenant> {
     return this.db.run(id, currentTenant);
+  }
+
+  async findBySlug(slug: string): Promise<Tenant | undefined> {
+    const [id] = await this.db.lookUp('tenant_of_slug', slug);
+    return id ? this.get(id) : undefined;
   }
 
   update(id: string, changes: TenantChanges): Promise<Tenant> {
@@ -89,5 +108,9 @@ export class Tenants implements OnModuleInit {
     const tenants: Tenant[] = [];
     for (const id of await this.db.lookUp('tenant_ids', after ?? null, limit + 1)) tenants.push(await this.get(id));
     return pageOf(tenants, limit);
+  }
+
+  private requireWalls(): void {
+    if (this.config.sandbox.kind === 'none') throw new Refusal('conflict', 'sandbox_required', NO_WALLS);
   }
 }

@@ -9,6 +9,6 @@ export { readPicks, typedMarkers } from './choices/read-picks.js';
 export { Narration, Progress } from './narration.js';
 export { isSilence, withoutSilence } from './silence.js';
 export { spelledOut } from './text.js';
-export { Asked, Changes, type ChoiceGroup, View } from './view.js';
+export { Asked, Changes, type ChoiceGroup, FileChange, View } from './view.js';
 export { VIEWED_EVENTS, Viewer } from './viewer.js';
 export { pauseOfPanel } from './pace.js';

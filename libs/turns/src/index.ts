@@ -1,8 +1,9 @@
 import { Chores1798400007000 } from './migrations/chores.js';
 import { Control1798300005000 } from './migrations/control.js';
 import { Turns1798200008000 } from './migrations/turns.js';
+import { History1798500007000 } from './migrations/history.js';
 
-export const turnsMigrations = [Turns1798200008000, Control1798300005000, Chores1798400007000];
+export const turnsMigrations = [Turns1798200008000, Control1798300005000, Chores1798400007000, History1798500007000];
 
 export { Chores } from './afterwards/chores.js';
 export { type Erasure, Erasures } from './afterwards/erasures.js';
@@ -10,8 +11,12 @@ export { Approvals } from './control/approvals.js';
 export type { Feedback } from './control/feedback.js';
 export { HeldWork } from './control/held-work.js';
 export { TurnControls } from './control/turn-controls.js';
+export { Histories, type SessionRecord } from './history/histories.js';
+export { Overview } from './history/overview.js';
+export type { TurnRecord } from './history/turn-records.js';
+export { Linking } from './linking.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
-export { type SessionRecord, TurnReader } from './turn-reader.js';
+export { TurnReader } from './turn-reader.js';
 export { type Turn, TurnStatus } from './turn.js';
 export { TurnRunnerModule, TurnsModule } from './turns.module.js';

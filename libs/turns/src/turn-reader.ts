@@ -1,17 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, logTopic, readLog } from '#libs/audit';
-import { botById, findBot } from '#libs/bots';
+import { botById } from '#libs/bots';
 import {
   attachmentsOfTurn,
   AttachmentStore,
   conversationById,
-  findNamedRoom,
   isQuiet,
   type Language,
-  type RoomName,
+  mayRead,
 } from '#libs/conversations';
-import { notFound, Notifications, type Page, pageOf, type PageRequest } from '#libs/foundation';
-import type { Actor } from '#libs/identity';
+import { notFound, Notifications, type Page, type PageRequest } from '#libs/foundation';
+import { Actor, memberById } from '#libs/identity';
 import { type Change, changesOfTurn } from '#libs/memory';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Narration, type Progress, type View, VIEWED_EVENTS, Viewer } from '#libs/turn-view';
@@ -34,31 +33,16 @@ export type LiveUpdate =
   | { kind: 'idle' }
   | { kind: 'ended'; turn: Turn };
 
-export interface SessionRecord {
-  id: string;
-  number: number;
-  previous: string | null;
-  closedBecause: string | null;
-  summary: string | null;
-  contextTokens: number;
-  createdAt: Date;
-  turnIds: string[];
-}
-
 function isUnderWay({ status }: Turn): boolean {
   return status === 'queued' || status === 'running';
 }
 
+/** For reading only: someone who oversees a direct chat has no say in it. */
 export async function readableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
   const turn = await findTurn(tx, id);
-  const mayRead =
-    turn &&
-    actor.can('read', 'Conversation', {
-      ...(await conversationById(tx, turn.conversationId)),
-      requesterId: turn.requesterId,
-    }) &&
-    actor.can('use', 'Bot', await botById(tx, turn.botId));
-  if (!mayRead) throw notFound('turn');
+  if (!turn) throw notFound('turn');
+  const [conversation, bot] = await Promise.all([conversationById(tx, turn.conversationId), botById(tx, turn.botId)]);
+  if (!(await mayRead(tx, actor, conversation, bot, turn.requesterId))) throw notFound('turn');
   return turn;
 }
 
@@ -96,26 +80,18 @@ export class TurnReader {
     return answer;
   }
 
-  /** A room's sessions, oldest first. */
-  sessions(actor: Actor, botSlug: string, name: RoomName, { after, limit }: PageRequest): Promise<Page<SessionRecord>> {
+  /** `isBrief` leaves out what was sent to the model and what it sent back, which is nearly all of a log. */
+  events(actor: Actor, id: string, page: PageRequest, isBrief: boolean): Promise<Page<LoggedEvent>> {
     return this.db.run(actor.tenantId, async (tx) => {
-      const conversation = await findNamedRoom(tx, actor, await findBot(tx, actor, botSlug, 'use'), name);
-      const rows = await tx.rows<SessionRecord>(
-        `select id, number, previous, closed_because as "closedBecause", handover->>'summary' as summary,
-           context_tokens as "contextTokens", created_at as "createdAt",
-           array(select id from turn where session_id = s.id order by position) as "turnIds"
-         from (select *, lag(id) over (partition by number order by id) as previous from session where conversation_id = $1) s
-         where $2::uuid is null or id > $2 order by id limit $3`,
-        [conversation?.id, after, limit + 1],
+      const { conversationId, requesterId } = await readableTurn(tx, actor, id);
+      actor.require('inspect', 'Conversation', { ...(await conversationById(tx, conversationId)), requesterId });
+      return readLog(
+        tx,
+        { conversationId, turnId: id },
+        page,
+        undefined,
+        isBrief ? ['model_request', 'model_response'] : [],
       );
-      return pageOf(rows, limit);
-    });
-  }
-
-  events(actor: Actor, id: string, page: PageRequest): Promise<Page<LoggedEvent>> {
-    return this.db.run(actor.tenantId, async (tx) => {
-      const { conversationId } = await readableTurn(tx, actor, id);
-      return readLog(tx, { conversationId, turnId: id }, page);
     });
   }
 
@@ -135,7 +111,10 @@ export class TurnReader {
     for await (const _ of this.notifications.watch(logTopic(id), signal)) {
       // The turn is read before its events: once it has ended, they are all there.
       const [turn, quiet] = await this.db.run(actor.tenantId, async (tx) => {
-        const found = await readableTurn(tx, actor, id);
+        // A stream lasts long, and must end with its reader's rights.
+        const member = await memberById(tx, actor.member.id);
+        if (member.status === 'removed') throw notFound('turn');
+        const found = await readableTurn(tx, new Actor(tx.tenantId, member), id);
         return [found, await isQuiet(tx, found.conversationId)] as const;
       });
       const updates: LiveUpdate[] = [];

@@ -4,6 +4,7 @@ import { AgentsModule, bundledPrograms } from '#libs/agents';
 import { ConversationsModule, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
 import { GatewayModule } from '#libs/gateway';
+import { IdentityModule } from '#libs/identity';
 import { ErasurePort, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
@@ -18,6 +19,9 @@ import { Approvals } from './control/approvals.js';
 import { HeldWork } from './control/held-work.js';
 import { TurnChanges } from './control/turn-changes.js';
 import { TurnControls } from './control/turn-controls.js';
+import { Histories } from './history/histories.js';
+import { Overview } from './history/overview.js';
+import { Linking } from './linking.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
@@ -26,13 +30,14 @@ import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
-const ENTRANCES = [Approvals, Erasures, HeldWork, TurnControls, TurnQueue, TurnReader];
+const ENTRANCES = [Approvals, Erasures, HeldWork, Histories, Linking, Overview, TurnControls, TurnQueue, TurnReader];
 
 /** Asking for turns, reading them and steering them. */
 @Module({
   imports: [
     BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true }),
     ConversationsModule,
+    IdentityModule,
     WorkspacesModule,
   ],
   providers: [

@@ -87,3 +87,17 @@ const NAMED_FILES = 5;
 export function named(paths: string[], language: Language): string {
   return WORDS[language].files(paths.slice(0, NAMED_FILES).map(literally), paths.length - NAMED_FILES);
 }
+
+const WORK_NOTES = Object.values(WORDS).flatMap(({ saved, held }) =>
+  [saved, held.private, held.stopped, held.conflict].map((note) => note('')),
+);
+
+/** For a place that shows what has become of the files since, where such a note would soon be untrue. */
+export function withoutWorkNotes(text: string): string {
+  const lines = text.split('\n');
+  const notesFrom = lines.lastIndexOf('') + 1;
+  return lines
+    .filter((line, index) => index < notesFrom || !WORK_NOTES.some((start) => line.startsWith(start)))
+    .join('\n')
+    .trim();
+}

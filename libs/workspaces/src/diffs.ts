@@ -11,8 +11,11 @@ export interface FileChange {
   removed: number | null;
 }
 
+/** A first commit has no parent, and one that was pushed can have several. */
+const ownChange = (commit: string): string[] => ['--root', '--diff-merges=first-parent', '--no-commit-id', commit];
+
 export async function fileChangesOf({ git }: Repository, commit: string): Promise<FileChange[]> {
-  const fields = await git.fields(['diff-tree', '-r', '-z', '--no-renames', '--numstat', `${commit}^`, commit]);
+  const fields = await git.fields(['diff-tree', '-r', '-z', '--no-renames', '--numstat', ...ownChange(commit)]);
   return fields.map((field) => {
     const [added, removed, ...path] = field.split('\t');
     const count = (lines: string | undefined): number | null => (lines === '-' ? null : Number(lines));
@@ -30,8 +33,7 @@ export async function diffOf({ git }: Repository, commit: string, everyFile = fa
     '-p',
     '--no-renames',
     ...(everyFile ? ['--text'] : []),
-    `${commit}^`,
-    commit,
+    ...ownChange(commit),
   ]);
   for await (const chunk of patch as AsyncIterable<Buffer>) {
     chunks.push(chunk);

@@ -15,34 +15,52 @@ export class GitError extends Error {
 export interface GitOptions {
   input?: string | Buffer | Readable;
   env?: Record<string, string>;
+  /** They go by the environment, which other users cannot list, and come before Workmate's usual ones. */
+  settings?: Record<string, string>;
+  signal?: AbortSignal;
   /** Exit statuses besides 0 that are an answer, not a failure. */
   accept?: number[];
 }
 
-const SETTINGS = [
-  'core.hooksPath=/dev/null',
-  'core.fsync=committed',
-  'core.fsyncMethod=batch',
-  'gc.auto=0',
-  'core.quotePath=false',
-].flatMap((setting) => ['-c', setting]);
+const SETTINGS = {
+  'core.hooksPath': '/dev/null',
+  'core.fsync': 'committed',
+  'core.fsyncMethod': 'batch',
+  'gc.auto': '0',
+  'core.quotePath': 'false',
+};
+
+function asVariables(settings: Record<string, string>): Record<string, string> {
+  const entries = Object.entries({ ...SETTINGS, ...settings });
+  const pairs = entries.flatMap(([key, value], index): [string, string][] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return { GIT_CONFIG_COUNT: String(entries.length), ...Object.fromEntries(pairs) };
+}
 
 /** Runs git on a bare repository that only the host writes to, unswayed by the machine's own git settings. */
 export class Git {
   constructor(readonly folder: string) {}
 
   /** Ends only once git has succeeded, so output that was cut short is an error. */
-  stream(args: string[], { input = '', env, accept = [] }: GitOptions = {}): Readable {
-    const child = spawn('git', [...SETTINGS, ...args], {
+  stream(args: string[], { input = '', env, settings = {}, signal, accept = [] }: GitOptions = {}): Readable {
+    const child = spawn('git', args, {
+      // Git's helpers do the work, and would outlive it.
+      detached: signal !== undefined,
       env: {
         PATH: process.env.PATH,
         GIT_DIR: this.folder,
         GIT_CONFIG_GLOBAL: '/dev/null',
         GIT_CONFIG_NOSYSTEM: '1',
         GIT_LITERAL_PATHSPECS: '1',
+        ...asVariables(settings),
         ...env,
       },
     });
+    const stop = (): void => void (child.pid && child.exitCode === null && process.kill(-child.pid));
+    signal?.addEventListener('abort', stop);
+    child.once('exit', () => signal?.removeEventListener('abort', stop));
     // Its reader may attach later than the error comes, and still finds the stream errored.
     const output = new PassThrough().on('error', () => undefined).once('close', () => child.stdout.destroy());
     const stderr = text(child.stderr).catch(() => '');

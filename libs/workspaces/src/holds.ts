@@ -3,6 +3,8 @@ import type { FindOptionsWhere } from 'typeorm';
 import { v7 as newId } from 'uuid';
 import { findPage, notFound, type Page, type PageRequest } from '#libs/foundation';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
+import type { ConversationRepository } from './conversation-repository.js';
+import { diffOf } from './diffs.js';
 import { Hold } from './hold.entity.js';
 import type { FileContent } from './repository.js';
 import { Workspaces } from './workspaces.js';
@@ -46,6 +48,10 @@ export async function findHold(tx: TenantTx, visit: Visit, id: string): Promise<
   return hold;
 }
 
+export async function passOnHolds(tx: TenantTx, from: string, to: string): Promise<void> {
+  await tx.rows('update hold set requester_id = $2 where requester_id = $1', [from, to]);
+}
+
 /** Held work is its requester's own, except that a change to protected files is a proposal to the maintainers. */
 function visibleTo({ workspaceId, memberId, maintains }: Visit, id?: string): FindOptionsWhere<Hold>[] {
   const open = { workspaceId, status: 'held', ...(id && { id }) } as const;
@@ -64,7 +70,23 @@ export class Holds {
   }
 
   async readFile(visit: Visit, id: string, path: string): Promise<FileContent | undefined> {
-    const { workspaceId, conversationId, commit } = await this.db.run(visit.tenantId, (tx) => findHold(tx, visit, id));
-    return this.workspaces.conversationRepository(visit.tenantId, workspaceId, conversationId).readFile(commit, path);
+    const { repository, commit } = await this.open(visit, id);
+    return repository.readFile(commit, path);
+  }
+
+  async diff(visit: Visit, id: string): Promise<string> {
+    const { repository, commit, isForReview } = await this.open(visit, id);
+    return diffOf(repository, commit, isForReview);
+  }
+
+  private async open(
+    visit: Visit,
+    id: string,
+  ): Promise<{ repository: ConversationRepository; commit: string; isForReview: boolean }> {
+    const { workspaceId, conversationId, commit, reason } = await this.db.run(visit.tenantId, (tx) =>
+      findHold(tx, visit, id),
+    );
+    const repository = this.workspaces.conversationRepository(visit.tenantId, workspaceId, conversationId);
+    return { repository, commit, isForReview: reason === 'protected' };
   }
 }

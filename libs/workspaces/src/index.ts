@@ -3,11 +3,13 @@ import { Workspaces1798200004000 } from './migrations/workspaces.js';
 
 export const workspacesMigrations = [Workspaces1798200004000, PrivateWork1798300003000];
 
+export { type Commit, commitOf, type FolderEntry, folderOf, historyOf } from './browsing.js';
 export type { ConversationRepository, Landing, Work } from './conversation-repository.js';
 export { diffOf, fileChangesOf } from './diffs.js';
 export { amendDraft, type Draft, extendDraft, findDraft, startFromDraft, storeDraft } from './draft.js';
+export { advertisement, GIT_SERVICES, type GitService, MAX_PUSH_MB, serveGit } from './git-service.js';
 export { type Hold, HoldReason } from './hold.entity.js';
-export { addHold, findHold, Holds, lockHold, settleHold, type Visit } from './holds.js';
+export { addHold, findHold, Holds, lockHold, passOnHolds, settleHold, type Visit } from './holds.js';
 export { isProtected } from './paths.js';
 export type { Authorship, FileContent } from './repository.js';
 export type { WorkspaceRepository } from './workspace-repository.js';

@@ -27,6 +27,8 @@ export interface Merge {
 }
 
 export interface FileContent {
+  /** Git's id for the bytes. */
+  version?: string;
   size: number;
   bytes: Readable;
 }
@@ -48,7 +50,9 @@ export class Repository {
   async readFile(commit: string, path: string): Promise<FileContent | undefined> {
     const [entry = ''] = await this.git.fields(['ls-tree', '-z', '--long', commit, '--', checkedPath(path)]);
     const [, type, object = '', size] = entry.split(/\s+/);
-    return type === 'blob' ? { size: Number(size), bytes: this.git.stream(['cat-file', 'blob', object]) } : undefined;
+    return type === 'blob'
+      ? { version: object, size: Number(size), bytes: this.git.stream(['cat-file', 'blob', object]) }
+      : undefined;
   }
 
   /** The objects that `commit` needs and `known` does not have. */

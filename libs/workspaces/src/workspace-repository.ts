@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { LRUCache } from 'lru-cache';
-import { type Page, pageOf, type PageRequest, Refusal, sha256 } from '#libs/foundation';
+import { notFound, type Page, pageOf, type PageRequest, Refusal, sha256 } from '#libs/foundation';
 import { rawPath, readablePath } from './git.js';
 import { APPROVED_PATHS, checkedPath } from './paths.js';
 import { type Authorship, type Change, Repository } from './repository.js';
@@ -15,9 +15,13 @@ const approvedEntries = new LRUCache<string, string[]>({ max: 1000 });
 
 /** A workspace's bare repository. It holds what is on `main`, and nothing that is held or private. */
 export class WorkspaceRepository extends Repository {
-  async create(templateFolder: string, authorship: Authorship): Promise<void> {
+  async createEmpty(): Promise<void> {
     await mkdir(this.git.folder, { recursive: true, mode: 0o700 });
     await this.initialize();
+  }
+
+  async create(templateFolder: string, authorship: Authorship): Promise<void> {
+    await this.createEmpty();
     const entries = await readdir(templateFolder, { recursive: true, withFileTypes: true });
     const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
     const objects = await this.git.line(['hash-object', '-w', '--no-filters', '--', ...files]);
@@ -50,7 +54,8 @@ export class WorkspaceRepository extends Repository {
     }
   }
 
-  async writeFile(path: string, content: Buffer, authorship: Authorship): Promise<string> {
+  /** `replaces` is the version that the writer has seen, or null for a file that is meant to be new. */
+  async writeFile(path: string, content: Buffer, authorship: Authorship, replaces?: string | null): Promise<string> {
     const change: Change = {
       rawPath: rawPath(checkedPath(path)),
       mode: '100644',
@@ -60,12 +65,28 @@ export class WorkspaceRepository extends Repository {
       const main = await this.main();
       const [entry = ''] = await this.git.fields(['ls-tree', '-z', main, '--', path]);
       if (entry.includes(` blob ${change.object}\t`)) return main;
+      if (replaces === null && entry)
+        throw new Refusal('conflict', 'file_exists', 'There is already a file or folder of this name.');
+      if (replaces && !entry.includes(` blob ${replaces}\t`))
+        throw new Refusal('conflict', 'file_changed', 'Someone has changed or removed the file since you opened it.');
       const tree = await this.treeWith(main, [entry.startsWith('100755') ? { ...change, mode: '100755' } : change]);
       // Git would let a file replace a folder, and silently skips a name that it finds unsafe.
       const made = await this.changes(main, tree);
       if (made.length === 0) throw new Refusal('invalid', 'invalid_path', 'Git does not allow this path.');
       if (made.length > 1)
         throw new Refusal('conflict', 'path_in_use', 'The path is that of a folder, or leads through a file.');
+      const commit = await this.commit(tree, main, authorship);
+      if (await this.moveMain(main, commit)) return commit;
+    }
+  }
+
+  async removeFile(path: string, authorship: Authorship): Promise<string> {
+    for (;;) {
+      const main = await this.main();
+      const [entry = ''] = await this.git.fields(['ls-tree', '-z', main, '--', checkedPath(path)]);
+      const [, type, object = ''] = entry.split(/\s/);
+      if (type !== 'blob') throw notFound('file');
+      const tree = await this.treeWith(main, [{ rawPath: rawPath(path), mode: '000000', object }]);
       const commit = await this.commit(tree, main, authorship);
       if (await this.moveMain(main, commit)) return commit;
     }

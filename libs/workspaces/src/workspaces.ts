@@ -1,9 +1,12 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
-import { CONFIG, type Config, notFound, packageFile } from '#libs/foundation';
-import type { TenantTx } from '#libs/tenancy';
+import { record } from '#libs/audit';
+import { CONFIG, type Config, isUniqueViolation, notFound, Outbound, packageFile, slugTaken } from '#libs/foundation';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { ConversationRepository } from './conversation-repository.js';
+import { importInto, type Origin } from './importing.js';
 import { WorkspaceRepository } from './workspace-repository.js';
 import { Workspace } from './workspace.entity.js';
 
@@ -16,7 +19,11 @@ export async function findWorkspace(tx: TenantTx, slug: string): Promise<Workspa
 /** Folders are named by ids, never by anything that a person chose. */
 @Injectable()
 export class Workspaces {
-  constructor(@Inject(CONFIG) private readonly config: Config) {}
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+    private readonly outbound: Outbound,
+  ) {}
 
   /** Makes it from the template if there is none by that slug. */
   async ensure(tx: TenantTx, slug: string): Promise<Workspace> {
@@ -32,6 +39,31 @@ export class Workspaces {
       act: `workspace ${id}`,
     });
     return { id, slug };
+  }
+
+  /** From the template, or with the history of `origin`. Nothing stays behind if it fails. */
+  async create(tenantId: string, memberId: string, slug: string, origin?: Origin): Promise<Workspace> {
+    if (await this.db.run(tenantId, (tx) => tx.manager.existsBy(Workspace, { slug })))
+      throw slugTaken('workspace', slug);
+    if (!origin) return this.db.run(tenantId, (tx) => this.ensure(tx, slug));
+    const id = newId();
+    try {
+      const repository = this.repository(tenantId, id);
+      await repository.createEmpty();
+      await importInto(repository, origin, this.outbound);
+      await this.db.run(tenantId, async (tx) => {
+        await tx.manager.insert(Workspace, { id, slug });
+        await record(tx, {
+          action: 'workspace_imported',
+          actorId: memberId,
+          data: { workspace: slug, url: origin.url },
+        });
+      });
+      return { id, slug };
+    } catch (error) {
+      await rm(this.folderOf(tenantId, id), { recursive: true, force: true, maxRetries: 3 });
+      throw isUniqueViolation(error) ? slugTaken('workspace', slug) : error;
+    }
   }
 
   repository(tenantId: string, workspaceId: string): WorkspaceRepository {

@@ -10,11 +10,23 @@ import { Reflector } from '@nestjs/core';
 import { ApiBearerAuth } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { CONFIG, type Config, isSameSecret, Refusal } from '#libs/foundation';
-import { type Action, type Actor, Credentials, type SubjectName } from '#libs/identity';
+import {
+  type Action,
+  type Actor,
+  Credentials,
+  OPERATORS,
+  Operators,
+  signedOut,
+  SignIns,
+  type SubjectName,
+} from '#libs/identity';
+import { CONSOLE_HEADER, Cookies } from './browser.js';
 
-const Access = Reflector.createDecorator<'anyone' | 'operator' | [Action, SubjectName]>();
+const Access = Reflector.createDecorator<'anyone' | 'console' | 'operator' | [Action, SubjectName]>();
 
 export const ForAnyone = (): MethodDecorator & ClassDecorator => Access('anyone');
+/** For a browser, signed in or not. */
+export const ForConsole = (): MethodDecorator & ClassDecorator => Access('console');
 export const ForOperator = (): MethodDecorator & ClassDecorator =>
   applyDecorators(Access('operator'), ApiBearerAuth('operator'));
 
@@ -34,6 +46,9 @@ export class AccessGuard implements CanActivate {
     @Inject(CONFIG) private readonly config: Config,
     private readonly reflector: Reflector,
     private readonly credentials: Credentials,
+    private readonly signIns: SignIns,
+    private readonly operators: Operators,
+    private readonly cookies: Cookies,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -42,20 +57,39 @@ export class AccessGuard implements CanActivate {
     if (access === 'anyone') return true;
 
     const request = context.switchToHttp().getRequest<Request>();
+    const isConsole = request.headers[CONSOLE_HEADER] !== undefined;
+    if (access === 'console') {
+      if (isConsole) return true;
+      throw new Refusal('forbidden', 'console_only', 'This route is for the console. Programs use a token.');
+    }
     const token = /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!token)
+    if (!token && !isConsole)
       throw new Refusal(
         'unauthenticated',
         'token_required',
         'Send a token in the header "Authorization: Bearer TOKEN".',
       );
     if (access === 'operator') {
-      if (isSameSecret(token, this.config.operatorToken)) return true;
-      throw new Refusal('unauthenticated', 'invalid_token', "This route takes the operator's token.");
+      await this.requireOperator(request, token);
+      return true;
     }
-    const actor = await this.credentials.authenticate(token);
+    const actor = await (token ? this.credentials.authenticate(token) : this.signedInMember(request));
     if (actor.ability.cannot(...access)) throw actor.forbidden(...access);
     actors.set(request, actor);
     return true;
+  }
+
+  private signedInMember(request: Request): Promise<Actor> {
+    const signIn = this.cookies.signIn(request);
+    return signIn ? this.signIns.authenticate(signIn) : Promise.reject(signedOut());
+  }
+
+  private async requireOperator(request: Request, token: string | undefined): Promise<void> {
+    if (token) {
+      if (isSameSecret(token, this.config.operatorToken)) return;
+      throw new Refusal('unauthenticated', 'invalid_token', "This route takes the operator's token.");
+    }
+    const signIn = this.cookies.signIn(request, OPERATORS);
+    if (!signIn || !(await this.operators.signedIn(signIn.secret))) throw signedOut();
   }
 }

@@ -14,13 +14,14 @@ import { Refusal } from '#libs/foundation';
 
 /** The longest message fits in this even with every character escaped. */
 export const JSON_MB = 2;
-const FILE_MB = 50;
+export const FILE_MB = 50;
 
-const IsFile = Reflector.createDecorator<true>();
+/** The body is given as its bytes, up to this many megabytes. */
+export const TakesBytes = Reflector.createDecorator<number>();
 
-export const TakesFile = (): MethodDecorator =>
+export const TakesFile = (megabytes = FILE_MB): MethodDecorator =>
   applyDecorators(
-    IsFile(true),
+    TakesBytes(megabytes),
     ApiConsumes('application/octet-stream'),
     ApiBody({ schema: { type: 'string', format: 'binary' } }),
   );
@@ -33,8 +34,8 @@ export class BodyReader implements NestInterceptor {
   async intercept(context: ExecutionContext, next: CallHandler<unknown>): Promise<Observable<unknown>> {
     const request = context.switchToHttp().getRequest<Request>();
     if (request.method === 'GET') return next.handle();
-    const isFile = this.reflector.get(IsFile, context.getHandler());
-    request.body = isFile ? await readBody(request, FILE_MB) : parse(await readBody(request, JSON_MB));
+    const megabytes = this.reflector.get(TakesBytes, context.getHandler());
+    request.body = megabytes ? await readBody(request, megabytes) : parse(await readBody(request, JSON_MB));
     return next.handle();
   }
 }

@@ -1,4 +1,4 @@
-import { applyDecorators, createParamDecorator, Header, StreamableFile } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, StreamableFile } from '@nestjs/common';
 import { ApiParam, ApiProduces } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { notFound } from '#libs/foundation';
@@ -12,8 +12,7 @@ export const TakesPath = (): MethodDecorator =>
   ApiParam({ name: 'path', type: String, description: "The file's path; it may hold slashes" });
 
 /** Never as a type that a browser would run, whatever an agent wrote. */
-export const GivesFile = (): MethodDecorator =>
-  applyDecorators(TakesPath(), ApiProduces('application/octet-stream'), Header('x-content-type-options', 'nosniff'));
+export const GivesFile = (): MethodDecorator => applyDecorators(TakesPath(), ApiProduces('application/octet-stream'));
 
 export function download(file: FileContent | undefined): StreamableFile {
   if (!file) throw notFound('file');

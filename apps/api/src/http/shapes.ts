@@ -54,5 +54,5 @@ function pathName(parameter: string, what: string, read: (value: string) => stri
 }
 
 export const SlugOf = (what: string): ParameterDecorator => pathName(what, what, (value) => slug.safeParse(value).data);
-export const IdOf = (what: string): ParameterDecorator =>
-  pathName('id', what, (value) => (isUuid(value) ? value.toLowerCase() : undefined));
+export const IdOf = (what: string, parameter = 'id'): ParameterDecorator =>
+  pathName(parameter, what, (value) => (isUuid(value) ? value.toLowerCase() : undefined));

@@ -58,9 +58,16 @@ const BotChanges = Fields.partial();
 const NewBot = BotChanges.required({ slug: true, name: true, role: true, model: true }).meta({
   examples: [{ slug: 'analyst', name: 'Ada', role: 'You answer questions about stock.', model: 'main/large' }],
 });
-const BotView = z.object({ id: z.uuid(), revision: z.int(), ...Fields.shape });
+const BotView = z.object({ id: z.uuid(), revision: z.int(), ...Fields.shape }).meta({ id: 'Bot' });
 type BotView = z.infer<typeof BotView>;
-const RevisionView = z.object({ revision: z.int(), settings: Settings, createdBy: z.uuid(), createdAt: timestamp });
+const RevisionView = z.object({
+  revision: z.int(),
+  settings: Settings,
+  createdBy: z.uuid(),
+  createdByName: z.string(),
+  createdAt: timestamp,
+});
+const Rollback = z.strictObject({ revision: z.int().min(1).max(1e9) }).meta({ examples: [{ revision: 1 }] });
 
 function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds }: Bot): BotView {
   return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds };
@@ -117,6 +124,17 @@ export class BotsController {
     @Query({ schema: NumberedPageQuery }) page: PageQuery,
   ): ReturnType<Bots['revisions']> {
     return this.bots.revisions(actor, bot, page);
+  }
+
+  @Post('bots/:bot/rollback')
+  @Needs('update', 'Bot')
+  @Answers("Go back to a revision's settings, by a new revision. Who may use the bot stays as it is.", 200, BotView)
+  async rollBack(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: Rollback }) { revision }: z.infer<typeof Rollback>,
+  ): Promise<BotView> {
+    return viewOf(await this.bots.rollBack(actor, bot, revision));
   }
 
   @Get('runtimes')

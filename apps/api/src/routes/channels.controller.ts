@@ -9,11 +9,10 @@ import {
   SlackSecrets,
 } from '#libs/channels';
 import { type Channel, Channels, healthOf, RoomSettings, SettingChanges } from '#libs/conversations';
-import { mapPage, type Page } from '#libs/foundation';
+import { mapPage, type Page, PublicUrl } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { PublicUrl } from '../http/public-url.js';
 import { IdOf, listOf, PageQuery, ProblemView, SlugOf } from '../http/shapes.js';
 
 const withSettings = {
@@ -30,15 +29,21 @@ const ChannelChanges = z
   .strictObject({ ...SlackSecrets.shape, ...FeishuSecrets.shape, ...DiscordSecrets.shape, ...withSettings })
   .partial();
 
-const ChannelView = z.object({
-  id: z.uuid(),
-  platform: z.string(),
-  transport: z.enum(['webhook', 'socket']),
-  appName: z.string(),
-  webhookUrl: z.string().optional().describe('Where the platform has to send its events'),
-  settings: RoomSettings.partial(),
-  health: z.object({ status: z.enum(['ok', 'connecting', 'impaired', 'down']), problems: z.array(ProblemView) }),
+export const HealthView = z.object({
+  status: z.enum(['ok', 'connecting', 'impaired', 'down']),
+  problems: z.array(ProblemView),
 });
+const ChannelView = z
+  .object({
+    id: z.uuid(),
+    platform: z.string(),
+    transport: z.enum(['webhook', 'socket']),
+    appName: z.string(),
+    webhookUrl: z.string().optional().describe('Where the platform has to send its events'),
+    settings: RoomSettings.partial(),
+    health: HealthView,
+  })
+  .meta({ id: 'Channel' });
 type ChannelView = z.infer<typeof ChannelView>;
 
 @Controller('bots/:bot/channels')
@@ -81,6 +86,20 @@ export class ChannelsController {
     @IdOf('channel') id: string,
   ): Promise<ChannelView> {
     return this.viewOf(await this.channels.get(actor, bot, id));
+  }
+
+  @Get(':id/traffic')
+  @Answers(
+    'Whether a message has come in by a channel, and whether one has gone out',
+    200,
+    z.object({ hasHeard: z.boolean(), hasAnswered: z.boolean() }),
+  )
+  traffic(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @IdOf('channel') id: string,
+  ): ReturnType<Channels['traffic']> {
+    return this.channels.traffic(actor, bot, id);
   }
 
   @Patch(':id')

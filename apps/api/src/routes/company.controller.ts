@@ -1,5 +1,6 @@
 import { Body, Controller, Get, Patch } from '@nestjs/common';
 import { z } from 'zod';
+import { displayName } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { Limits, Memories } from '#libs/memory';
 import { Tenants, TimeZone } from '#libs/tenancy';
@@ -7,9 +8,11 @@ import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 
 const Zone = TimeZone.describe('What "tomorrow" and the days of a search go by');
-const CompanyView = z.object({ name: z.string(), timeZone: Zone, memory: Limits });
+const CompanyView = z.object({ slug: z.string(), name: z.string(), timeZone: Zone, memory: Limits });
 type CompanyView = z.infer<typeof CompanyView>;
-const CompanyChanges = z.strictObject({ timeZone: Zone, memory: z.strictObject(Limits.shape).partial() }).partial();
+const CompanyChanges = z
+  .strictObject({ name: displayName, timeZone: Zone, memory: z.strictObject(Limits.shape).partial() })
+  .partial();
 
 @Controller('company')
 export class CompanyController {
@@ -22,11 +25,11 @@ export class CompanyController {
   @Needs('read', 'Company')
   @Answers("The company's own settings", 200, CompanyView)
   async get(@CurrentActor() actor: Actor): Promise<CompanyView> {
-    const [{ name, timeZone }, memory] = await Promise.all([
+    const [{ slug, name, timeZone }, memory] = await Promise.all([
       this.tenants.get(actor.tenantId),
       this.memories.limits(actor),
     ]);
-    return { name, timeZone, memory };
+    return { slug, name, timeZone, memory };
   }
 
   @Patch()
@@ -37,7 +40,7 @@ export class CompanyController {
     @Body({ schema: CompanyChanges }) { memory: limits = {}, ...changes }: z.infer<typeof CompanyChanges>,
   ): Promise<CompanyView> {
     const memory = await this.memories.setLimits(actor, limits);
-    const { name, timeZone } = await this.tenants.update(actor.tenantId, changes);
-    return { name, timeZone, memory };
+    const { slug, name, timeZone } = await this.tenants.update(actor.tenantId, changes);
+    return { slug, name, timeZone, memory };
   }
 }

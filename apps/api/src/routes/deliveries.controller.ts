@@ -12,6 +12,8 @@ const DeliveryQuery = PageQuery.extend({ status: Status.optional(), possiblyDoub
 
 const DeliveryView = z.object({
   id: z.uuid(),
+  bot: z.string(),
+  roomName: z.string().nullable(),
   channelId: z.uuid(),
   chat: z.string(),
   room: z.enum(['direct', 'group']),
@@ -27,12 +29,18 @@ const DeliveryView = z.object({
   queuedAt: timestamp,
 });
 
-@Controller('bots/:bot/deliveries')
+@Controller()
 @Needs('administer', 'Bot')
 export class DeliveriesController {
   constructor(private readonly deliveries: Deliveries) {}
 
-  @Get()
+  @Get('failed-deliveries')
+  @Answers('What any bot has given up posting, or was refused, newest first', 200, listOf(DeliveryView))
+  givenUp(@CurrentActor() actor: Actor, @Query({ schema: PageQuery }) page: PageQuery): Promise<Page<DeliveryRecord>> {
+    return this.deliveries.givenUp(actor, page);
+  }
+
+  @Get('bots/:bot/deliveries')
   @Answers('What a bot has posted to platforms, or tried to, oldest first', 200, listOf(DeliveryView))
   list(
     @CurrentActor() actor: Actor,
@@ -42,7 +50,7 @@ export class DeliveriesController {
     return this.deliveries.list(actor, bot, query);
   }
 
-  @Post(':id/retry')
+  @Post('bots/:bot/deliveries/:id/retry')
   @Answers('Try again to post what was given up', 202, DeliveryView)
   retry(
     @CurrentActor() actor: Actor,

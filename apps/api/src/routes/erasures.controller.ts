@@ -7,7 +7,7 @@ import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 import { IdOf, RoomName, SlugOf, timestamp } from '../http/shapes.js';
 
-const Confirmation = z
+export const Confirmation = z
   .strictObject({
     confirm: z.literal(true, 'must be true: erasing cannot be undone, and takes logs with it'),
     author: RoomName.author,
@@ -15,7 +15,7 @@ const Confirmation = z
   .meta({ examples: [{ confirm: true }] });
 type Confirmation = z.infer<typeof Confirmation>;
 
-const ErasureView = z.object({
+export const ErasureView = z.object({
   id: z.uuid(),
   conversations: z.int().describe('How many have seen it'),
   conversationsLeft: z.int().describe('It is complete at 0'),

@@ -1,13 +1,12 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { type Citation, Citations } from '#libs/conversations';
-import type { Page } from '#libs/foundation';
+import { type Page, PublicUrl } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { History, SearchWords } from '#libs/memory';
-import { type SessionRecord, TurnReader } from '#libs/turns';
+import { Histories, type SessionRecord } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { PublicUrl } from '../http/public-url.js';
 import { IdOf, listOf, PageQuery, RoomName, SlugOf, timestamp } from '../http/shapes.js';
 
 const SearchQuery = z.object({
@@ -20,7 +19,7 @@ const SessionsQuery = PageQuery.extend(RoomName);
 const Hit = z.object({ messageId: z.uuid(), text: z.string(), author: z.string(), sentAt: timestamp, url: z.string() });
 type Hit = Citation & { messageId: string; author: string };
 
-const SessionView = z.object({
+export const SessionView = z.object({
   id: z.uuid(),
   number: z.int().describe('What `/sessions` calls it. It stays the same when Workmate renews a session.'),
   previous: z.uuid().nullable().describe('The session that it follows'),
@@ -37,7 +36,7 @@ export class HistoryController {
   constructor(
     private readonly history: History,
     private readonly citations: Citations,
-    private readonly turns: TurnReader,
+    private readonly histories: Histories,
     private readonly url: PublicUrl,
   ) {}
 
@@ -53,7 +52,7 @@ export class HistoryController {
   }
 
   @Get('messages/:id')
-  @Answers('One message, as a source or a hit links to it', 200, Hit)
+  @Answers('One message, as a source or a hit links to it', 200, Hit.extend({ conversationId: z.uuid() }))
   async message(@CurrentActor() actor: Actor, @IdOf('message') id: string): Promise<Hit> {
     return this.hitOf(await this.citations.get(actor, id));
   }
@@ -65,7 +64,7 @@ export class HistoryController {
     @SlugOf('bot') bot: string,
     @Query({ schema: SessionsQuery }) query: z.infer<typeof SessionsQuery>,
   ): Promise<Page<SessionRecord>> {
-    return this.turns.sessions(actor, bot, query, query);
+    return this.histories.sessionsOfRoom(actor, bot, query, query);
   }
 
   private hitOf(message: Citation): Hit {

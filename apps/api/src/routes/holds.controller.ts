@@ -52,6 +52,16 @@ export class HoldsController {
     return download(await this.holds.readFile(await this.access.visit(actor, workspace), id, path));
   }
 
+  @Get(':id/diff')
+  @Answers('What held work would change, as a unified diff of at most 1 MB', 200, z.object({ diff: z.string() }))
+  async diff(
+    @CurrentActor() actor: Actor,
+    @SlugOf('workspace') workspace: string,
+    @IdOf('hold') id: string,
+  ): Promise<{ diff: string }> {
+    return { diff: await this.holds.diff(await this.access.visit(actor, workspace), id) };
+  }
+
   @Post(':id/release')
   @Answers(
     'Put held work on `main`',

@@ -1,11 +1,10 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Page } from '#libs/foundation';
+import { type Page, PublicUrl } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { type Change, type Entry, Memories, Scope, type Source } from '#libs/memory';
+import { type Change, type Entry, type Fullness, Memories, Scope, type Source } from '#libs/memory';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { PublicUrl } from '../http/public-url.js';
 import { IdOf, listOf, RoomName, SlugOf, timestamp } from '../http/shapes.js';
 
 const text = z.string().max(100_000);
@@ -50,11 +49,20 @@ const State = z.object({
     }),
   ),
 });
-const EntryView = z.object({
-  id: z.uuid(),
-  number: z.int().describe('What chat commands call it'),
-  scope: Scope,
-  ...State.shape,
+export const EntryView = z
+  .object({
+    id: z.uuid(),
+    number: z.int().describe('What chat commands call it'),
+    scope: Scope,
+    ...State.shape,
+  })
+  .meta({ id: 'Entry' });
+const MemoryView = z.object({
+  items: z.array(EntryView),
+  next: z.string().nullable(),
+  scopes: z
+    .array(z.object({ scope: Scope, characters: z.int(), limit: z.int(), mayChange: z.boolean() }))
+    .describe('Those that apply there, with how full each is'),
 });
 const ChangeView = State.extend({
   action: z.enum(['add', 'edit', 'drop', 'pin', 'revert']),
@@ -65,7 +73,13 @@ const ChangeView = State.extend({
   turnId: z.uuid().nullable(),
   at: timestamp,
 });
-type Shown<Stored> = Stored & { pinned: boolean; dropped: boolean; sources: Source[] };
+
+export type Shown<Stored> = Stored & { pinned: boolean; dropped: boolean; sources: Source[] };
+
+export function shown<Stored extends Entry | Change>(stored: Stored, url: PublicUrl): Shown<Stored> {
+  const sources = stored.sources.map((source) => ({ ...source, url: url.of(source.url) }));
+  return { ...stored, sources, pinned: stored.isPinned, dropped: !stored.isLive };
+}
 
 @Controller('bots/:bot/memory')
 @Needs('use', 'Bot')
@@ -76,16 +90,14 @@ export class MemoryController {
   ) {}
 
   @Get()
-  @Answers('What a bot remembers in your direct chats or, with `room`, in that group', 200, listOf(EntryView))
+  @Answers('What a bot remembers in your direct chats or, with `room`, in that group', 200, MemoryView)
   async list(
     @CurrentActor() actor: Actor,
     @SlugOf('bot') bot: string,
     @Query({ schema: ListQuery }) query: z.infer<typeof ListQuery>,
-  ): Promise<Page<Shown<Entry>>> {
-    return {
-      items: (await this.memories.list(actor, bot, query, !query.dropped)).map((entry) => this.shown(entry)),
-      next: null,
-    };
+  ): Promise<Page<Shown<Entry>> & { scopes: Fullness[] }> {
+    const { entries, scopes } = await this.memories.list(actor, bot, query, !query.dropped);
+    return { items: entries.map((entry) => shown(entry, this.url)), next: null, scopes };
   }
 
   @Post()
@@ -95,7 +107,7 @@ export class MemoryController {
     @SlugOf('bot') bot: string,
     @Body({ schema: NewEntry }) entry: z.infer<typeof NewEntry>,
   ): Promise<Shown<Entry>> {
-    return this.shown(await this.memories.add(actor, bot, entry));
+    return shown(await this.memories.add(actor, bot, entry), this.url);
   }
 
   @Patch(':id')
@@ -110,7 +122,7 @@ export class MemoryController {
     const changed = await this.memories.change(actor, { bot, id, author }, async (hand, entry) =>
       hand.pin(newText === undefined ? entry : await hand.edit(entry, newText, reason), pinned ?? entry.isPinned),
     );
-    return this.shown(changed);
+    return shown(changed, this.url);
   }
 
   @Delete(':id')
@@ -133,7 +145,7 @@ export class MemoryController {
     @Query({ schema: AuthorQuery }) { author }: AuthorQuery,
   ): Promise<Page<Shown<Change>>> {
     return {
-      items: (await this.memories.history(actor, { bot, id, author })).map((change) => this.shown(change)),
+      items: (await this.memories.history(actor, { bot, id, author })).map((change) => shown(change, this.url)),
       next: null,
     };
   }
@@ -147,13 +159,9 @@ export class MemoryController {
     @Query({ schema: AuthorQuery }) { author }: AuthorQuery,
     @Body({ schema: Reversal }) { version }: z.infer<typeof Reversal>,
   ): Promise<Shown<Entry>> {
-    return this.shown(
+    return shown(
       await this.memories.change(actor, { bot, id, author }, (hand, entry) => hand.revert(entry, version)),
+      this.url,
     );
-  }
-
-  private shown<Stored extends Entry | Change>(stored: Stored): Shown<Stored> {
-    const sources = stored.sources.map((source) => ({ ...source, url: this.url.of(source.url) }));
-    return { ...stored, sources, pinned: stored.isPinned, dropped: !stored.isLive };
   }
 }

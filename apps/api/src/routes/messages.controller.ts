@@ -1,11 +1,17 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query, Req } from '@nestjs/common';
+import { ApiBody, ApiConsumes } from '@nestjs/swagger';
+import type { Request } from 'express';
 import { z } from 'zod';
 import { BuiltInChannel, type Message, MessageKind } from '#libs/conversations';
-import { displayName, type Page } from '#libs/foundation';
+import { displayName, type Page, parseJson, Refusal } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { CurrentActor, Needs } from '../http/access.js';
+import { FILE_MB, JSON_MB, TakesBytes } from '../http/body-reader.js';
 import { Answers } from '../http/openapi.js';
+import { invalidInput } from '../http/problems.js';
 import { callersKey as key, listOf, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
+
+const MOST_FILES = 20;
 
 const Room = {
   room: key.describe('Your own key for the room').meta({ examples: ['stock'] }),
@@ -26,8 +32,18 @@ const NewMessage = z
       .datetime({ offset: true, error: 'must be a time with its zone, such as 2026-03-01T09:30:00+08:00' })
       .refine((time) => time.startsWith('2'), 'must be a time since the year 2000')
       .optional(),
+    holdWork: z
+      .literal(true)
+      .optional()
+      .describe("From now on this direct chat's work stays private until it is saved, as in the web chat"),
   })
+  .refine(({ kind, holdWork }) => !holdWork || kind === 'direct', { path: ['holdWork'], error: 'is for direct chats' })
   .meta({ examples: [{ room: 'stock', text: 'What is running low?' }] });
+
+const MessageForm = z.object({
+  message: z.string().transform(parseJson).pipe(NewMessage),
+  files: z.array(z.file()).max(MOST_FILES),
+});
 
 const Receipt = z.object({
   messageId: z.uuid(),
@@ -61,6 +77,42 @@ export class MessagesController {
     @Body({ schema: NewMessage }) message: z.infer<typeof NewMessage>,
   ): Promise<z.infer<typeof Receipt>> {
     return this.channel.receive(actor, bot, message);
+  }
+
+  @Post('with-files')
+  @TakesBytes(FILE_MB + JSON_MB)
+  @ApiConsumes('multipart/form-data')
+  @ApiBody({
+    schema: {
+      type: 'object',
+      required: ['message', 'files'],
+      properties: {
+        message: { type: 'string', description: 'The JSON that `POST /bots/{bot}/messages` takes' },
+        files: { type: 'array', items: { type: 'string', format: 'binary' } },
+      },
+    },
+  })
+  @Answers(`Say something to a bot, with up to ${MOST_FILES} files of ${FILE_MB} MB together`, 202, Receipt)
+  async sendFiles(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Req() request: Request<object, unknown, Buffer<ArrayBuffer>>,
+  ): Promise<z.infer<typeof Receipt>> {
+    const form = await new Response(request.body, {
+      headers: { 'content-type': request.headers['content-type'] ?? '' },
+    })
+      .formData()
+      .catch(() => {
+        throw new Refusal('invalid', 'invalid_body', 'The body could not be read as multipart/form-data.');
+      });
+    const { data, error } = MessageForm.safeParse({ message: form.get('message'), files: form.getAll('files') });
+    if (!data) throw invalidInput(error.issues);
+    if (data.files.reduce((sum, { size }) => sum + size, 0) > FILE_MB * 2 ** 20)
+      throw new Refusal('too_large', 'body_too_large', `A message's files can be ${FILE_MB} MB together.`);
+    const uploads = await Promise.all(
+      data.files.map(async (file) => ({ name: file.name, bytes: Buffer.from(await file.arrayBuffer()) })),
+    );
+    return this.channel.receive(actor, bot, data.message, uploads);
   }
 
   @Get()

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { httpUrl, type Page, slug } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { Model, type Provider, Providers, WireApiName } from '#libs/models';
+import { Model, Preset, PRESETS, type Provider, Providers, Trials, WireApiName } from '#libs/models';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 import { listOf, PageQuery, SlugOf } from '../http/shapes.js';
@@ -41,17 +41,46 @@ const NewProvider = Fields.extend({ slug }).meta({
   ],
 });
 const ProviderChanges = Fields.partial();
-const ProviderView = z.object({
-  id: z.uuid(),
-  slug: z.string(),
-  api: WireApiName,
-  baseUrl: z.string(),
-  models: z.array(Model),
-});
+const Trial = Fields.omit({ models: true })
+  .partial({ apiKey: true })
+  .extend({
+    model: Model,
+    provider: slug.optional().describe('A saved provider, whose key serves where none is given'),
+  });
+const ProviderView = z
+  .object({
+    id: z.uuid(),
+    slug: z.string(),
+    api: WireApiName,
+    baseUrl: z.string(),
+    models: z.array(Model),
+  })
+  .meta({ id: 'Provider' });
 
 @Controller('providers')
 export class ProvidersController {
-  constructor(private readonly providers: Providers) {}
+  constructor(
+    private readonly providers: Providers,
+    private readonly trials: Trials,
+  ) {}
+
+  @Get('presets')
+  @Needs('read', 'Provider')
+  @Answers("Well-known providers' addresses, with a model or two at list prices in US dollars", 200, listOf(Preset))
+  presets(): Page<Preset> {
+    return { items: PRESETS, next: null };
+  }
+
+  @Post('test')
+  @Needs('update', 'Provider')
+  @Answers(
+    'Ask a model for one word, before or after saving its provider. The call is metered.',
+    200,
+    z.object({ answer: z.string(), ms: z.int() }),
+  )
+  test(@CurrentActor() actor: Actor, @Body({ schema: Trial }) trial: z.infer<typeof Trial>): ReturnType<Trials['run']> {
+    return this.trials.run(actor.tenantId, actor.member.id, trial);
+  }
 
   @Post()
   @Needs('create', 'Provider')

@@ -5,12 +5,12 @@ import { z } from 'zod';
 import type { LoggedEvent } from '#libs/audit';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { Asked, Changes, Remembered } from '#libs/turn-view';
-import { type Turn, TurnReader, TurnStatus } from '#libs/turns';
+import { Asked, Changes, Remembered, View } from '#libs/turn-view';
+import { Histories, type Turn, TurnReader, TurnStatus } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { download, FilePath, GivesFile } from '../http/files.js';
 import { Answers } from '../http/openapi.js';
-import { IdOf, listOf, NumberedPageQuery, type PageQuery, timestamp } from '../http/shapes.js';
+import { IdOf, listOf, NumberedPageQuery, ProblemView, timestamp } from '../http/shapes.js';
 
 const LONGEST_WAIT_SECONDS = 600;
 
@@ -46,6 +46,45 @@ const TurnView = z.object({
   sessionId: z.uuid(),
   revision: z.int(),
   baseCommit: z.string().optional().describe("The workspace's commit that the turn started from"),
+});
+
+export const AttachmentView = z
+  .object({ id: z.uuid(), name: z.string(), size: z.int().nullable(), imageType: z.string().nullable() })
+  .meta({ id: 'Attachment' });
+
+export const TurnRecordView = z
+  .object({
+    id: z.uuid(),
+    conversationId: z.uuid(),
+    status: TurnStatus,
+    bot: z.string(),
+    workspace: z.string(),
+    revision: z.int(),
+    sessionId: z.uuid(),
+    requesterId: z.uuid(),
+    requesterName: z.string(),
+    request: z.string().nullable().describe('The beginning of what was asked'),
+    createdAt: timestamp,
+    endedAt: timestamp.nullable(),
+    error: ProblemView.nullable(),
+    changes: Changes.extend({ holdId: z.uuid().optional() }).nullable(),
+    steps: z.int().describe('Tool calls and plans'),
+    files: z.array(AttachmentView).describe('What the agent sent'),
+    questions: z.array(Asked).describe('Those that are still open'),
+    rating: z.enum(['up', 'down']).nullable().describe('Your own thumb'),
+    cost: z.string(),
+  })
+  .meta({ id: 'TurnRecord' });
+const CallView = z.object({
+  id: z.uuid().describe('The `callId` of its events'),
+  purpose: z.string(),
+  model: z.string(),
+  tokens: z.object({ input: z.int(), cacheRead: z.int(), cacheWrite: z.int(), output: z.int() }),
+  cost: z.string(),
+  estimated: z.boolean(),
+});
+const EventsQuery = NumberedPageQuery.extend({
+  brief: z.stringbool().default(false).describe("Leave out the payloads of the model's requests and responses"),
 });
 
 const EventView = z.object({
@@ -86,7 +125,10 @@ function patienceOf(response: Response, seconds: number): AbortSignal {
 @Controller('turns/:id')
 @Needs('read', 'Conversation')
 export class TurnsController {
-  constructor(private readonly turns: TurnReader) {}
+  constructor(
+    private readonly turns: TurnReader,
+    private readonly histories: Histories,
+  ) {}
 
   @Get()
   @Answers('A turn', 200, TurnView)
@@ -97,6 +139,24 @@ export class TurnsController {
     @Res({ passthrough: true }) response: Response,
   ): Promise<z.infer<typeof TurnView>> {
     return viewOf(await this.turns.get(actor, id, patienceOf(response, wait)));
+  }
+
+  @Get('record')
+  @Answers(
+    'A turn with who asked, what is open, and what each model call cost',
+    200,
+    TurnRecordView.extend({ calls: z.array(CallView) }),
+  )
+  record(@CurrentActor() actor: Actor, @IdOf('turn') id: string): ReturnType<Histories['turn']> {
+    return this.histories.turn(actor, id);
+  }
+
+  @Get('view')
+  @Answers("A turn's panel as it stands: its plan, tool calls and questions", 200, View.meta({ id: 'View' }))
+  async view(@CurrentActor() actor: Actor, @IdOf('turn') id: string): Promise<View | undefined> {
+    for await (const update of this.turns.follow(actor, id, AbortSignal.abort()))
+      if (update.kind === 'view') return update.view;
+    return undefined;
   }
 
   @Get('memory')
@@ -115,9 +175,9 @@ export class TurnsController {
   events(
     @CurrentActor() actor: Actor,
     @IdOf('turn') id: string,
-    @Query({ schema: NumberedPageQuery }) page: PageQuery,
+    @Query({ schema: EventsQuery }) query: z.infer<typeof EventsQuery>,
   ): Promise<Page<LoggedEvent>> {
-    return this.turns.events(actor, id, page);
+    return this.turns.events(actor, id, query, query.brief);
   }
 
   @Get('files/*path')

@@ -1,74 +1,113 @@
-import { Controller, Get, Put, Query, Req, type StreamableFile } from '@nestjs/common';
-import type { Request } from 'express';
-import { v7 as newId } from 'uuid';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { WorkspaceAccess } from '#libs/bots';
-import type { Page } from '#libs/foundation';
+import { WorkspaceAccess, type WorkspaceListing } from '#libs/bots';
+import { httpUrl, mapPage, type Page, PublicUrl, slug } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { type WorkspaceRepository, Workspaces } from '#libs/workspaces';
+import { FileChange } from '#libs/turn-view';
+import { type Commit, commitOf, type FolderEntry, folderOf, historyOf, Workspaces } from '#libs/workspaces';
 import { CurrentActor, Needs } from '../http/access.js';
-import { TakesFile } from '../http/body-reader.js';
-import { download, FilePath, GivesFile, TakesPath } from '../http/files.js';
 import { Answers } from '../http/openapi.js';
-import { listOf, PageQuery, SlugOf } from '../http/shapes.js';
+import { listOf, NumberedPageQuery, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
 
-const FilesQuery = PageQuery.extend({ after: z.string().optional().describe('The `next` of the page before') });
-const FileView = z.object({ path: z.string(), size: z.int() });
+const oneLine = z
+  .string()
+  .trim()
+  .regex(/^\P{C}{1,1000}$/u, 'must be one line');
 
-@Controller('workspaces/:workspace/files')
+const NewWorkspace = z
+  .strictObject({
+    slug,
+    url: httpUrl.optional().describe('A git repository to import, with its history. Without it, the template serves.'),
+    branch: z
+      .string()
+      .trim()
+      .regex(/^[^\s\p{C}~^:?*[\\]{1,250}$/u, "must be a branch's name")
+      .optional(),
+    username: oneLine.optional(),
+    password: oneLine.optional().describe('Or a token. It is used once, and not stored.'),
+  })
+  .meta({ examples: [{ slug: 'handbook' }] });
+
+const path = z.string().default('');
+const FolderQuery = NumberedPageQuery.extend({ path });
+const HistoryQuery = PageQuery.extend({ path, after: z.string().optional().describe('The `next` of the page before') });
+
+const WorkspaceView = z
+  .object({ id: z.uuid(), slug: z.string(), bots: z.array(z.string()), mayChange: z.boolean(), gitUrl: z.string() })
+  .meta({ id: 'Workspace' });
+type WorkspaceView = z.infer<typeof WorkspaceView>;
+const FolderEntryView = z.object({ name: z.string(), kind: z.enum(['folder', 'file']), size: z.int().nullable() });
+const CommitView = z.object({ id: z.string(), author: z.string(), subject: z.string(), at: timestamp });
+
+@Controller('workspaces')
+@Needs('use', 'Bot')
 export class WorkspacesController {
   constructor(
     private readonly access: WorkspaceAccess,
     private readonly workspaces: Workspaces,
+    private readonly url: PublicUrl,
   ) {}
 
   @Get()
-  @Needs('use', 'Bot')
-  @Answers('List the files on `main`', 200, listOf(FileView))
+  @Answers('List the workspaces that you may read', 200, listOf(WorkspaceView))
   async list(
     @CurrentActor() actor: Actor,
-    @SlugOf('workspace') workspace: string,
-    @Query({ schema: FilesQuery }) page: PageQuery,
-  ): Promise<Page<z.infer<typeof FileView>>> {
-    return (await this.open(actor, workspace, 'use')).listFiles(page);
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ): Promise<Page<WorkspaceView>> {
+    return mapPage(await this.access.list(actor, page), (listing) => this.viewOf(listing));
   }
 
-  @Get('*path')
-  @Needs('use', 'Bot')
-  @GivesFile()
-  @Answers("A file's bytes on `main`", 200)
-  async read(
+  @Post()
+  @Needs('create', 'Bot')
+  @Answers('Make a workspace, or import one of up to 500 MB from a git URL', 201, WorkspaceView)
+  async create(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: NewWorkspace }) { slug: wanted, url, ...access }: z.infer<typeof NewWorkspace>,
+  ): Promise<WorkspaceView> {
+    const { id } = await this.workspaces.create(
+      actor.tenantId,
+      actor.member.id,
+      wanted,
+      url ? { url, ...access } : undefined,
+    );
+    return this.viewOf({ id, slug: wanted, bots: [], mayChange: true });
+  }
+
+  @Get(':workspace/folder')
+  @Answers('What is in one folder on `main`, folders first', 200, listOf(FolderEntryView))
+  async folder(
     @CurrentActor() actor: Actor,
     @SlugOf('workspace') workspace: string,
-    @FilePath() path: string,
-  ): Promise<StreamableFile> {
-    const repository = await this.open(actor, workspace, 'use');
-    return download(await repository.readFile(await repository.main(), path));
+    @Query({ schema: FolderQuery }) query: z.infer<typeof FolderQuery>,
+  ): Promise<Page<FolderEntry>> {
+    return folderOf(await this.access.open(actor, workspace, 'use'), query.path, query);
   }
 
-  @Put('*path')
-  @Needs('update', 'Bot')
-  @TakesPath()
-  @TakesFile()
-  @Answers('Save the body, up to 50 MB, as a file on `main`', 200, z.object({ commit: z.string() }))
-  async write(
+  @Get(':workspace/commits')
+  @Answers('The history of `main`, or of one path in it, newest first', 200, listOf(CommitView))
+  async history(
     @CurrentActor() actor: Actor,
     @SlugOf('workspace') workspace: string,
-    @FilePath() path: string,
-    @Req() request: Request<object, unknown, Buffer>,
-  ): Promise<{ commit: string }> {
-    const repository = await this.open(actor, workspace, 'update');
-    const authorship = {
-      author: actor.member.name,
-      subject: `Save ${path}`,
-      act: `upload ${newId()}`,
-      trailers: { Member: actor.member.id },
-    };
-    return { commit: await repository.writeFile(path, request.body, authorship) };
+    @Query({ schema: HistoryQuery }) query: z.infer<typeof HistoryQuery>,
+  ): Promise<Page<Commit>> {
+    return historyOf(await this.access.open(actor, workspace, 'use'), query.path, query);
   }
 
-  private async open(actor: Actor, slug: string, action: 'use' | 'update'): Promise<WorkspaceRepository> {
-    const { tenantId, workspaceId } = await this.access.visit(actor, slug, action);
-    return this.workspaces.repository(tenantId, workspaceId);
+  @Get(':workspace/commits/:commit')
+  @Answers(
+    'A commit, with a unified diff of at most 1 MB',
+    200,
+    CommitView.extend({ files: z.array(FileChange), diff: z.string() }),
+  )
+  async commit(
+    @CurrentActor() actor: Actor,
+    @SlugOf('workspace') workspace: string,
+    @Param('commit') id: string,
+  ): Promise<Commit> {
+    return commitOf(await this.access.open(actor, workspace, 'use'), id);
+  }
+
+  private viewOf(listing: WorkspaceListing): WorkspaceView {
+    return { ...listing, gitUrl: this.url.of(`/git/${listing.slug}.git`) };
   }
 }

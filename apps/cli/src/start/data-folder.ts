@@ -23,9 +23,19 @@ export interface DataFolder {
   logFile?: string | undefined;
 }
 
+/** npm runs a script in the package's folder, and says where its user was. */
+const pathOf = (chosen: string | undefined): string =>
+  chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(stateFolder(), 'data');
+
+/** For a command that runs beside the server. */
+export function masterKeyOf(chosen: string | undefined): Buffer<ArrayBuffer> {
+  const key =
+    process.env.WORKMATE_MASTER_KEY?.trim() || readOrMakeSecrets(join(pathOf(chosen), 'secrets.json'), true).masterKey;
+  return Buffer.from(key, 'base64');
+}
+
 export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {
-  // npm runs a script in the package's folder, and says where its user was.
-  const wanted = chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(stateFolder(), 'data');
+  const wanted = pathOf(chosen);
   if (!chosen) mkdirSync(stateFolder(), { recursive: true });
   mkdirSync(wanted, { recursive: true, mode: 0o700 });
   const path = realpathSync(wanted);

@@ -9,12 +9,15 @@ import { KNOWN_PROVIDERS, type KnownProvider } from './known-providers.js';
 const BOT = 'assistant';
 const ROLE = 'You are a helpful colleague. You answer questions, and do work with the files in the workspace.';
 const List = z.object({ items: z.array(z.unknown()) });
+const Model = z.looseObject({ id: z.string(), price: z.looseObject({ input: z.string(), output: z.string() }) });
+const Preset = z.object({ slug: z.string(), api: z.string(), baseUrl: z.string(), models: z.tuple([Model], Model) });
 const CreatedTenant = z.object({ inviteUrl: z.string() });
 
 type Question = (text: string, fallback?: string) => Promise<string>;
 
-/** On an installation with no company, leads to the first one where it can, and else says how. */
+/** Shows the way into a new installation. With a provider's key at hand, it also offers to lead to a first answer in the terminal. */
 export async function greet(operator: Login, tokenSource: string): Promise<void> {
+  await offerConsole(operator);
   const { items } = await call(operator, '/operator/tenants?limit=1', List);
   const owner = items.length > 0 ? await ownerWithoutBot(operator.url) : undefined;
   if (items.length > 0 && !owner) return;
@@ -26,11 +29,17 @@ export async function greet(operator: Login, tokenSource: string): Promise<void>
     (await leadToFirstAnswer(operator, owner, providers))
   )
     return;
-  if (owner) return;
-  console.log(
-    `\nThere is no company yet. To be led to a first answer, start in a terminal with one of ${KNOWN_PROVIDERS.map(({ keyVariable }) => keyVariable).join(', ')} set.\n` +
-      `Or create one through the API, as docs/api.md shows. The operator's token is in ${tokenSource}`,
-  );
+  if (!owner)
+    console.log(
+      `Scripts can create a company through the API, as docs/api.md shows. The operator's token is in ${tokenSource}`,
+    );
+}
+
+/** Until there is an operator, each start makes a new link, which ends the one before. */
+async function offerConsole(operator: Login): Promise<void> {
+  if ((await call(operator, '/operator/operators', List)).items.length > 0) return;
+  const { url } = await call(operator, '/operator/links', z.object({ url: z.string() }), {});
+  console.log(`\nTo set Workmate up, open this link. It works once, and makes you its operator:\n\n  ${url}\n`);
 }
 
 /** A set-up that broke off after making the company goes on at the next start. */
@@ -96,12 +105,18 @@ async function createCompany(operator: Login, question: Question): Promise<Login
 }
 
 async function createBot(owner: Login, provider: KnownProvider): Promise<void> {
-  const { slug, api, model } = provider;
+  const { items } = await call(owner, '/providers/presets', z.object({ items: z.array(Preset) }));
+  const {
+    slug,
+    api,
+    baseUrl,
+    models: [model],
+  } = Preset.parse(items.find((preset) => preset.slug === provider.slug));
   const apiKey = process.env[provider.keyVariable];
   await call(owner, '/providers', z.unknown(), {
     slug,
     api,
-    baseUrl: provider.baseUrl(process.env),
+    baseUrl: provider.baseUrl(process.env) || baseUrl,
     apiKey,
     models: [model],
   });

@@ -3,20 +3,11 @@ import { z } from 'zod';
 import type { App, ChatEvent, WebhookRequest } from '#libs/conversations';
 import { isSameSecret, parseJson, sha256 } from '#libs/foundation';
 import type { FeishuCredentials } from '../credentials.js';
+import { FEISHU_EVENTS } from '../scopes.js';
 import { forged, isWithin, malformed, PlatformId } from '../wire.js';
 import { Triggered } from './clicks.js';
 import { chatMessageOf, Milliseconds, personKey, Received } from './messages.js';
 import { Reaction, thumbEventOf } from './thumbs.js';
-
-export const EVENT_TYPES = [
-  'im.message.receive_v1',
-  'im.message.recalled_v1',
-  'im.chat.member.bot.added_v1',
-  'contact.user.deleted_v3',
-  'im.message.reaction.created_v1',
-  'im.message.reaction.deleted_v1',
-  'card.action.trigger',
-] as const;
 
 /** Feishu's last redelivery comes after seven hours, and may bear the first one's timestamp. */
 const STALE_AFTER_MS = 8 * 3600_000;
@@ -31,7 +22,7 @@ const Envelope = z.object({
 });
 
 const Header = z.object({
-  event_type: z.enum(EVENT_TYPES).optional().catch(undefined),
+  event_type: z.enum(FEISHU_EVENTS).optional().catch(undefined),
   tenant_key: z.string().optional().catch(undefined),
   create_time: Milliseconds.optional().catch(undefined),
 });
@@ -93,7 +84,7 @@ export function feishuEventOf(
     if (!fields) throw malformed(`The event ${header.event_type} could not be read.`);
     return fields;
   };
-  const events: Record<(typeof EVENT_TYPES)[number], () => ChatEvent | undefined> = {
+  const events: Record<(typeof FEISHU_EVENTS)[number], () => ChatEvent | undefined> = {
     'im.message.receive_v1': () => {
       const received = read(Received);
       const message = chatMessageOf(received.item, received, app);

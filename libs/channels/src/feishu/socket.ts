@@ -2,9 +2,10 @@ import lark from '@larksuiteoapi/node-sdk';
 import { PlatformError } from '#libs/conversations';
 import { type Outbound, Refusal } from '#libs/foundation';
 import type { FeishuCredentials } from '../credentials.js';
+import { FEISHU_EVENTS } from '../scopes.js';
 import { CALL_TIMEOUT_MS, SILENT_LOGGER, unanswered } from '../wire.js';
 import type { FeishuApi } from './api.js';
-import { EVENT_TYPES, type MergedEvent } from './events.js';
+import type { MergedEvent } from './events.js';
 
 /** How long a ping may go unanswered. It has to be shorter than the time between pings, which Feishu sets at two minutes. */
 const MUTE_AFTER_SECONDS = 8;
@@ -57,7 +58,7 @@ export async function connectToFeishu(
       return undefined;
     });
   const eventDispatcher = new lark.EventDispatcher({ logger: SILENT_LOGGER, cache: new lark.DefaultCache() });
-  eventDispatcher.register(Object.fromEntries(EVENT_TYPES.map((type) => [type, handle])));
+  eventDispatcher.register(Object.fromEntries(FEISHU_EVENTS.map((type) => [type, handle])));
   client.start({ eventDispatcher }).catch(end);
   await opened.promise;
 

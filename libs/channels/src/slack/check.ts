@@ -2,27 +2,9 @@ import { z } from 'zod';
 import { type App, PlatformError, type Problem } from '#libs/conversations';
 import type { Outbound } from '#libs/foundation';
 import type { SlackCredentials } from '../credentials.js';
+import { SLACK_SCOPES } from '../scopes.js';
 import { PlatformId } from '../wire.js';
 import { missingScope, SLACK_API, SlackApi } from './api.js';
-
-export const SLACK_SCOPES = {
-  'channels:history': 'read public channels',
-  'groups:history': 'read private channels',
-  'im:history': 'read direct messages',
-  'mpim:history': 'read group messages',
-  'channels:read': 'find its public channels after a gap',
-  'groups:read': 'find its private channels after a gap',
-  'im:read': 'find its direct messages after a gap',
-  'mpim:read': 'find its group messages after a gap',
-  'chat:write': 'answer',
-  'reactions:write': 'show that it has seen a message',
-  'files:read': "read people's files",
-  'files:write': 'send files',
-  'users:read': 'tell colleagues from guests; until then it answers nobody new',
-};
-
-/** A channel is healthy without these. `reactions:read` brings thumbs. */
-export const OPTIONAL_SLACK_SCOPES = ['reactions:read'];
 
 const Identity = z.object({
   user_id: PlatformId,

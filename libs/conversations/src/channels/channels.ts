@@ -99,6 +99,21 @@ export class Channels {
     return this.db.run(actor.tenantId, (tx) => this.find(tx, actor, botSlug, id));
   }
 
+  /** Whether a message has come in, and whether one has gone out. */
+  traffic(actor: Actor, botSlug: string, id: string): Promise<{ hasHeard: boolean; hasAnswered: boolean }> {
+    return this.db.run(actor.tenantId, async (tx) => {
+      await this.find(tx, actor, botSlug, id);
+      const [heard, answered] = await Promise.all([
+        tx.rows(
+          'select from conversation c where channel_id = $1 and exists (select from message where conversation_id = c.id) limit 1',
+          [id],
+        ),
+        tx.rows(`select from delivery where channel_id = $1 and status = 'sent' limit 1`, [id]),
+      ]);
+      return { hasHeard: heard.length > 0, hasAnswered: answered.length > 0 };
+    });
+  }
+
   async update(
     actor: Actor,
     botSlug: string,

@@ -95,6 +95,7 @@ export class Gestures {
 
     if (answer instanceof Refusal) return answer.message;
     if (typeof answer !== 'string') {
+      if ('secret' in answer) return WORDS[language].unknownCard;
       const request = { author, settings, content: { text: answer.request }, sentAt: new Date(), senderKey: undefined };
       await this.inbox.request(tx, bot, conversation, request, { language, isAddressed: true });
     } else if (command.answersClicks) await addDelivery(tx, conversation, { language }, { kind: 'text', text: answer });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { botById } from '#libs/bots';
-import { Outbox } from '#libs/conversations';
+import { conversationById, Outbox } from '#libs/conversations';
 import { Refusal } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
@@ -11,6 +11,8 @@ import { type Caller, callerOf } from './caller.js';
 import { type Feedback, feedbackOn, rateTurn } from './feedback.js';
 import { stopTurns } from './stop.js';
 import { TurnChanges } from './turn-changes.js';
+
+type Act<Result> = (tx: TenantTx, turn: Turn, caller: Caller) => Promise<Result>;
 
 /** What a turn's buttons do in a chat, for a member who comes through the API. */
 @Injectable()
@@ -23,7 +25,7 @@ export class TurnControls {
   ) {}
 
   async stop(actor: Actor, id: string): Promise<void> {
-    const stopped = await this.on(actor, id, (tx) => stopTurns(tx, [id]));
+    const stopped = await this.steer(actor, id, (tx) => stopTurns(tx, [id]));
     if (stopped === 0) throw new Refusal('conflict', 'turn_ended', 'The turn has done its work already.');
     this.queue.wake(actor.tenantId);
     this.outbox.wake(actor.tenantId);
@@ -34,14 +36,14 @@ export class TurnControls {
   }
 
   async undo(actor: Actor, id: string): Promise<TurnWork> {
-    const work = await this.on(actor, id, (tx, turn, caller) => this.changes.undo(tx, turn, caller));
+    const work = await this.steer(actor, id, (tx, turn, caller) => this.changes.undo(tx, turn, caller));
     this.outbox.wake(actor.tenantId);
     return work;
   }
 
   /** Null takes the member's thumb off. */
   rate(actor: Actor, id: string, rating: Feedback['rating'] | null): Promise<void> {
-    return this.on(actor, id, async (tx) => {
+    return this.steer(actor, id, async (tx) => {
       for (const direction of rating ? [rating] : (['up', 'down'] as const))
         await rateTurn(tx, id, actor.member.id, { direction, isRemoved: !rating, at: new Date() });
     });
@@ -51,11 +53,17 @@ export class TurnControls {
     return this.on(actor, id, (tx) => feedbackOn(tx, id));
   }
 
-  private on<Result>(
-    actor: Actor,
-    id: string,
-    act: (tx: TenantTx, turn: Turn, caller: Caller) => Promise<Result>,
-  ): Promise<Result> {
+  private steer<Result>(actor: Actor, id: string, act: Act<Result>): Promise<Result> {
+    return this.on(actor, id, async (tx, turn, caller) => {
+      actor.require('read', 'Conversation', {
+        ...(await conversationById(tx, turn.conversationId)),
+        requesterId: turn.requesterId,
+      });
+      return act(tx, turn, caller);
+    });
+  }
+
+  private on<Result>(actor: Actor, id: string, act: Act<Result>): Promise<Result> {
     return this.db.run(actor.tenantId, async (tx) => {
       const turn = await readableTurn(tx, actor, id);
       return act(tx, turn, callerOf(actor, await botById(tx, turn.botId)));

@@ -1,7 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { settleAbandonedCalls } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
-import { type Conversation, conversationById, giveObserved, type Message, messagesOfTurn } from '#libs/conversations';
+import {
+  type Conversation,
+  conversationById,
+  giveObserved,
+  type Message,
+  messagesOfTurn,
+  keepsWorkPrivate,
+} from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
@@ -52,7 +59,7 @@ const RUNNABLE = `
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
   where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or ((select count(*) from open where state <> 'queued')
-    < (select coalesce(concurrent_turns, $1) from tenant) and not ${WAITS_FOR_A_CHORE}))))
+    < (select coalesce(concurrent_turns, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 
@@ -107,7 +114,7 @@ export class Claims {
       untoldNotes(tx, conversationId),
     ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
-    const draft = conversation.channelId ? await findDraft(tx, conversationId, bot.workspaceId) : undefined;
+    const draft = keepsWorkPrivate(conversation) ? await findDraft(tx, conversationId, bot.workspaceId) : undefined;
     const footing = await Promise.all([
       findModel(tx, bot.settings.model),
       commitsOf(tx, repository, earlierBase, draft),

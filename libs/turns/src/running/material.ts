@@ -9,6 +9,7 @@ import {
   type Briefing,
   Briefings,
   giveObserved,
+  keepsWorkPrivate,
   markTakenFiles,
   MAX_FILE_BYTES,
   type Message,
@@ -96,8 +97,8 @@ export class Material {
 
   /** Whether what the turn makes has to stay in its conversation until someone saves it. */
   async isPrivate(): Promise<boolean> {
-    const { channelId, kind, savesAlways, hasTakenFiles } = this.claim.conversation;
-    if (!channelId || savesAlways) return false;
+    const { kind, savesAlways, hasTakenFiles } = this.claim.conversation;
+    if (!keepsWorkPrivate(this.claim.conversation) || savesAlways) return false;
     if (kind === 'direct') return true;
     return (hasTakenFiles || this.attachments.length > 0) && ((await this.briefing?.isGroupPrivate()) ?? true);
   }

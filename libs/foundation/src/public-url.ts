@@ -2,9 +2,9 @@ import type { Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { CONFIG, type Config } from '#libs/foundation';
+import { CONFIG, type Config } from './config.js';
 
-/** Links are never made from a request's Host header, which its sender chooses. */
+/** Only the API has one without the operator's setting. Links are never made from a request's Host header, which its sender chooses. */
 @Injectable()
 export class PublicUrl {
   constructor(
@@ -24,11 +24,20 @@ export class PublicUrl {
     return path.startsWith('/') ? (this.config.publicUrl ?? this.listening) + path : path;
   }
 
+  get isHttps(): boolean {
+    return this.of('/').startsWith('https:');
+  }
+
   webhook(channelId: string): string {
     return this.of(`/api/v1/webhooks/${channelId}`);
   }
 
   invitation(code: string): string {
     return this.of(`/invite/${code}`);
+  }
+
+  /** After the "#", a code reaches no proxy's log. */
+  withCode(page: 'sign-in' | 'start' | 'reset', code: string): string {
+    return this.of(`/${page}#${code}`);
   }
 }

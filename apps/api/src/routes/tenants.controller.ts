@@ -1,12 +1,12 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { displayName, email, type Page, slug } from '#libs/foundation';
-import { addFirstOwner } from '#libs/identity';
+import { addFirstOwner, Invitations, type SentInvitation } from '#libs/identity';
 import { type Tenant, Tenants } from '#libs/tenancy';
 import { ForOperator } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { PublicUrl } from '../http/public-url.js';
 import { IdOf, listOf, PageQuery } from '../http/shapes.js';
+import { invitationFields } from './members.controller.js';
 
 const concurrentTurns = z
   .int()
@@ -18,21 +18,22 @@ const concurrentTurns = z
 const NewTenant = z
   .strictObject({ slug, name: displayName, ownerEmail: email, concurrentTurns: concurrentTurns.optional() })
   .meta({ examples: [{ slug: 'acme', name: 'Acme', ownerEmail: 'owner@acme.example' }] });
-const TenantChanges = z.strictObject({ name: displayName, concurrentTurns }).partial();
+const suspended = z.boolean().describe('Nobody gets in, and no turn starts. Nothing is removed.');
+const TenantChanges = z.strictObject({ name: displayName, concurrentTurns, suspended }).partial();
 
-const TenantView = z.object({ id: z.uuid(), slug: z.string(), name: z.string(), concurrentTurns });
+const TenantView = z.object({ id: z.uuid(), slug: z.string(), name: z.string(), concurrentTurns, suspended });
 const CreatedTenant = TenantView.extend({
-  inviteUrl: z.string(),
+  ...invitationFields,
   ownerToken: z.string().describe('Shown once. Stops working when the owner accepts the invitation.'),
   warnings: z.array(z.string()),
 });
 
 @Controller('operator/tenants')
 @ForOperator()
-export class OperatorController {
+export class TenantsController {
   constructor(
     private readonly tenants: Tenants,
-    private readonly url: PublicUrl,
+    private readonly invitations: Invitations,
   ) {}
 
   @Post()
@@ -41,11 +42,8 @@ export class OperatorController {
     @Body({ schema: NewTenant }) { ownerEmail, ...fields }: z.infer<typeof NewTenant>,
   ): Promise<z.infer<typeof CreatedTenant>> {
     const { tenant, extra: owner, warnings } = await this.tenants.create(fields, (tx) => addFirstOwner(tx, ownerEmail));
-    return Object.assign(tenant, {
-      inviteUrl: this.url.invitation(owner.code),
-      ownerToken: owner.setupToken,
-      warnings,
-    });
+    const { inviteUrl, mailed } = await this.invitations.send(tenant, owner);
+    return Object.assign(tenant, { inviteUrl, mailed, ownerToken: owner.setupToken, warnings });
   }
 
   @Get()
@@ -54,8 +52,14 @@ export class OperatorController {
     return this.tenants.list(page);
   }
 
+  @Post(':id/invitation')
+  @Answers("Replace the first owner's invitation, while `ownerToken` still works", 201, z.object(invitationFields))
+  inviteAgain(@IdOf('tenant') id: string): Promise<SentInvitation> {
+    return this.invitations.renewFirstOwners(id);
+  }
+
   @Patch(':id')
-  @Answers("Change a tenant's name or limit", 200, TenantView)
+  @Answers("Change a tenant's name or limit, or suspend it", 200, TenantView)
   update(
     @IdOf('tenant') id: string,
     @Body({ schema: TenantChanges }) changes: z.infer<typeof TenantChanges>,

@@ -1,0 +1,103 @@
+import { PassThrough, pipeline as pipe, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import type { Request, RequestHandler, Response } from 'express';
+import { z } from 'zod';
+import { WorkspaceAccess } from '#libs/bots';
+import { httpStatusOf, notFound, Refusal, slug } from '#libs/foundation';
+import { type Actor, Credentials } from '#libs/identity';
+import {
+  advertisement,
+  GIT_SERVICES,
+  type GitService,
+  MAX_PUSH_MB,
+  serveGit,
+  type WorkspaceRepository,
+} from '#libs/workspaces';
+import { sendProblem } from '../http/problems.js';
+
+/** A fetch sends only the ids of what it has and wants. */
+const MAX_WISHES_MB = 10;
+
+type GitRequest = Request<{ workspace: string; service?: string }>;
+
+interface Visit {
+  actor: Actor;
+  workspace: string;
+  service: GitService;
+  repository: WorkspaceRepository;
+}
+
+/** As git's password, with any user name, or as the user name alone. Never a cookie. */
+function tokenOf({ headers }: GitRequest): string {
+  const [, scheme = '', given = ''] = /^(\w+)\s+(.+)$/.exec(headers.authorization ?? '') ?? [];
+  const [user, password] = Buffer.from(given, 'base64').toString().split(':');
+  const token = (scheme.toLowerCase() === 'basic' ? password || user : given)?.trim();
+  if (!token)
+    throw new Refusal('unauthenticated', 'token_required', 'Give one of your Workmate tokens as the password.');
+  return token;
+}
+
+/** Past the limit it just ends, which git reports. A push has room to meet git's own limit first, which names itself. */
+function bodyOf(request: GitRequest, service: GitService): Readable {
+  let left = (service === 'git-upload-pack' ? MAX_WISHES_MB : MAX_PUSH_MB + 10) * 2 ** 20;
+  const limited = new PassThrough({
+    transform: (chunk: Buffer, _encoding, done) =>
+      done((left -= chunk.length) < 0 ? new Error('Too long') : null, chunk),
+  });
+  // Not a pipeline from the request, whose end would take the answer's socket with it.
+  const decoded = request.pipe(
+    /gzip/.test(request.headers['content-encoding'] ?? '') ? createGunzip() : new PassThrough(),
+  );
+  return pipe(decoded, limited, () => request.unpipe().resume());
+}
+
+/** Git's smart HTTP. Whoever may read a workspace can clone it, and whoever may write its files can push. */
+export function serveGitOverHttp(app: NestExpressApplication): void {
+  const [credentials, access] = [app.get(Credentials), app.get(WorkspaceAccess)];
+
+  const route =
+    (
+      answer: (visit: Visit, request: GitRequest, response: Response) => Promise<unknown>,
+    ): RequestHandler<GitRequest['params']> =>
+    async (request, response) => {
+      try {
+        const actor = await credentials.authenticate(tokenOf(request));
+        const service = z.enum(GIT_SERVICES).safeParse(request.params.service ?? request.query.service).data;
+        const workspace = slug.safeParse(request.params.workspace.replace(/\.git$/, '')).data;
+        if (!service || !workspace) throw notFound('workspace');
+        const repository = await access.open(actor, workspace, service === 'git-upload-pack' ? 'use' : 'update');
+        await answer({ actor, workspace, service, repository }, request, response);
+      } catch (error) {
+        if (response.headersSent || response.destroyed) return void response.destroy();
+        if (!(error instanceof Refusal)) return sendProblem(response, error);
+        if (error.kind === 'unauthenticated') response.set('www-authenticate', 'Basic realm="Workmate"');
+        // Git shows plain text to its user.
+        response.status(httpStatusOf(error)).type('text/plain').send(`${error.message}\n`);
+      }
+    };
+
+  const express = app.getHttpAdapter().getInstance();
+  express.get(
+    '/git/:workspace/info/refs',
+    route(async ({ repository, service }, _request, response) =>
+      response.type(`application/x-${service}-advertisement`).send(await advertisement(repository, service)),
+    ),
+  );
+  express.post(
+    '/git/:workspace/:service',
+    route(async ({ actor, workspace, service, repository }, request, response) => {
+      const left = new AbortController();
+      response.type(`application/x-${service}-result`).once('close', () => left.abort());
+      const before = await repository.main();
+      try {
+        await pipeline(serveGit(repository, service, bodyOf(request, service), left.signal), response, { end: false });
+      } finally {
+        const after = await repository.main();
+        if (service === 'git-receive-pack' && after !== before) await access.notePush(actor, workspace, before, after);
+        response.end();
+      }
+    }),
+  );
+}
