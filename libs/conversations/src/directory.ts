@@ -20,6 +20,7 @@ export interface Listing extends Pick<Conversation, 'id' | 'kind' | 'name' | 'me
 export interface ListingFilter extends PageRequest {
   bot?: string | undefined;
   kind?: RoomKind | undefined;
+  threads: boolean;
   /** The actor's own key for a direct chat of the built-in channel. */
   room?: string | undefined;
 }
@@ -74,7 +75,7 @@ export class Directory {
   ) {}
 
   /** Newest first. */
-  list(actor: Actor, { bot, kind, room, after, limit }: ListingFilter): Promise<Page<Listing>> {
+  list(actor: Actor, { bot, kind, threads, room, after, limit }: ListingFilter): Promise<Page<Listing>> {
     return this.db.run(actor.tenantId, async (tx) => {
       const memberId = actor.member.id;
       const bots = (await allBots(tx)).filter(
@@ -84,7 +85,8 @@ export class Directory {
       const rows = await selectListings(
         tx,
         `bot_id = any($1) and kind = coalesce($2, kind) and room = coalesce($3, room) and ($4::uuid is null or id < $4)
-         and case kind when 'direct' then member_id = $5 or $6 else channel_id is null or $7 end order by id desc limit $8`,
+         and case kind when 'direct' then member_id = $5 or $6 else channel_id is null or $7 end
+         and (parent_id is null or $9) order by id desc limit $8`,
         [
           bots.map(({ id }) => id),
           kind,
@@ -94,6 +96,7 @@ export class Directory {
           actor.can('oversee', 'Conversation', { ...others, kind: 'direct' }),
           actor.can('read', 'Conversation', { ...others, kind: 'group' }),
           limit + 1,
+          threads,
         ],
       );
       return pageOf(rows, limit);

@@ -18,6 +18,7 @@ const kind = z.enum(['direct', 'group']);
 const ListQuery = PageQuery.extend({
   bot: slug.optional(),
   kind: kind.optional(),
+  threads: z.stringbool().default(true).describe('False leaves threads out'),
   room: callersKey.optional().describe('Your own key for a direct chat of the built-in channel'),
 });
 const TranscriptQuery = PageQuery.extend({
