@@ -25,7 +25,8 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 700,
+    // "use client" means nothing where nothing is rendered on a server.
+    rolldownOptions: { onLog: (level, log, usual) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : usual(level, log)) },
   },
   server: { proxy: { '/api': process.env.WORKMATE_URL ?? 'http://127.0.0.1:7420' } },
 });

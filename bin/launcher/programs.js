@@ -9,7 +9,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
  * @property {string} command the file to look for
  * @property {string} minimum the oldest version that will do
  * @property {string} [major] the only major version that will do
- * @property {string} conda its specification on conda-forge
+ * @property {string} [conda] its specification on conda-forge
  * @property {string} [debian] its Debian package, where Debian's is new enough
  * @property {string} [versionsIn] where Debian keeps it off the PATH, a folder per version
  */
@@ -61,7 +61,7 @@ export function stateFolder() {
  * @returns {string} the folder that holds it
  */
 export function ensureProgram(program) {
-  const prefix = join(stateFolder(), 'tools', program.conda.replace('=', '-'));
+  const prefix = join(stateFolder(), 'tools', program.conda?.replace('=', '-') ?? program.command);
   const folder = find(program, prefix) ?? (fetchProgram(program, prefix) ? find(program, prefix) : undefined);
   if (!folder) {
     // Where the system's own is too old, its package manager has nothing better.
@@ -131,7 +131,7 @@ function find({ command, minimum, major, versionsIn }, prefix) {
 function fetchProgram(program, prefix) {
   const has = (/** @type {string} */ command) => foldersWith(command, pathFolders()).length > 0;
   const conda = ['micromamba', 'mamba', 'conda'].find(has);
-  if (conda) {
+  if (conda && program.conda) {
     console.error(`Fetching ${program.title} from conda-forge into ${prefix}`);
     mkdirSync(dirname(prefix), { recursive: true });
     if (succeeds(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', program.conda]))

@@ -4745,6 +4745,7 @@ export interface operations {
                 limit?: number;
                 bot?: string;
                 kind?: "direct" | "group";
+                threads?: string;
                 room?: string;
             };
             header?: never;

@@ -1,0 +1,45 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'wouter';
+import { api } from '../api/client';
+import { Channels } from '../channels/channels';
+import { Rooms } from '../channels/rooms';
+import { t } from '../language';
+import { BotMemory } from '../memory/bot-memory';
+import { useRights } from '../session/session';
+import { Guarded } from '../ui/guarded';
+import { Page, Tabs } from '../ui/page';
+import { BotSettings, BotSummary } from './bot-settings';
+import { Revisions } from './revisions';
+
+export default function BotPage(): ReactNode {
+  const { bot: slug = '', tab = '' } = useParams();
+  const bot = api.useSuspenseQuery('get', '/api/v1/bots/{bot}', { params: { path: { bot: slug } } }).data;
+  const { canOnBot } = useRights();
+  const [mayUse, administers] = [canOnBot('use', bot), canOnBot('administer', bot)];
+  const settings = canOnBot('update', bot) ? <BotSettings bot={bot} /> : <BotSummary bot={bot} />;
+  const tabs = [
+    { name: '', label: t('Settings', '设置'), content: settings },
+    administers && { name: 'channels', label: t('Channels', '渠道'), content: <Channels bot={bot} /> },
+    administers && { name: 'rooms', label: t('Groups', '群组'), content: <Rooms bot={bot} /> },
+    mayUse && { name: 'memory', label: t('Memory', '记忆'), content: <BotMemory bot={bot} /> },
+    { name: 'revisions', label: t('Revisions', '版本'), content: <Revisions bot={bot} /> },
+  ].filter((each) => each !== false);
+  const hrefOf = (name: string): string => `/bots/${slug}${name && `/${name}`}`;
+  const actions = mayUse && (
+    <>
+      <Button component={Link} href={`/workspaces/${bot.workspace}`} variant="default">
+        {t('Workspace', '工作区')}
+      </Button>
+      <Button component={Link} href={`/chat/${slug}`}>
+        {t('Chat', '聊天')}
+      </Button>
+    </>
+  );
+  return (
+    <Page title={bot.name} parent={{ href: '/bots', label: t('Bots', '机器人') }} actions={actions}>
+      <Tabs places={tabs.map(({ name, label }) => ({ href: hrefOf(name), label }))} current={hrefOf(tab)} />
+      <Guarded key={tab}>{tabs.find(({ name }) => name === tab)?.content ?? settings}</Guarded>
+    </Page>
+  );
+}

@@ -1,0 +1,33 @@
+import { client, rawBody } from '../api/client';
+import { MAX_UPLOAD_MB, refuseLarger } from '../api/transfers';
+import { t } from '../language';
+
+/** Each member has one web chat with each bot. */
+export const WEB_ROOM = 'workmate-web';
+
+/** Sending the same `id` again is safe. `randomUUID` would be missing on a page that is not served by HTTPS. */
+export const newMessageId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+export async function sendMessage(
+  bot: string,
+  { id, text }: { id: string; text: string },
+  files: File[] = [],
+): Promise<void> {
+  const params = { path: { bot } };
+  const message = {
+    room: WEB_ROOM,
+    id,
+    text: text.trim() ? text : files.map(({ name }) => name).join(', '),
+    holdWork: true as const,
+  };
+  if (files.length === 0) return void (await client.POST('/api/v1/bots/{bot}/messages', { params, body: message }));
+  refuseLarger(
+    MAX_UPLOAD_MB,
+    t('this message', '这条消息'),
+    files.reduce((sum, { size }) => sum + size, 0),
+  );
+  const form = new FormData();
+  form.append('message', JSON.stringify(message));
+  for (const file of files) form.append('files', file);
+  await client.POST('/api/v1/bots/{bot}/messages/with-files', { params, ...rawBody(form) });
+}

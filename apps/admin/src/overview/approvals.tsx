@@ -1,0 +1,58 @@
+import { Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { ApprovalCard } from '../chat/approval-card';
+import { t } from '../language';
+import { useRights } from '../session/session';
+import { DialogButton } from '../ui/dialog';
+import { Lines, Section } from '../ui/page';
+import { Named } from '../ui/rows';
+import { Time } from '../ui/status';
+
+/** Nothing is allowed from the list, which shows only the beginning of it. */
+function Review({ id, close }: { id: string; close: () => void }): ReactNode {
+  const approval = api.useSuspenseQuery('get', '/api/v1/approvals/{id}', { params: { path: { id } } }).data;
+  const mayAnswer = useRights().can('update', 'Bot') || approval.kind === 'permission';
+  return (
+    <ApprovalCard
+      approval={{ ...approval, summary: approval.summary.split('\n')[0] ?? '' }}
+      mayAnswer={mayAnswer}
+      onDone={close}
+    />
+  );
+}
+
+export function Approvals(): ReactNode {
+  const { items } = api.useSuspenseQuery(
+    'get',
+    '/api/v1/approvals',
+    { params: { query: { status: 'open' } } },
+    { refetchInterval: 3000 },
+  ).data;
+  return (
+    <Section title={t('Waiting for approval', '等待审批')}>
+      <Lines>
+        {items.map(({ id, kind, summary, createdAt }) => {
+          const [sentence, ...detail] = summary.split('\n');
+          return (
+            <Group key={id} wrap="nowrap">
+              <Named
+                name={sentence}
+                below={
+                  <>
+                    <Time at={createdAt} />
+                    {kind === 'permission' && detail.length > 0 && ` · ${detail.join(' ')}`}
+                  </>
+                }
+              />
+              <DialogButton variant="default" size="xs" label={t('Review', '审阅')} dialogSize="xl">
+                {(close) => <Review id={id} close={close} />}
+              </DialogButton>
+            </Group>
+          );
+        })}
+        {items.length === 0 && <Text c="dimmed">{t('Nothing is waiting for you.', '没有等待你处理的请求。')}</Text>}
+      </Lines>
+    </Section>
+  );
+}

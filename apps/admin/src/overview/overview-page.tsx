@@ -1,0 +1,165 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { api } from '../api/client';
+import { useBotName, useBots } from '../api/pages';
+import { wordsFor } from '../api/problems';
+import type { Got } from '../api/types';
+import { count } from '../format';
+import { t } from '../language';
+import { DIRECT_CHAT, platformName, UNNAMED_GROUP } from '../names';
+import { realm } from '../session/realm';
+import { useRights } from '../session/session';
+import { useSteps } from '../setup/steps';
+import { Guarded } from '../ui/guarded';
+import { Lines, Page, Section } from '../ui/page';
+import { Named } from '../ui/rows';
+import { Notice, Status, Time, TurnStatus } from '../ui/status';
+import { adviceOn } from './advice';
+import { Approvals } from './approvals';
+
+type State = Got<'/api/v1/overview'>;
+
+const go = (href: string, label: string): ReactNode => (
+  <Button component={Link} href={href} variant="default" size="xs">
+    {label}
+  </Button>
+);
+
+function SetUpReminder(): ReactNode {
+  const next = useSteps().find(({ isDone }) => !isDone);
+  const [isHidden, setHidden] = useLocalStorage({
+    key: `workmate-set-up-${realm.current}`,
+    defaultValue: false,
+    getInitialValueInEffect: false,
+  });
+  if (!next || isHidden) return null;
+  return (
+    <Notice tone="busy">
+      <Group gap="xs">
+        <Text flex="1 1 200px">
+          {t(`The set-up is not finished. Next: ${next.label}.`, `初始设置尚未完成。下一步：${next.label}。`)}
+        </Text>
+        <Button variant="default" size="xs" onClick={() => setHidden(true)}>
+          {t('Hide', '不再提示')}
+        </Button>
+        <Button component={Link} href="/setup" size="xs">
+          {t('Go on', '继续设置')}
+        </Button>
+      </Group>
+    </Notice>
+  );
+}
+
+function Troubles({ channels, failures, failedDeliveries }: State): ReactNode {
+  const [nameOf, { can }] = [useBotName(), useRights()];
+  const troubles = [
+    ...channels
+      .filter(({ health }) => health.problems.length > 0)
+      .map(({ bot, platform, health }) => ({
+        what: `${nameOf(bot)} · ${platformName(platform)} · ${health.status === 'down' ? t('down', '已断开') : t('impaired', '部分可用')}`,
+        remedy: health.problems.map(wordsFor).join(' '),
+        action: go(`/bots/${bot}/channels`, t('Open the channel', '查看渠道')),
+      })),
+    ...failures.map(({ bot, code, count: times }) => {
+      const { cause, remedy, to } = adviceOn(code);
+      const actions = {
+        providers: go('/providers', t('Open the models', '查看模型')),
+        bot: go(`/bots/${bot}`, t('Open the bot', '查看机器人')),
+        conversations: go(`/conversations?bot=${bot}`, t('Open its conversations', '查看会话')),
+      };
+      const isForAdmin = to !== 'conversations' && !can('update', to === 'bot' ? 'Bot' : 'Provider');
+      return {
+        what: `${nameOf(bot)} · ${cause} (${count(times)}×)`,
+        remedy: isForAdmin ? t('Tell an admin.', '请告知管理员。') : remedy,
+        action: !isForAdmin && actions[to],
+      };
+    }),
+    ...(failedDeliveries > 0
+      ? [
+          {
+            what: t(
+              `Messages that could not be posted: ${count(failedDeliveries)}`,
+              `${count(failedDeliveries)} 条消息未能发出`,
+            ),
+            remedy: t('See why, and retry them.', '查看原因并重试。'),
+            action: go('/deliveries', t('Open them', '查看')),
+          },
+        ]
+      : []),
+  ];
+  return (
+    <Section title={t('Needs attention', '需要处理')}>
+      <Lines>
+        {troubles.map(({ what, remedy, action }, place) => (
+          <Group key={place}>
+            <Stack gap={0} flex="1 1 260px">
+              <Text fw={500}>{what}</Text>
+              <Text c="dimmed">{remedy}</Text>
+            </Stack>
+            {action}
+          </Group>
+        ))}
+        {troubles.length === 0 && (
+          <div>
+            <Status tone="good">{t('Nothing is broken', '一切正常')}</Status>
+          </div>
+        )}
+      </Lines>
+    </Section>
+  );
+}
+
+function Running({ turns }: State): ReactNode {
+  const nameOf = useBotName();
+  return (
+    <Section title={t('Running now', '正在进行')}>
+      <Lines>
+        {turns.map(({ id, bot, kind, roomName, requesterName, status, createdAt }, place) => (
+          <Group key={id ?? place} wrap="nowrap" pos="relative">
+            <Named
+              name={`${nameOf(bot)} · ${kind === 'direct' ? DIRECT_CHAT : (roomName ?? UNNAMED_GROUP)}`}
+              below={
+                <>
+                  {requesterName && `${requesterName} · `}
+                  <Time at={createdAt} />
+                </>
+              }
+              href={id && `/turns/${id}`}
+            />
+            <TurnStatus status={status} />
+          </Group>
+        ))}
+        {turns.length === 0 && <Text c="dimmed">{t('No bot is at work.', '当前没有机器人在工作。')}</Text>}
+      </Lines>
+    </Section>
+  );
+}
+
+export default function OverviewPage(): ReactNode {
+  const state = api.useSuspenseQuery('get', '/api/v1/overview', {}, { refetchInterval: 3000 }).data;
+  const { can, canOnBot } = useRights();
+  const bots = useBots().filter((bot) => canOnBot('use', bot));
+  return (
+    <Page
+      title={t('Overview', '概览')}
+      actions={
+        bots.length > 0 && (
+          <Button component={Link} href="/chat">
+            {t('Open the chat', '开始聊天')}
+          </Button>
+        )
+      }
+    >
+      {can('create', 'Bot') && (
+        <Guarded>
+          <SetUpReminder />
+        </Guarded>
+      )}
+      <Troubles {...state} />
+      <Approvals />
+      <Running {...state} />
+    </Page>
+  );
+}

@@ -1,0 +1,85 @@
+import {
+  Bot,
+  Brain,
+  Building2,
+  Cpu,
+  FolderGit2,
+  History,
+  LayoutGrid,
+  type LucideIcon,
+  MailWarning,
+  MessageSquare,
+  ScrollText,
+  Settings,
+  Users,
+} from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
+import { t } from '../language';
+import type { Rights } from '../session/session';
+
+export interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  isFor?: (rights: Rights) => boolean;
+}
+
+export const WORK: Destination[] = [
+  { href: '/', label: t('Overview', '概览'), icon: LayoutGrid },
+  { href: '/chat', label: t('Chat', '聊天'), icon: MessageSquare },
+  { href: '/conversations', label: t('Conversations', '会话记录'), icon: History },
+  { href: '/bots', label: t('Bots', '机器人'), icon: Bot },
+  { href: '/workspaces', label: t('Workspaces', '工作区'), icon: FolderGit2 },
+  { href: '/memory', label: t('Memory', '记忆'), icon: Brain },
+];
+
+export const COMPANY: Destination[] = [
+  {
+    href: '/members',
+    label: t('Members', '成员'),
+    icon: Users,
+    isFor: ({ can }) => can('read', 'Member', { role: 'member' }),
+  },
+  { href: '/providers', label: t('Models', '模型'), icon: Cpu, isFor: ({ can }) => can('read', 'Provider') },
+  {
+    href: '/deliveries',
+    label: t('Failed deliveries', '发送失败'),
+    icon: MailWarning,
+    isFor: ({ can }) => can('administer', 'Bot'),
+  },
+  {
+    href: '/audit',
+    label: t('Audit trail', '审计记录'),
+    icon: ScrollText,
+    isFor: ({ can }) => can('read', 'Trail', { memberId: null }),
+  },
+  { href: '/settings', label: t('Settings', '设置'), icon: Settings, isFor: ({ can }) => can('read', 'SingleSignOn') },
+];
+
+export const INSTALLATION: Destination = { href: '/operator', label: t('Companies', '公司'), icon: Building2 };
+
+export const OperatorPage = lazy(() => import('../operator/operator-page'));
+
+/** Each page is a script of its own, which is loaded when someone first goes there. */
+export const PAGES: Record<string, ComponentType> = {
+  '/': lazy(() => import('../overview/overview-page')),
+  '/setup/:step?': lazy(() => import('../setup/setup-page')),
+  '/chat/:bot?': lazy(() => import('../chat/chat-page')),
+  '/conversations': lazy(() => import('../conversations/conversations-page')),
+  '/conversations/:id/:tab?': lazy(() => import('../conversations/conversation-page')),
+  '/messages/:id': lazy(() => import('../conversations/message-page')),
+  '/turns/:id': lazy(() => import('../conversations/turn-page')),
+  '/bots': lazy(() => import('../bots/bots-page')),
+  '/bots/:bot/:tab?': lazy(() => import('../bots/bot-page')),
+  '/workspaces': lazy(() => import('../workspaces/workspaces-page')),
+  '/workspaces/:workspace/:tab?/:commit?': lazy(() => import('../workspaces/workspace-page')),
+  '/memory': lazy(() => import('../memory/memory-page')),
+  '/members': lazy(() => import('../members/members-page')),
+  '/members/import': lazy(() => import('../members/import-page')),
+  '/providers': lazy(() => import('../providers/providers-page')),
+  '/deliveries': lazy(() => import('../company/deliveries-page')),
+  '/audit': lazy(() => import('../company/audit-page')),
+  '/settings': lazy(() => import('../company/settings-page')),
+  '/account': lazy(() => import('../account/account-page')),
+  '/terminal': lazy(() => import('../account/terminal-page')),
+};
