@@ -1,4 +1,4 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { displayName, email, Refusal, shorten, storableText } from '#libs/foundation';
 import { Role } from './member.entity.js';
@@ -6,7 +6,9 @@ import { Role } from './member.entity.js';
 const MOST_ROWS = 5000;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** Titles and notes may stand above the header. */
-const HEADER_WITHIN = 30;
+const HEADER_WITHIN = { rows: 30, characters: 50_000 };
+/** Of what is read at all, empty or not. All companies wait while one file is parsed. */
+const MOST_READ = { rows: 3 * MOST_ROWS, columns: 500, cellLength: 500 };
 
 /** `gb18030` includes GBK and GB 2312. */
 export const SheetEncoding = z.enum(['utf-8', 'gb18030', 'big5', 'windows-1252', 'utf-16le', 'utf-16be']);
@@ -48,21 +50,23 @@ const CHINESE_ROLES: Record<string, Role> = {
 };
 
 interface Line {
+  /** As a spreadsheet numbers its rows, so a line break in a cell does not count. */
   line: number;
   cells: string[];
 }
 
 const refusal = (code: string, message: string): Refusal => new Refusal('invalid', code, message);
+const tooManyRows = (): Refusal =>
+  new Refusal(
+    'too_large',
+    'too_many_rows',
+    `The file has more than ${MOST_ROWS} rows. Split it, and remove empty rows.`,
+  );
 
 /** The people in a CSV file, each with what is wrong with their row, if anything is. */
 export function readMemberSheet(bytes: Uint8Array, encoding: SheetEncoding): SheetRow[] {
   const { header, body } = tableIn(decoded(bytes, encoding));
-  if (body.length > MOST_ROWS)
-    throw new Refusal(
-      'too_large',
-      'too_many_rows',
-      `The file has ${body.length} rows, and one import takes ${MOST_ROWS}.`,
-    );
+  if (body.length > MOST_ROWS) throw tooManyRows();
   const columns = columnsOf(header);
   const seen = new Set<string>();
   return body.map(({ line, cells }) => {
@@ -90,49 +94,53 @@ const isHeading = (cell: string, column: keyof typeof HEADINGS): boolean =>
     cell
       .normalize('NFKC')
       .toLowerCase()
-      .replace(/\(.*\)|[\s_\-*:]/g, ''),
+      .replace(/\([^()]*\)|[\s_\-*:]/g, ''),
   );
 
-/** The separator is the one that leaves a cell which names the column of addresses. */
+/** The separator is the one that gives the widest header with a column of addresses. */
 function tableIn(text: string): { header: string[]; body: Line[] } {
-  for (const delimiter of DELIMITERS) {
-    const start = linesOf(text, delimiter, HEADER_WITHIN).findIndex(({ cells }) =>
-      cells.some((cell) => isHeading(cell, 'email')),
+  if (!text.trim()) throw refusal('no_email_column', 'The file is empty.');
+  const [best] = DELIMITERS.flatMap((delimiter) => {
+    const top = rowsOf(text.slice(0, HEADER_WITHIN.characters), {
+      delimiter,
+      to: HEADER_WITHIN.rows,
+      skip_records_with_error: true,
+    });
+    const header = top.find(({ cells }) => cells.some((cell) => isHeading(cell, 'email')));
+    return header ? [{ delimiter, ...header }] : [];
+  }).sort((one, other) => other.cells.length - one.cells.length);
+  if (!best)
+    throw refusal(
+      'no_email_column',
+      'No column is headed "email" or "邮箱". Add such a heading, or choose another encoding.',
     );
-    if (start < 0) continue;
-    const [header, ...body] = linesOf(text, delimiter).slice(start);
-    if (header) return { header: header.cells, body };
-  }
-  throw refusal(
-    'no_email_column',
-    'No column is headed "email" or "邮箱". Add such a heading, or choose another encoding.',
-  );
+  const rows = rowsOf(text, { delimiter: best.delimiter, to: MOST_READ.rows + 1 });
+  if (rows.length > MOST_READ.rows) throw tooManyRows();
+  return { header: best.cells, body: rows.slice(best.line).filter(({ cells }) => cells.some(Boolean)) };
 }
 
-/** With `first`, it only takes a look, and passes over what it cannot read. */
-function linesOf(text: string, delimiter: string, first?: number): Line[] {
-  const lines: Line[] = [];
+const tidied = (cell: string): string =>
+  shorten(
+    cell
+      .replaceAll('\0', '')
+      .replace(/[\u200b\ufeff]/g, '')
+      .trim(),
+    MOST_READ.cellLength,
+  );
+
+function rowsOf(text: string, options: Pick<Options, 'delimiter' | 'to' | 'skip_records_with_error'>): Line[] {
   try {
-    parse(text, {
-      delimiter,
+    return parse(text, {
+      ...options,
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
       relax_quotes: true,
       ltrim: true,
-      skip_records_with_error: first !== undefined,
-      to: first,
-      on_record(record: string[], { lines: line }) {
-        const cells = record.map((cell) => cell.replace(/[\u200b\ufeff]/g, '').trim());
-        if (!cells.some(Boolean)) return null;
-        lines.push({ line, cells });
-        return record;
-      },
-    });
+    }).map((cells, index) => ({ line: index + 1, cells: cells.slice(0, MOST_READ.columns).map(tidied) }));
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw refusal('unreadable_csv', `A quotation mark after line ${lines.at(-1)?.line ?? 0} is never closed.`);
+    throw refusal('unreadable_csv', `A quotation mark in row ${Number(error.records) + 1} is never closed.`);
   }
-  return lines;
 }
 
 function columnsOf(header: string[]): Columns {
@@ -152,7 +160,7 @@ function rowOf(line: number, cells: string[], columns: Columns): SheetRow {
   const typedName = cell('name') || (/^\p{sc=Han}+$/u.test(last + first) ? last + first : `${first} ${last}`.trim());
   const typedAddress = cell('email')
     .normalize('NFKC')
-    .replace(/^mailto:|^.*<(.*)>$/i, '$1');
+    .replace(/^mailto:|^.*<([^<]*)>$/i, '$1');
   const typedRole = cell('role').normalize('NFKC').toLowerCase() || 'member';
 
   const address = /[,;<>"]/.test(typedAddress) ? undefined : email.safeParse(typedAddress).data;
