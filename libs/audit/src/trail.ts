@@ -55,7 +55,7 @@ export async function recordOncePerHour(tx: TenantTx, act: Act): Promise<void> {
   );
 }
 
-/** Newest first. */
+/** Newest first. What is about a member includes the chat identities that they have linked. */
 export async function readTrail(
   tx: TenantTx,
   { after, limit }: PageRequest,
@@ -64,7 +64,8 @@ export async function readTrail(
   const rows = await tx.rows<TrailEntry>(
     `select id, action, actor_id as "actorId", member_id as "memberId", data, at,
        (select name from member where id = actor_id) as "actorName", (select name from member where id = member_id) as "memberName"
-     from trail where ($1::uuid is null or member_id = $1) and ($2::uuid is null or id < $2) order by id desc limit $3`,
+     from trail where ($1::uuid is null or member_id = any(array(select id from member where $1 in (id, merged_into))))
+       and ($2::uuid is null or id < $2) order by id desc limit $3`,
     [aboutMember, after, limit + 1],
   );
   return pageOf(rows, limit);

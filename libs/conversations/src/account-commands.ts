@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { PublicUrl, Refusal } from '#libs/foundation';
-import { issueCredential, issueLinkCode } from '#libs/identity';
+import { issueCredential, issueLinkCode, SELF_MADE } from '#libs/identity';
 import { ChatCommands, type CommandCall } from './commands.js';
 import { authorKeyOf } from './named-room.js';
 import { WORDS } from './words.js';
@@ -28,7 +28,8 @@ export class AccountCommands {
           const outranksAdmins = member.role === 'owner' || member.readsDirectChats;
           if (conversation.channelId && outranksAdmins && member.email)
             throw refusal(WORDS[language].usePassword(url.of('/')));
-          const { secret } = await issueCredential(tx, member.id, 'sign_in_link', 'Chat');
+          const name = conversation.channelId ? 'Chat' : SELF_MADE;
+          const { secret } = await issueCredential(tx, member.id, 'sign_in_link', name);
           return { secret: WORDS[language].signInLink(url.withCode('sign-in', secret)) };
         },
       },

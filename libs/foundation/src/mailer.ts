@@ -27,7 +27,13 @@ export class Mailer implements OnApplicationShutdown {
     const { mail } = this.config;
     if (!mail) return false;
     this.transport ??= import('nodemailer').then(({ createTransport }) =>
-      createTransport({ url: mail.url, pool: true, connectionTimeout: PATIENCE_MS, greetingTimeout: PATIENCE_MS }),
+      createTransport({
+        url: mail.url,
+        pool: true,
+        connectionTimeout: PATIENCE_MS,
+        greetingTimeout: PATIENCE_MS,
+        socketTimeout: 3 * PATIENCE_MS,
+      }),
     );
     try {
       // As a string, an address would be read as a list of them.

@@ -14,9 +14,10 @@ export interface IssuedCredential extends Credential {
   secret: string;
 }
 
-/** Someone whose secret has been recognized, with when that was issued. */
+/** Someone whose secret has been recognized, with that secret's name and when it was issued. */
 export interface Holder {
   member: Member;
+  name: string;
   since: Date;
 }
 
@@ -24,6 +25,9 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 
 export const SIGN_IN_MS = 30 * DAY_MS;
+
+/** The name of a sign-in link that someone got through the API, and of the sign-in that it begins. */
+export const SELF_MADE = 'Self-made';
 
 const KINDS = {
   token: { prefix: 'wmt', lifeMs: null },
@@ -67,14 +71,14 @@ export async function issueCredential(
 }
 
 export async function findHolder(tx: TenantTx, secret: string, kinds: Kind[]): Promise<Holder | undefined> {
-  const [row] = await tx.rows<Member & { since: Date }>(
-    `select ${MEMBER_COLUMNS}, c.created_at as since from credential c join member m on m.id = c.member_id
+  const [row] = await tx.rows<Member & { title: string; since: Date }>(
+    `select ${MEMBER_COLUMNS}, c.name as title, c.created_at as since from credential c join member m on m.id = c.member_id
      where c.hash = $1 and c.kind = any($2) and coalesce(c.expires_at > now(), true) and m.status <> 'removed'`,
     [sha256(secret), kinds],
   );
   if (!row) return undefined;
-  const { since, ...member } = row;
-  return { member, since };
+  const { title, since, ...member } = row;
+  return { member, name: title, since };
 }
 
 /** False if another request was quicker. */
@@ -95,12 +99,13 @@ export async function beginSignIn(
   tx: TenantTx,
   memberId: string,
   way: 'password' | 'link' | 'invitation' | 'single_sign_on',
+  name: string = way,
 ): Promise<string> {
   await record(tx, { action: 'signed_in', actorId: memberId, memberId, data: { way } });
-  return (await issueCredential(tx, memberId, 'sign_in', way)).secret;
+  return (await issueCredential(tx, memberId, 'sign_in', name)).secret;
 }
 
-type Work<Result> = (tx: TenantTx, member: Member) => Promise<Result>;
+type Work<Result> = (tx: TenantTx, member: Member, secretsName: string) => Promise<Result>;
 
 @Injectable()
 export class Credentials {
@@ -120,20 +125,20 @@ export class Credentials {
 
   /** `equip` gives the new member a way in. */
   async acceptInvitation<Result>(code: string, name: string | undefined, equip: Work<Result>): Promise<Result> {
-    return this.readInvitation(code, async (tx, invited) => {
+    return this.readInvitation(code, async (tx, invited, secretsName) => {
       if (!(await useUp(tx, code))) throw invitationGone();
-      return equip(tx, await admit(tx, invited, name));
+      return equip(tx, await admit(tx, invited, name), secretsName);
     });
   }
 
   async createSignInLink({ tenantId, member }: Actor): Promise<string> {
-    return (await this.db.run(tenantId, (tx) => issueCredential(tx, member.id, 'sign_in_link', 'Link'))).secret;
+    return (await this.db.run(tenantId, (tx) => issueCredential(tx, member.id, 'sign_in_link', SELF_MADE))).secret;
   }
 
   /** Uses a sign-in link up, if `work` succeeds. */
   async followSignInLink<Result>(code: string, work: Work<Result>): Promise<Result> {
-    return this.readSignInLink(code, async (tx, member) =>
-      (await useUp(tx, code)) ? work(tx, member) : Promise.reject(linkGone()),
+    return this.readSignInLink(code, async (tx, member, secretsName) =>
+      (await useUp(tx, code)) ? work(tx, member, secretsName) : Promise.reject(linkGone()),
     );
   }
 
@@ -177,7 +182,7 @@ export class Credentials {
     if (!tenantId) return undefined;
     return this.db.run(tenantId, async (tx) => {
       const [holder] = await Promise.all([findHolder(tx, secret, kinds), refuseSuspended(tx)]);
-      return holder && work(tx, holder.member);
+      return holder && work(tx, holder.member, holder.name);
     });
   }
 }

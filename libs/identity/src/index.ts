@@ -14,7 +14,7 @@ export {
   postponeLookUp,
 } from './chat-identities.js';
 export type { Credential } from './credential.entity.js';
-export { Credentials, issueCredential, SIGN_IN_MS } from './credentials.js';
+export { Credentials, issueCredential, SELF_MADE, SIGN_IN_MS } from './credentials.js';
 export { IdentityModule } from './identity.module.js';
 export { addFirstOwner, type ImportedRow, type Invitation, Invitations, type SentInvitation } from './invitations.js';
 export { issueLinkCode, redeemLinkCode } from './link-codes.js';

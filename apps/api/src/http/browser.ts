@@ -14,6 +14,9 @@ export const CONSOLE_HEADER = 'x-workmate-console';
 const JOURNEY = 'journey';
 const MOST_SIGN_INS = 30;
 
+/** The database reads an id in any letter case, but locks, folders and keys are named after its one spelling. */
+const isRealm = (name: string): boolean => name === OPERATORS || (isUuid(name) && name === name.toLowerCase());
+
 export interface Browser {
   request: Request;
   response: Response;
@@ -31,7 +34,7 @@ export class Cookies {
   signIns(request: Request): SignIn[] {
     if (request.headers[CONSOLE_HEADER] === undefined) return [];
     return Object.entries(this.read(request))
-      .flatMap(([realm, secret]) => (realm === OPERATORS || isUuid(realm) ? [{ realm, secret }] : []))
+      .flatMap(([realm, secret]) => (isRealm(realm) ? [{ realm, secret }] : []))
       .slice(0, MOST_SIGN_INS);
   }
 

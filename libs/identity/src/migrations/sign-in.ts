@@ -4,6 +4,7 @@ export class SignIn1798500002000 extends SqlMigration {
   protected readonly sql = `
     alter table member add reads_direct_chats boolean not null default false, add merged_into uuid,
       add foreign key (tenant_id, merged_into) references member;
+    create index on member (tenant_id, merged_into) where merged_into is not null;
 
     alter table credential drop constraint credential_kind_check,
       add check (kind in ('token', 'setup_token', 'invitation', 'sign_in', 'sign_in_link', 'link_code', 'password'));

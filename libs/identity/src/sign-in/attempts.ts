@@ -47,8 +47,8 @@ export class Attempts {
       throw new Refusal('too_often', 'too_many_attempts', `Too many attempts. Try again in ${row.minutes} min.`);
   }
 
-  /** Counts a guess at a password, unless `guess` resolves. */
-  async guessing<Result>(email: string, address: string, guess: () => Promise<Result>): Promise<Result> {
+  /** Counts a guess at a password. Resolves with a way to take that back, for when it was right. */
+  async countGuess(email: string, address: string): Promise<() => Promise<void>> {
     const network = networkOf(address);
     const limits: [Limit, string][] = [
       ['guessesFromAddress', network],
@@ -56,9 +56,9 @@ export class Attempts {
       ['guessesAtAccount', email],
     ];
     for (const limit of limits) await this.count(...limit);
-    const result = await guess();
-    for (const limit of limits)
-      await this.source.query('update attempt set count = count - 1 where key = $1', [keyOf(...limit)]);
-    return result;
+    return async () => {
+      for (const limit of limits)
+        await this.source.query('update attempt set count = count - 1 where key = $1', [keyOf(...limit)]);
+    };
   }
 }

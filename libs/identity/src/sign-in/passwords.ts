@@ -3,7 +3,7 @@ import { v7 as newId } from 'uuid';
 import { Mailer, PublicUrl, Refusal } from '#libs/foundation';
 import { TenantDb, type TenantTx, Tickets } from '#libs/tenancy';
 import { Credential } from '../credential.entity.js';
-import { beginSignIn, Credentials, linkGone } from '../credentials.js';
+import { beginSignIn, Credentials, linkGone, SELF_MADE } from '../credentials.js';
 import { resetLetter } from '../letters.js';
 import type { Member } from '../member.entity.js';
 import { Attempts, networkOf } from './attempts.js';
@@ -67,13 +67,11 @@ export class Passwords {
     private readonly url: PublicUrl,
   ) {}
 
-  signIn(email: string, password: string, address: string): Promise<SignIn[]> {
-    return this.attempts.guessing(email, address, async () => {
-      const locks = await this.openedBy(email, password);
-      if (locks.length === 0)
-        throw new Refusal('unauthenticated', 'wrong_password', 'The e-mail address or the password is wrong.');
-      return Promise.all(locks.map((lock) => this.enter(lock)));
-    });
+  async signIn(email: string, password: string, address: string): Promise<SignIn[]> {
+    const locks = await this.openedBy(email, password, address);
+    if (locks.length === 0)
+      throw new Refusal('unauthenticated', 'wrong_password', 'The e-mail address or the password is wrong.');
+    return Promise.all(locks.map((lock) => this.enter(lock)));
   }
 
   async acceptInvitation(code: string, name: string, password: string): Promise<SignIn> {
@@ -87,23 +85,22 @@ export class Passwords {
 
   /** With `current`, wherever that is the password. Resolves with the sign-ins that take the place of those it ends. */
   async change(signIn: SignIn, current: string | undefined, password: string, address: string): Promise<SignIn[]> {
-    const { id, email, since } = await this.holderOf(signIn);
+    const { id, email, since, isSelfMade } = await this.holderOf(signIn);
     const isOwn = ({ realm }: Lock): boolean => realm === signIn.realm;
     if (current !== undefined && email !== null) {
-      return this.attempts.guessing(email, address, async () => {
-        const locks = await this.openedBy(email, current);
-        if (!locks.some(isOwn)) throw new Refusal('invalid', 'wrong_password', 'current: this is not your password.');
-        return this.replace(email, locks, password);
-      });
+      const locks = await this.openedBy(email, current, address);
+      if (!locks.some(isOwn)) throw new Refusal('invalid', 'wrong_password', 'current: this is not your password.');
+      return this.replace(email, locks, password);
     }
-    if (Date.now() - since.getTime() > FRESH_MS)
+    const own = email === null ? [] : (await this.locksOf(email)).filter(isOwn);
+    // Any token or old sign-in can make itself a new sign-in, which therefore proves nothing.
+    if (Date.now() - since.getTime() > FRESH_MS || (isSelfMade && own.length > 0))
       throw new Refusal(
         'invalid',
         'sign_in_too_old',
         'current: give your password, or sign in again and set the new one within 15 minutes.',
       );
-    if (signIn.realm === OPERATORS && email)
-      return this.replace(email, (await this.locksOf(email)).filter(isOwn), password);
+    if (signIn.realm === OPERATORS && email) return this.replace(email, own, password);
     const hash = await hashPassword(password);
     await this.db.run(signIn.realm, (tx) => storePassword(tx, { id, email }, hash));
     return [await this.enter({ realm: signIn.realm, holderId: id })];
@@ -130,11 +127,13 @@ export class Passwords {
     return signIns;
   }
 
-  private async holderOf(signIn: SignIn): Promise<Pick<Member, 'id' | 'email'> & { since: Date }> {
+  private async holderOf(
+    signIn: SignIn,
+  ): Promise<Pick<Member, 'id' | 'email'> & { since: Date; isSelfMade?: boolean }> {
     if (signIn.realm === OPERATORS)
       return (await this.operators.signedIn(signIn.secret)) ?? Promise.reject(signedOut());
-    const { member, since } = await this.signIns.holderOf(signIn);
-    return { id: member.id, email: member.email, since };
+    const { member, since, name } = await this.signIns.holderOf(signIn);
+    return { id: member.id, email: member.email, since, isSelfMade: name === SELF_MADE };
   }
 
   private async locksOf(email: string): Promise<Lock[]> {
@@ -149,11 +148,14 @@ export class Passwords {
     return locks;
   }
 
-  private async openedBy(email: string, password: string): Promise<Lock[]> {
+  private async openedBy(email: string, password: string, address: string): Promise<Lock[]> {
+    const takeBack = await this.attempts.countGuess(email, address);
     const locks = await this.locksOf(email);
     // An unknown address takes as long as a known one.
     if (locks.length === 0) await hashPassword(password);
     const fits = await Promise.all(locks.map(({ hash }) => isPasswordOf(hash, password)));
+    // Anyone can have a password under this address in a company of their own, and must not guess at the others for free.
+    if (fits.length > 0 && fits.every(Boolean)) await takeBack();
     return locks.filter((_, index) => fits[index]);
   }
 

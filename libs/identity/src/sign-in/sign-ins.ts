@@ -67,9 +67,9 @@ export class SignIns {
   }
 
   byLink(code: string): Promise<SignIn> {
-    return this.credentials.followSignInLink(code, async (tx, { id }) => ({
+    return this.credentials.followSignInLink(code, async (tx, { id }, linksName) => ({
       realm: tx.tenantId,
-      secret: await beginSignIn(tx, id, 'link'),
+      secret: await beginSignIn(tx, id, 'link', linksName),
     }));
   }
 
