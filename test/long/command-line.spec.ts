@@ -3,7 +3,9 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
+import { Client } from '../support/client.js';
 import { Company } from '../support/company.js';
+import { codeIn, CookieJar } from '../support/cookie-jar.js';
 import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { until } from '../support/waiting.js';
@@ -86,6 +88,85 @@ describe('workmate chat', () => {
       code: 1,
       out: '',
       err: expect.stringMatching(cause),
+    });
+  });
+});
+
+describe('signing in, on an installation behind HTTPS that sends no mail', () => {
+  // Links are made with it, and nothing is sent there.
+  const PUBLIC_URL = 'https://workmate.example';
+  const world = useWorld('bubblewrap', () => ({ WORKMATE_PUBLIC_URL: PUBLIC_URL }));
+  const operator = { email: 'ops@host.example', name: 'Opal', password: 'correct horse battery' };
+  const browser = () => new CookieJar(world.installation);
+  let company: Company;
+  beforeAll(async () => void (company = await world.company()));
+
+  const newLink = async (): Promise<string> => (await company.post('/me/sign-in-links')).url;
+  const login = (given: string, pasted = '') => {
+    const { child, ended } = run([...WORKMATE, 'login', given], { XDG_CONFIG_HOME: world.installation.folder });
+    child.stdin.end(pasted);
+    return ended;
+  };
+  const savedMember = () => {
+    const saved = JSON.parse(readFileSync(join(world.installation.folder, 'workmate/login.json'), 'utf8'));
+    return new Client(saved, saved.token).get('/me');
+  };
+
+  it('workmate login takes a sign-in link, once', async () => {
+    const link = (await newLink()).replace(PUBLIC_URL, world.installation.url);
+    expect(await login(` ${link} `)).toMatchObject({ code: 0, out: expect.stringContaining('as olive (owner)') });
+    expect(await login(link)).toMatchObject({ code: 1, err: expect.stringContaining('has been used') });
+    expect(await savedMember()).toMatchObject({ name: 'olive' });
+  });
+
+  it('workmate login takes an address, asks for a link, and stays with that address', async () => {
+    const { url } = world.installation;
+    const admin = await company.member('admin');
+    expect(await login(`${url}/`, ` ${(await admin.post('/me/sign-in-links')).url}\r\n`)).toMatchObject({
+      code: 0,
+      out: expect.stringContaining(`Open ${url}/terminal in a browser`),
+    });
+    for (const pasted of ['', 'hello\n'])
+      expect(await login(url, pasted)).toMatchObject({ code: 1, err: expect.stringContaining('one of its links') });
+    expect(await savedMember()).toMatchObject({ id: admin.id });
+  });
+
+  it('each start prints a new link until there is an operator, whose cookie is bound to the host', async () => {
+    const printed = () => world.installation.output.match(/https:\/\/workmate\.example\/start#\S+/g) ?? [];
+    await until('the first link', () => printed()[0]);
+    await world.installation.stop();
+    await world.installation.start();
+    const code = codeIn(await until('the second link', () => printed()[1]));
+    const stale = await browser().request('POST', '/session/first-start', { ...operator, code: codeIn(printed()[0]) });
+    expect(stale.status).toBe(404);
+
+    const jar = await browser().enter('first-start', { ...operator, code });
+    expect(await jar.get('/session')).toMatchObject({ operator: { name: 'Opal' }, companies: [], sendsMail: false });
+    const [cookie] = jar.cookies.values();
+    expect(cookie).toMatchObject({ name: '__Host-workmate-operator', secure: true, httpOnly: true, path: '/' });
+    const planted = new CookieJar(world.installation, new Map([['own', { ...cookie, name: 'workmate-operator' }]]));
+    expect((await planted.get('/session')).operator).toBeNull();
+  });
+
+  it('workmate reset-password prints a link that works once', async () => {
+    const { email, password } = { email: 'sam@firm.example', password: 'another long password' };
+    const { inviteUrl, mailed } = await company.post('/members', { email });
+    await browser().enter('invitation', { code: codeIn(inviteUrl), name: 'Sam', password: 'the forgotten one' });
+    const asked = await browser().request('POST', '/session/reset-request', { email });
+    expect([mailed, asked.body.code]).toEqual([false, 'no_mail']);
+
+    const reset = (address: string, data = world.installation.data) =>
+      run([...WORKMATE, 'reset-password', address, '--data', data], { WORKMATE_PUBLIC_URL: `${PUBLIC_URL}/` }).ended;
+    const { out } = await reset('Sam@Firm.example');
+    expect(out).toContain(`${PUBLIC_URL}/reset#`);
+    await browser().enter('reset', { code: codeIn(out), password });
+    expect((await browser().request('POST', '/session/reset', { code: codeIn(out), password })).status).toBe(404);
+    expect((await browser().enter('password', { email, password })).realm).toBe(company.id);
+
+    expect(await reset('sam')).toMatchObject({ code: 1, err: expect.stringContaining('not an e-mail address') });
+    expect(await reset(email, world.installation.folder)).toMatchObject({
+      code: 1,
+      err: expect.stringContaining('Name the folder that Workmate runs on'),
     });
   });
 });

@@ -29,9 +29,13 @@ const pathOf = (chosen: string | undefined): string =>
 
 /** For a command that runs beside the server. */
 export function masterKeyOf(chosen: string | undefined): Buffer<ArrayBuffer> {
-  const key =
-    process.env.WORKMATE_MASTER_KEY?.trim() || readOrMakeSecrets(join(pathOf(chosen), 'secrets.json'), true).masterKey;
-  return Buffer.from(key, 'base64');
+  const given = process.env.WORKMATE_MASTER_KEY?.trim();
+  const file = join(pathOf(chosen), 'secrets.json');
+  if (!given && !existsSync(file))
+    throw new Error(
+      `There is no ${file}. Name the folder that Workmate runs on with --data, or set WORKMATE_MASTER_KEY.`,
+    );
+  return Buffer.from(given || readOrMakeSecrets(file, true).masterKey, 'base64');
 }
 
 export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {

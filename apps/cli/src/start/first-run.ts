@@ -92,7 +92,7 @@ async function leadToFirstAnswer(
 async function createCompany(operator: Login, question: Question): Promise<Login> {
   const tenant = await untilAccepted(async () => {
     const name = await question("Your company's name", 'My company');
-    const ownerEmail = await question('Your e-mail address (nothing is sent)', 'owner@company.example');
+    const ownerEmail = await question('Your e-mail address', 'owner@company.example');
     const tenantSlug =
       name
         .toLowerCase()
