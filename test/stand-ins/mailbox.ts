@@ -25,11 +25,13 @@ export class Mailbox {
       password === 'p@ss' ? done(null, { user: username }) : done(new Error('Wrong password')),
     onRcptTo: ({ address }, _session, done) =>
       done(address.endsWith('@refused.example') ? new Error('No such mailbox') : undefined),
-    onData: async (stream, { envelope }, done) => {
+    onData: (stream, { envelope }, done) => {
       const to = envelope.rcptTo.map(({ address }) => address);
-      const { from, subject = '', text = '' } = await PostalMime.parse(await buffer(stream));
-      this.mails.push({ to, from: from?.address, subject, text });
-      done();
+      void buffer(stream).then(async (bytes) => {
+        const { from, subject = '', text = '' } = await PostalMime.parse(bytes);
+        this.mails.push({ to, from: from?.address, subject, text });
+        done();
+      });
     },
   });
 

@@ -23,7 +23,10 @@ export class CookieJar extends Client {
   }
 
   /** As a link or a form would, so without the console's header. It follows no redirect. */
-  async visit(url: string | URL, { headers, ...init }: RequestInit & { headers?: Record<string, string> } = {}) {
+  async visit(
+    url: string | URL,
+    { headers, ...init }: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> } = {},
+  ) {
     const cookie = Array.from(this.cookies.values(), ({ name, value }) => `${name}=${value}`).join('; ');
     const response = await fetch(url, { ...init, redirect: 'manual', headers: { cookie, ...headers } });
     for (const given of response.headers.getSetCookie().map((line) => parseSetCookie(line)))

@@ -91,8 +91,10 @@ export async function noteDeparture(tx: TenantTx, keys: string[], at: Date): Pro
   const { member } = (await findChatIdentity(tx, keys)) ?? {};
   if (!member || member.status === 'removed') return;
   await tx.rows('update chat_identity set left_at = $2 where member_id = $1', [member.id, at]);
-  if (member.role === 'owner' && !(await hasOwner(tx, member.id)))
-    return void (await tx.rows('update chat_identity set member_id = null where member_id = $1', [member.id]));
+  if (member.role === 'owner' && !(await hasOwner(tx, member.id))) {
+    await tx.rows('update chat_identity set member_id = null where member_id = $1', [member.id]);
+    return;
+  }
   await tx.manager.update(Member, member.id, { status: 'removed' });
   await tx.manager.delete(Credential, { memberId: member.id });
 }
