@@ -2,6 +2,7 @@ import { createCipheriv, hash, randomBytes } from 'node:crypto';
 import protobuf from 'protobufjs';
 import type { WebSocket } from 'ws';
 import { editRefusal, feishuAction, readFeishuCard } from './feishu-cards.js';
+import { FeishuRegistrations } from './feishu-registrations.js';
 import {
   type Answer,
   App,
@@ -78,6 +79,7 @@ export class FeishuStandIn extends ChatPlatform {
   readonly errors = { form: 230099, notInRoom: 230002, scope: 99991672 };
   /** Clear it to end every access token. */
   readonly accessTokens = new Map<string, App>();
+  readonly registrations = new FeishuRegistrations();
 
   private readonly routes: Route[] = [
     [
@@ -180,6 +182,13 @@ export class FeishuStandIn extends ChatPlatform {
   credentials(app: App, transport: Transport) {
     const proof = transport === 'webhook' && { encryptKey: encryptKeyOf(app), verificationToken: tokenOf(app) };
     return { platform: 'feishu', transport, appId: app.id, appSecret: app.secret, apiUrl: this.url, ...proof };
+  }
+
+  /** Confirms the code in a QR code's URL, which makes an app. */
+  scan(url: string): App {
+    const app = this.app(new URL(url).searchParams.get('name') ?? undefined);
+    this.registrations.settle(url, app);
+    return app;
   }
 
   webhookRequest(app: App, event: object, at = Date.now()) {
@@ -308,6 +317,7 @@ export class FeishuStandIn extends ChatPlatform {
       ({ id, secret, isRevoked }) =>
         id === (body.app_id ?? body.AppID) && secret === (body.app_secret ?? body.AppSecret) && !isRevoked,
     );
+    if (path === '/oauth/v1/app/registration') return this.registrations.answer(call);
     if (path === '/callback/ws/endpoint') {
       if (!claimed) return { body: { code: 514, msg: 'auth failed', data: {} } };
       const URL = `${this.socketOrigin(claimed)}/ws?device_id=${claimed.secret}&service_id=7`;
