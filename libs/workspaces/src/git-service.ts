@@ -1,6 +1,10 @@
-import type { Readable } from 'node:stream';
+import { randomUUID } from 'node:crypto';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { packageFile } from '#libs/foundation';
-import type { WorkspaceRepository } from './workspace-repository.js';
+import { MOST_PATHS, type WorkspaceRepository } from './workspace-repository.js';
 
 export const GIT_SERVICES = ['git-upload-pack', 'git-receive-pack'] as const;
 export type GitService = (typeof GIT_SERVICES)[number];
@@ -26,11 +30,32 @@ export async function advertisement({ git }: WorkspaceRepository, service: GitSe
   return Buffer.concat([Buffer.from(`${(title.length + 4).toString(16).padStart(4, '0')}${title}0000`), refs]);
 }
 
-export function serveGit(
-  { git }: WorkspaceRepository,
+export interface Exchange {
+  input: Readable;
+  /** It is left open. */
+  output: Writable;
+  signal: AbortSignal;
+  /** Also called where the client has left after `main` moved. */
+  onPush(from: string, to: string): Promise<void>;
+}
+
+/** The hook notes what a push asks for, as `main` before and after would also show the turns that landed meanwhile. */
+export async function serveGit(
+  repository: WorkspaceRepository,
   service: GitService,
-  input: Readable,
-  signal: AbortSignal,
-): Readable {
-  return git.stream([...commandOf(service), git.folder], { input, settings: RULES, signal });
+  exchange: Exchange,
+): Promise<void> {
+  const { git } = repository;
+  const { input, output, signal } = exchange;
+  const moves = join(git.folder, `moves-${randomUUID()}`);
+  const env = { WORKMATE_MOVES: moves, WORKMATE_MOST_PATHS: String(MOST_PATHS) };
+  try {
+    const answer = git.stream([...commandOf(service), git.folder], { input, env, settings: RULES, signal });
+    await pipeline(answer, output, { end: false });
+  } finally {
+    const asked = await readFile(moves, 'utf8').catch(() => '');
+    await rm(moves, { force: true });
+    for (const [, from = '', to = ''] of asked.matchAll(/(\w+) (\w+)/g))
+      if ((await repository.commonAncestor(to, await repository.main())) === to) await exchange.onPush(from, to);
+  }
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { PassThrough, pipeline, Readable } from 'node:stream';
-import { buffer, text } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 
 export class GitError extends Error {
   constructor(
@@ -21,6 +21,9 @@ export interface GitOptions {
   /** Exit statuses besides 0 that are an answer, not a failure. */
   accept?: number[];
 }
+
+/** All tenants share the process that holds an answer, and a commit in a pushed history can list files without end. */
+const MOST_BYTES = 100 * 2 ** 20;
 
 const SETTINGS = {
   'core.hooksPath': '/dev/null',
@@ -58,7 +61,10 @@ export class Git {
         ...env,
       },
     });
-    const stop = (): void => void (child.pid && child.exitCode === null && process.kill(-child.pid));
+    const stop = (): void => {
+      if (child.pid && child.exitCode === null) process.kill(-child.pid);
+    };
+    if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     child.once('exit', () => signal?.removeEventListener('abort', stop));
     // Its reader may attach later than the error comes, and still finds the stream errored.
@@ -74,8 +80,14 @@ export class Git {
     return output;
   }
 
-  bytes(args: string[], options?: GitOptions): Promise<Buffer> {
-    return buffer(this.stream(args, options));
+  async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of this.stream(args, options) as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > MOST_BYTES) throw new GitError(`git ${args[0]}`, null, 'Its output is too long.');
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
   }
 
   async line(args: string[], options?: GitOptions): Promise<string> {

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { type Outbound, Refusal } from '#libs/foundation';
 import { GitError } from './git.js';
-import type { WorkspaceRepository } from './workspace-repository.js';
+import { MOST_PATHS, type WorkspaceRepository } from './workspace-repository.js';
 
 const MAX_IMPORT_MB = 500;
 const PATIENCE_MINUTES = 5;
@@ -79,7 +79,12 @@ export async function importInto(repository: WorkspaceRepository, origin: Origin
       refspec,
     ];
     await repository.git.line(args, { settings, signal, env: { GIT_TERMINAL_PROMPT: '0' } });
-    await repository.main();
+    if (await repository.hasTooManyPaths())
+      throw new Refusal(
+        'too_large',
+        'import_too_large',
+        `url: a workspace can have ${MOST_PATHS} files and folders, and this repository has more.`,
+      );
   } catch (error) {
     if (signal.aborted)
       throw new Refusal(

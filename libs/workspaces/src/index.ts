@@ -16,3 +16,4 @@ export type { WorkspaceRepository } from './workspace-repository.js';
 export { Workspace } from './workspace.entity.js';
 export { findWorkspace, Workspaces } from './workspaces.js';
 export { WorkspacesModule } from './workspaces.module.js';
+export { GitError } from './git.js';

@@ -7,6 +7,9 @@ import { rawPath, readablePath } from './git.js';
 import { APPROVED_PATHS, checkedPath } from './paths.js';
 import { type Authorship, type Change, Repository } from './repository.js';
 
+/** For what is pushed or imported. A few small trees that repeat each other can stand for billions of files. */
+export const MOST_PATHS = 200_000;
+
 const MAIN = 'refs/heads/main';
 const ABANDONED_LOCK_MS = 30_000;
 
@@ -113,6 +116,13 @@ export class WorkspaceRepository extends Repository {
         : [];
     });
     return pageOf(files, limit);
+  }
+
+  async hasTooManyPaths(): Promise<boolean> {
+    let count = 0;
+    for await (const chunk of this.git.stream(['ls-tree', '-r', '-t', '-z', MAIN]) as AsyncIterable<Buffer>)
+      if ((count += chunk.filter((byte) => byte === 0).length) > MOST_PATHS) return true;
+    return false;
   }
 
   private async approvedEntries(commit: string): Promise<string[]> {

@@ -1,5 +1,4 @@
-import { PassThrough, pipeline as pipe, type Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { Request, RequestHandler, Response } from 'express';
@@ -10,6 +9,7 @@ import { type Actor, Credentials } from '#libs/identity';
 import {
   advertisement,
   GIT_SERVICES,
+  GitError,
   type GitService,
   MAX_PUSH_MB,
   serveGit,
@@ -50,7 +50,7 @@ function bodyOf(request: GitRequest, service: GitService): Readable {
   const decoded = request.pipe(
     /gzip/.test(request.headers['content-encoding'] ?? '') ? createGunzip() : new PassThrough(),
   );
-  return pipe(decoded, limited, () => request.unpipe().resume());
+  return pipeline(decoded, limited, () => request.unpipe().resume());
 }
 
 /** Git's smart HTTP. Whoever may read a workspace can clone it, and whoever may write its files can push. */
@@ -88,16 +88,20 @@ export function serveGitOverHttp(app: NestExpressApplication): void {
   express.post(
     '/git/:workspace/:service',
     route(async ({ actor, workspace, service, repository }, request, response) => {
+      // Git would wait for ever for the body of a client that left during the checks.
+      if (response.destroyed) return;
       const left = new AbortController();
       response.type(`application/x-${service}-result`).once('close', () => left.abort());
-      const before = await repository.main();
-      try {
-        await pipeline(serveGit(repository, service, bodyOf(request, service), left.signal), response, { end: false });
-      } finally {
-        const after = await repository.main();
-        if (service === 'git-receive-pack' && after !== before) await access.notePush(actor, workspace, before, after);
-        response.end();
-      }
+      await serveGit(repository, service, {
+        input: bodyOf(request, service),
+        output: response,
+        signal: left.signal,
+        onPush: (from, to) => access.notePush(actor, workspace, from, to),
+      }).catch((error: unknown) => {
+        // Git has told its client why.
+        if (!(error instanceof GitError)) throw error;
+      });
+      response.end();
     }),
   );
 }
