@@ -7,10 +7,14 @@ export class Client {
 
   /** A path that starts with `//` is taken from the root, and any other from `/api/v1`. */
   async request(method: string, path: string, body?: unknown) {
-    const isRaw = typeof body === 'string' || Buffer.isBuffer(body);
+    const isForm = body instanceof FormData;
+    const isRaw = isForm || typeof body === 'string' || Buffer.isBuffer(body);
     const response = await fetch(this.server.url + (path.startsWith('//') ? path.slice(1) : `/api/v1${path}`), {
       method,
-      headers: { 'content-type': 'application/json', ...(this.token && { authorization: `Bearer ${this.token}` }) },
+      headers: {
+        ...(!isForm && { 'content-type': 'application/json' }),
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+      },
       body: isRaw ? (body as string) : JSON.stringify(body),
     });
     const bytes = Buffer.from(await response.arrayBuffer());
