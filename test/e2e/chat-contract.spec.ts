@@ -5,6 +5,9 @@ import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
 // What every adapter has to do, seen from its platform. Each test has a company and an app of its own.
+const COMMANDS = `login link new sessions switch stop status quiet allow deny allowed pick diff undo save keep discard
+  good bad memory remember forget revert pin erase share help`.split(/\s+/);
+
 const world = useWorld('bubblewrap');
 
 const IN_PLACE = { settings: { replyIn: 'place', language: 'en' } };
@@ -377,9 +380,7 @@ describe.each([
       expect(requestOf(prompt)).toContain('/new/reports');
       const help = await office.command(office.lin, '/Help', { thread });
       const prefix = name === 'feishu' ? '/' : '!';
-      expect(help.match(/`.\w+`/g)).toEqual(
-        expect.arrayContaining(['new', 'stop', 'undo', 'help'].map((word) => `\`${prefix}${word}\``)),
-      );
+      expect(help.match(/`[/!]\w+`/g)).toEqual(COMMANDS.map((word) => `\`${prefix}${word}\``));
       expect([help.includes('开始新会话'), office.posts().at(-1)?.thread]).toEqual([true, thread]);
       await office.ask(office.lin, { thread, text: 'and now in English, please' });
       expect(await office.command(office.lin, '!status', { thread })).toMatch(/Idle\n- Model: main\/m1\n- Session: 1/);
