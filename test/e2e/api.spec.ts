@@ -29,28 +29,9 @@ describe('roles', () => {
     (fields = {}) =>
     () => ({ room: 'roles', text: 'Hello', ...fields });
 
+  // The table of every role against every route is in tenant-isolation.spec.ts. These cases depend on more than the route.
   it.each<[string, string, () => string, (() => unknown) | undefined, string[]]>([
-    ['read usage', 'GET', () => '/usage', undefined, ['admin', 'billing', 'auditor']],
-    ['list providers', 'GET', () => '/providers', undefined, ['admin', 'maintainer', 'billing', 'auditor']],
-    ['change a provider', 'PATCH', () => '/providers/main', () => ({}), ['admin']],
-    ['invite a member', 'POST', () => '/members', invitee('member'), ['admin']],
     ['invite an owner', 'POST', () => '/members', invitee('owner'), []],
-    [
-      'create a bot',
-      'POST',
-      () => '/bots',
-      () => ({ slug: 'made', name: 'N', role: 'R', model: 'main/m1' }),
-      ['admin'],
-    ],
-    ['change a bot', 'PATCH', () => `/bots/${bot}`, () => ({ name: 'Ada' }), ['admin']],
-    [
-      'change a maintained bot',
-      'PATCH',
-      () => `/bots/${maintained}`,
-      () => ({ role: 'Count.' }),
-      ['admin', 'maintainer'],
-    ],
-    ['write to its workspace', 'PUT', () => `/workspaces/${maintained}/files/a.md`, () => 'a', ['admin', 'maintainer']],
     ['talk to an open bot', 'POST', () => `/bots/${bot}/messages`, hello(), ROLES],
     [
       'speak for someone else',

@@ -1,61 +1,33 @@
-import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { Client } from '../support/client.js';
 import type { Company } from '../support/company.js';
-import { gate, until } from '../support/waiting.js';
+import { Furnishing, kindsIn, type Route, routesOf } from '../support/furnishing.js';
+import { CALLERS, IN_CHARGE, MEMBERS, RIGHTS, USERS, VIEWERS } from '../support/rights.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
+let routes: Route[];
+let own: Furnishing;
+let stranger: Furnishing;
 
-/** One of everything, under names that no other tenant has. Keyed by what stands before it in a route. */
-async function furnish(company: Company): Promise<Record<string, string>> {
-  const { slack } = world.platforms;
-  const [bot, app] = [await company.lightBot(), slack.app()];
-  const channel = await company.post(`/bots/${bot}/channels`, slack.credentials(app, 'webhook'));
-  app.webhookUrl = channel.webhookUrl;
-  app.fail('post', { error: slack.errors.notInRoom });
-  await slack.say(slack.group('stock', app), slack.person('Lin'), '/help');
-  const turn = await company.ask(
-    bot,
-    world.script(shell('echo changed | tee AGENTS.md docs/a.md'), sendFile('AGENTS.md'), say('Done.')),
-  );
-  const delivery = await until(
-    'a failure',
-    async () => (await company.get(`/bots/${bot}/deliveries?status=failed`)).items[0],
-  );
-  const { api, baseUrl, models } = (await company.get('/providers')).items[0];
-  const spare = await company.post('/members', { email: `gone-${bot}@firm.example` });
-  return {
-    memory: (await company.post(`/bots/${bot}/memory`, { scope: 'bot', text: 'Cups are blue.' })).id,
-    messages: (await company.outcomesIn(bot))[0].id,
-    erasures: (await company.post(`/members/${spare.id}/erase`, { confirm: true })).id,
-    bots: bot,
-    workspaces: bot,
-    turns: turn.id,
-    channels: channel.id,
-    rooms: (await company.get(`/bots/${bot}/rooms`)).items[0].id,
-    deliveries: delivery.id,
-    files: 'AGENTS.md',
-    approvals: (await company.approvals()).at(-1).id,
-    holds: (await company.holds(bot))[0].id,
-    providers: (await company.post('/providers', { slug: `for-${bot}`, api, baseUrl, models, apiKey: 'sk-other' }))
-      .slug,
-    members: (await company.post('/members', { email: `${bot}@firm.example` })).id,
-    tokens: (await company.post('/tokens', { name: 'Spare' })).id,
-    tenants: company.id,
-  };
-}
+beforeAll(async () => {
+  routes = await routesOf(world);
+  [own, stranger] = [new Furnishing(world, await world.company()), new Furnishing(world, await world.company())];
+  await Promise.all([own.all(), stranger.all()]);
+}, 120_000);
 
 describe('the schema', () => {
   /** Every other table is a tenant's. */
-  const NOT_A_TENANTS = ['migration', 'replica'];
+  const NOT_A_TENANTS = ['migration', 'replica', 'installation', 'operator', 'operator_credential', 'attempt'];
   const sql = (query: string, url?: string) => world.installation.sql(query, [], url);
   let tables: string[];
   let company: Company;
   let appUrl: string;
 
   beforeAll(async () => {
-    company = await world.company();
-    await Promise.all([furnish(company), world.company().then(furnish)]);
+    company = own.company;
     const rows = await sql(`select relname from pg_class c join pg_namespace n on n.oid = relnamespace
       where relkind in ('r', 'p', 'v', 'm', 'f') and nspname not in ('pg_catalog', 'information_schema', 'bullmq')`);
     tables = rows.map(({ relname }) => relname).filter((name) => !NOT_A_TENANTS.includes(name));
@@ -82,7 +54,8 @@ describe('the schema', () => {
 
   it('has the tenant in every foreign key, since their checks see past the policies', async () => {
     const keys = await sql(
-      `select pg_get_constraintdef(oid) as definition from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace`,
+      `select pg_get_constraintdef(oid) as definition from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace
+       and conrelid <> 'operator_credential'::regclass`,
     );
     expect(keys.length).toBeGreaterThan(20);
     expect(
@@ -120,105 +93,134 @@ describe('the schema', () => {
 });
 
 describe('the routes in the OpenAPI document', () => {
-  const PUBLIC = [
-    'GET /healthz',
-    'GET /readyz',
-    'GET /invite/{code}',
-    'POST /api/v1/invitations/accept',
-    'POST /api/v1/webhooks/{id}',
-  ];
-  let routes: { name: string; method: string; path: string; operation }[];
-  let own: Company;
-  let stranger: Company;
+  const needsToken = ({ name }: Route) => typeof RIGHTS[name] !== 'string';
+  const isOperators = ({ path }: Route) => path.includes('/operator/');
 
-  beforeAll(async () => {
-    const { paths } = await new Client(world.installation, undefined).get('/openapi.json');
-    routes = Object.entries<object>(paths).flatMap(([path, methods]) =>
-      Object.entries(methods).map(([method, operation]) => ({
-        name: `${method.toUpperCase()} ${path}`,
-        method: method.toUpperCase(),
-        path,
-        operation,
-      })),
-    );
-    [own, stranger] = [await world.company(), await world.company()];
+  it('are all in the table of rights', () => {
+    expect(routes.map(({ name }) => name).sort()).toEqual(Object.keys(RIGHTS).sort());
   });
 
-  /** Makes a valid request from the document's own examples. A new kind of id fails here until `furnish` has one. */
-  function call(
-    client: Client,
-    { method, path, operation }: (typeof routes)[number],
-    idOf: (kind: string) => string | undefined,
-  ) {
-    const filled = path.replace(/([\w-]+)\/\{\w+\}/g, (_, kind) => {
-      if (!idOf(kind)) throw new Error(`Add "${kind}" to furnish(), for ${path}`);
-      return `${kind}/${idOf(kind)}`;
-    });
-    const exampleOf = (schema) => schema?.example ?? schema?.examples?.[0];
-    const query = operation.parameters
-      .filter((parameter) => parameter.in === 'query' && parameter.required)
-      .map(({ name, schema }) => [name, exampleOf(schema)]);
-    let body = operation.requestBody && (exampleOf(operation.requestBody.content['application/json']?.schema) ?? {});
-    // Credentials are checked with their platform, so no example would do.
-    if (body && path.endsWith('/channels'))
-      body = world.platforms.slack.credentials(world.platforms.slack.app(), 'webhook');
-    return client.request(method, `/${filled}?${new URLSearchParams(query).toString()}`, body);
-  }
-
-  it('answer without a valid token only if they are listed here', async () => {
-    const ids = await furnish(own);
-    expect(routes.length).toBeGreaterThan(30);
-    expect(
-      routes
-        .filter(({ operation }) => !operation.security)
-        .map(({ name }) => name)
-        .sort(),
-    ).toEqual(PUBLIC.toSorted());
-    for (const route of routes.filter(({ name }) => !PUBLIC.includes(name))) {
-      const otherKind = route.path.includes('/operator/') ? own.token : world.installation.operator.token;
-      for (const token of [undefined, 'wmt_wrong', otherKind, own.created.inviteUrl.split('/').at(-1)]) {
-        const { status, type } = await call(new Client(world.installation, token), route, (kind) => ids[kind]);
+  it('answer without a valid token only if the table says so', async () => {
+    expect(routes.filter((route) => !!route.operation.security !== needsToken(route))).toEqual([]);
+    for (const route of routes.filter(needsToken)) {
+      const otherKind = isOperators(route) ? own.company.token : world.installation.operator.token;
+      for (const token of [undefined, 'wmt_wrong', otherKind, await own.id('invite')]) {
+        const { status, type } = await own.call(new Client(world.installation, token), route);
         expect([route.name, status, type]).toEqual([route.name, 401, 'application/problem+json; charset=utf-8']);
       }
     }
   });
 
   it("answer 404 for another tenant's ids, where their owner succeeds", async () => {
-    const theirs = await furnish(stranger);
-    const withIds = routes.filter(
-      ({ name, path }) => path.includes('{') && !PUBLIC.includes(name) && !path.includes('/operator/'),
-    );
-    expect(withIds.length).toBeGreaterThan(15);
-    let ours = await furnish(own);
+    const withIds = routes.filter((route) => route.path.includes('{') && needsToken(route) && !isOperators(route));
+    expect(withIds.length).toBeGreaterThan(60);
     for (const route of withIds) {
-      const kinds = Array.from(route.path.matchAll(/([\w-]+)\/\{\w+\}/g), ([, kind]) => kind).filter(
-        (kind) => kind !== 'files',
-      );
-      // Only a turn that is under way can be stopped.
-      if (route.path.endsWith('/stop')) ours.turns = await own.send(ours.bots, world.script(gate(say('Never.')).step));
+      const kinds = kindsIn(route).filter((kind) => !kind.endsWith('files'));
       // All of them foreign, then each one alone among the caller's own.
       for (const foreign of [kinds, ...kinds.map((kind) => [kind])]) {
-        const { status } = await call(stranger, route, (kind) => (foreign.includes(kind) ? ours : theirs)[kind]);
+        const ids = {};
+        for (const kind of foreign) ids[kind] = await own.id(kind);
+        const { status } = await stranger.call(stranger.company, route, { ids });
         expect([route.name, foreign, status]).toEqual([route.name, foreign, 404]);
       }
-      expect([route.name, (await call(own, route, (kind) => ours[kind])).status < 300]).toEqual([route.name, true]);
-      if (
-        ['DELETE', 'PUT'].includes(route.method) ||
-        (route.method === 'POST' && /\/(release|stop|erase|revert|approvals\/.*)$/.test(route.path))
-      )
-        ours = await furnish(own);
+      const { status, body } = await own.call(own.company, route);
+      expect([route.name, status < 300 || body]).toEqual([route.name, true]);
     }
   });
 
   it("list nothing of another tenant's", async () => {
-    const ours = Object.values(await furnish(own)).filter((id) => id !== 'AGENTS.md');
-    const lists = routes.filter(
-      ({ method, path }) => method === 'GET' && !path.includes('{') && !path.includes('/operator/'),
-    );
-    const answers = await Promise.all(lists.map((route) => call(stranger, route, () => undefined)));
+    const ours = await own.all();
+    const lists = routes.filter((route) => /^GET (?!\/session)[^{]*$/.test(route.name) && !isOperators(route));
+    const answers = await Promise.all(lists.map((route) => stranger.call(stranger.company, route)));
     expect(answers.map(({ status }) => status)).toEqual(lists.map(() => 200));
     const seen = JSON.stringify(answers.map(({ body }) => body));
     expect(seen).toContain('olive@firm.example');
     expect(ours.filter((id) => seen.includes(id))).toEqual([]);
+  });
+});
+
+describe('every role', () => {
+  const clients: Record<string, Client> = {};
+  const identityProvider = createServer((_request, response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ issuer: things.issuer })),
+  );
+  let things: Furnishing;
+  let author: Client & { id: string };
+
+  beforeAll(async () => {
+    const company = await world.company();
+    for (const caller of MEMBERS) clients[caller] = await company.member(caller.replace('other ', ''));
+    Object.assign(clients, {
+      operator: world.installation.operator,
+      nobody: new Client(world.installation, undefined),
+    });
+    author = await company.member();
+    things = new Furnishing(world, company, author, { maintainers: [(await clients.maintainer.get('/me')).id] });
+    await once(identityProvider.listen(0, '127.0.0.1'), 'listening');
+    things.issuer = `http://127.0.0.1:${(identityProvider.address() as AddressInfo).port}`;
+  });
+  afterAll(() => void identityProvider.close());
+
+  const routeNamed = (wanted: string) => routes.find(({ name }) => name === wanted) as Route;
+  const call = (caller: string, name: string) =>
+    things.call(clients[caller], routeNamed(name), MEMBERS.includes(caller) ? { holder: clients[caller] } : {});
+  const setList = async (members: string[] | 'all') =>
+    things.company.patch(`/bots/${await things.id('bots')}`, { members });
+  const rows = Object.entries(RIGHTS);
+
+  async function removedMember() {
+    const { id } = await things.company.member();
+    await things.company.ok('DELETE', `/members/${id}`);
+    return id;
+  }
+
+  /** A token of the wrong kind is not known at all. A member is refused, or not told that the thing exists. */
+  async function expectRefused(callers: string[], name: string) {
+    for (const caller of callers) {
+      const { status, body } = await call(caller, name);
+      const isKnown = MEMBERS.includes(caller) && !name.includes('/operator/');
+      expect(`${caller}: ${status} ${body.code}`).toMatch(isKnown ? /: (403 forbidden|404 \w+_not_found)$/ : /: 401 /);
+    }
+  }
+
+  it.each(rows.filter(([, allowed]) => Array.isArray(allowed)))('has its rights at %s', async (name, allowed) => {
+    // The refused come first, so that those who follow prove that the very same request was a good one.
+    await expectRefused(
+      CALLERS.filter((caller) => !allowed.includes(caller)),
+      name,
+    );
+    if (allowed === USERS || allowed === VIEWERS) {
+      const left = allowed === VIEWERS ? [...IN_CHARGE, 'auditor'] : IN_CHARGE;
+      await setList([author.id]);
+      await expectRefused(
+        MEMBERS.filter((caller) => !left.includes(caller)),
+        name,
+      ).finally(() => setList('all'));
+    }
+    for (const caller of allowed) {
+      const { status, body } = await call(caller, name);
+      expect([caller, status < 300 || body]).toEqual([caller, true]);
+    }
+  });
+
+  it.each([
+    ['/members', () => Promise.resolve(author.id), [...IN_CHARGE, 'other maintainer', 'auditor']],
+    ['/audit-trail', () => removedMember(), ['owner', 'admin', 'auditor']],
+    ['/bots', () => things.id('bots'), USERS],
+    ['/workspaces', () => things.id('workspaces'), USERS],
+    ['/conversations', () => things.id('conversations'), USERS],
+    ['/approvals', () => things.id('approvals'), IN_CHARGE],
+  ])("finds a colleague's things in %s only by right", async (path, idOf, allowed) => {
+    const id = await idOf();
+    const finders: string[] = [];
+    for (const caller of MEMBERS)
+      if (JSON.stringify(await clients[caller].get(`${path}?limit=1000`)).includes(id)) finders.push(caller);
+    expect(finders).toEqual(allowed);
+  });
+
+  it.each(rows.filter(([, allowed]) => !Array.isArray(allowed)))('is treated alike at %s', async (name, kind) => {
+    const { status, body } = await call('nobody', name);
+    expect([status < 500, body.code === 'console_only']).toEqual([true, kind === 'console']);
+    for (const caller of CALLERS) expect([caller, (await call(caller, name)).status]).toEqual([caller, status]);
   });
 });

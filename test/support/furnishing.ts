@@ -1,0 +1,238 @@
+import { randomUUID } from 'node:crypto';
+import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
+import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
+import { Client } from './client.js';
+import { type Company, modelNamed } from './company.js';
+import { gate, until } from './waiting.js';
+import type { useWorld } from './world.js';
+
+type World = ReturnType<typeof useWorld>;
+
+export interface Route {
+  /** As in `GET /bots/{bot}`, without `/api/v1`. */
+  name: string;
+  method: string;
+  path: string;
+  operation;
+}
+
+export async function routesOf({ installation }: World): Promise<Route[]> {
+  const { paths } = await new Client(installation, undefined).get('/openapi.json');
+  return Object.entries<object>(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([lowerCase, operation]) => {
+      const method = lowerCase.toUpperCase();
+      return { name: `${method} ${path.replace(/^\/api\/v1/, '')}`, method, path, operation };
+    }),
+  );
+}
+
+const PARAMETER = /([\w-]+)\/\{\w+\}/g;
+const IN_GROUP = { room: 'all', kind: 'group', mentioned: true };
+const unique = () => `x${randomUUID().slice(0, 8)}`;
+
+/** The kind of each id in a route. It is the word before it, unless the route needs a special one. */
+export function kindsIn({ name, method, path }: Route) {
+  return Array.from(path.matchAll(PARAMETER), ([, kind]) => {
+    if (kind === 'turns' && name.endsWith('/stop')) return 'running turns';
+    if (kind === 'files' && method !== 'GET') return 'spare files';
+    return kind === 'memory' && name.includes('/me/') ? 'own memory' : kind;
+  });
+}
+
+/** One of everything in a company, made when it is first asked for, under names that no other tenant has. */
+export class Furnishing {
+  /** The test's own OpenID Connect provider. */
+  issuer = '';
+  private readonly made = new Map<string, Promise<unknown>>();
+
+  /** `author` does the talking, in a group that everyone who may use the bot can read. */
+  constructor(
+    private readonly world: World,
+    readonly company: Company,
+    private readonly author: Client = company,
+    private readonly botFields: object = {},
+  ) {}
+
+  /** Every id but the operator's. */
+  async all() {
+    const skipped = /^(tenants|operators|invite|webhooks|running turns|(spare )?files)$/;
+    const ids = [this.company.id];
+    for (const kind of Object.keys(this.kinds)) if (!skipped.test(kind)) ids.push(await this.id(kind));
+    return ids;
+  }
+
+  /** `holder` matters for what is personal. */
+  id(kind: string, holder: Client = this.company): Promise<string> {
+    const make = this.kinds[kind];
+    if (!make) throw new Error(`Add "${kind}" to Furnishing`);
+    return this.once(this.keyOf(kind, holder), () => make(holder));
+  }
+
+  /** Makes a valid request, from the document's own examples where they will do. `ids` are taken as they are. */
+  async call(client: Client, route: Route, { holder = this.company as Client, ids = {} } = {}) {
+    const { name, method, path, operation } = route;
+    const kinds = kindsIn(route);
+    const values: string[] = [];
+    for (const kind of kinds) values.push(ids[kind] ?? (await this.id(kind, holder)));
+    const exampleOf = (schema) => schema?.example ?? schema?.examples?.[0];
+    const query = (operation.parameters ?? [])
+      .filter((parameter) => parameter.in === 'query' && parameter.required)
+      .map((parameter) => [parameter.name, exampleOf(parameter.schema)]);
+    const example = () => exampleOf(operation.requestBody.content['application/json']?.schema) ?? {};
+    const body = operation.requestBody && (await this.once(name, async () => this.bodies[name]?.() ?? example()));
+    const filled = path.replace(PARAMETER, (_, word) => `${word}/${values.shift()}`);
+    const answer = await client.request(method, `/${filled}?${new URLSearchParams(query).toString()}`, body);
+    if (answer.status < 300) this.forgetUsed(route, kinds.at(-1) ?? '', holder);
+    return answer;
+  }
+
+  private forgetUsed({ name, method }: Route, kind: string, holder: Client) {
+    this.made.delete(name);
+    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|approvals\/.*)$/.test(name)) return;
+    const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
+    for (const used of ofOneTurn.includes(kind) ? ofOneTurn : [this.keyOf(kind, holder)]) this.made.delete(used);
+  }
+
+  private keyOf(kind: string, holder: Client) {
+    return kind === 'tokens' || kind === 'own memory' ? `${kind} of ${holder.token}` : kind;
+  }
+
+  private once<Value>(key: string, make: () => Promise<Value>) {
+    if (!this.made.has(key)) this.made.set(key, make());
+    return this.made.get(key) as Promise<Value>;
+  }
+
+  private async atBot(tail: string) {
+    return `/bots/${await this.id('bots')}/${tail}`;
+  }
+
+  /** It has saved one file, proposed a change to a protected one, and sent that. */
+  private turn() {
+    return this.once('turn', async () => {
+      const steps = [shell(`echo ${unique()} | tee AGENTS.md docs/a.md`), sendFile('AGENTS.md'), say('Done.')];
+      const { id } = await this.author.ask(await this.id('bots'), this.world.script(...steps), IN_GROUP);
+      return this.author.get(`/turns/${id}/record`);
+    });
+  }
+
+  private async ofTurn(list: string) {
+    const { id } = await this.turn();
+    return (await this.author.get(list)).items.find(({ turnId }) => turnId === id).id;
+  }
+
+  private slackApp() {
+    return this.once('app', async () => {
+      const { slack } = this.world.platforms;
+      const app = slack.app();
+      const channel = await this.company.post(await this.atBot('channels'), slack.credentials(app, 'webhook'));
+      return Object.assign(app, { webhookUrl: channel.webhookUrl });
+    });
+  }
+
+  private async invitee() {
+    return (await this.company.post('/members', { email: `${unique()}@firm.example` })).id;
+  }
+
+  private readonly kinds: Record<string, (holder: Client) => Promise<string>> = {
+    bots: () => this.company.lightBot({ remembers: false, ...this.botFields }),
+    workspaces: () => this.id('bots'),
+    commits: async () => this.company.git(await this.id('bots'), 'rev-parse', 'main'),
+    files: () => Promise.resolve('AGENTS.md'),
+    'spare files': async () => {
+      const path = `${unique()}.md`;
+      await this.company.putFile(await this.id('bots'), path, 'Spare.');
+      return path;
+    },
+    turns: async () => (await this.turn()).id,
+    'running turns': async () =>
+      this.author.send(await this.id('bots'), this.world.script(gate(say('Never.')).step), {
+        ...IN_GROUP,
+        room: 'busy',
+      }),
+    conversations: async () => (await this.turn()).conversationId,
+    attachments: async () => (await this.turn()).files[0].id,
+    messages: () => this.id('conversations').then((id) => this.ofTurn(`/conversations/${id}/messages`)),
+    approvals: () => this.ofTurn('/approvals?status=open'),
+    holds: async () => this.ofTurn(`/workspaces/${await this.id('bots')}/holds`),
+    memory: async () => (await this.company.post(await this.atBot('memory'), { scope: 'bot', text: unique() })).id,
+    'own memory': async (holder) => {
+      const members = [(await holder.get('/me')).id];
+      const bot = await this.once(`bot of ${holder.token}`, () => this.company.lightBot({ members }));
+      return (await holder.post(`/bots/${bot}/memory`, { scope: 'person', text: unique() })).id;
+    },
+    erasures: async () => (await this.company.post(`/members/${await this.invitee()}/erase`, { confirm: true })).id,
+    channels: async () =>
+      (await this.company.post(await this.atBot('channels'), this.bodies['POST /bots/{bot}/channels']())).id,
+    deliveries: async () => {
+      const [{ slack }, app] = [this.world.platforms, await this.slackApp()];
+      const group = slack.group('stock', app);
+      app.fail('post', { error: slack.errors.notInRoom, when: ({ channel }) => channel === group.id });
+      await slack.say(group, slack.person('Lin'), '/help');
+      const failed = async () => (await this.company.get(await this.atBot('deliveries?status=failed'))).items;
+      return (await until('a failure', async () => (await failed()).find(({ chat }) => chat === group.id))).id;
+    },
+    rooms: async () => {
+      await this.id('deliveries');
+      return (await this.company.get(await this.atBot('rooms'))).items.find(({ channelId }) => channelId).id;
+    },
+    providers: async () => (await this.company.post('/providers', this.bodies['POST /providers']())).slug,
+    members: () => this.invitee(),
+    tokens: async (holder) => (await holder.post('/tokens', { name: 'Spare' })).id,
+    tenants: async () => (await this.world.company()).id,
+    operators: async () => {
+      const { operator, url } = this.world.installation;
+      const code = new URL((await operator.post('/operator/links')).url).hash.slice(1);
+      const email = `${unique()}@host.example`;
+      await fetch(`${url}/api/v1/session/first-start`, {
+        method: 'POST',
+        headers: { 'x-workmate-console': '' },
+        body: JSON.stringify({ code, email, name: 'Otto', password: randomUUID() }),
+      });
+      return (await operator.get('/operator/operators')).items.find((each) => each.email === email).id;
+    },
+    invite: () => Promise.resolve(this.company.created.inviteUrl.split('/').at(-1)),
+    webhooks: () => this.id('channels'),
+  };
+
+  /** For what has to be new each time, and for all that Workmate would take to a server: it names one of the test's own. */
+  private readonly bodies: Record<string, () => unknown> = {
+    'POST /bots': () => ({ slug: unique(), name: 'Ada', role: 'You count.', model: 'main/m1' }),
+    'POST /workspaces': () => ({ slug: unique() }),
+    'POST /members': () => ({ email: `${unique()}@firm.example` }),
+    'POST /members/import': () => `email\n${unique()}@firm.example\n`,
+    'POST /providers': () => ({ ...this.provider(), slug: unique(), models: [modelNamed('m1')] }),
+    'POST /providers/test': () => ({ ...this.provider(), model: modelNamed('m1') }),
+    'PUT /company/single-sign-on': () => ({ issuer: this.issuer, clientId: 'workmate', clientSecret: 'secret' }),
+    'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
+    'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),
+    'POST /bots/{bot}/messages': () => ({ room: 'all', kind: 'group', text: 'Hello' }),
+    'POST /bots/{bot}/messages/with-files': () => {
+      const form = new FormData();
+      form.set('message', JSON.stringify({ room: 'files', kind: 'group', text: 'Hello' }));
+      form.set('files', new File(['a'], 'a.txt'));
+      return form;
+    },
+    'POST /bots/{bot}/channels': () => {
+      const { slack } = this.world.platforms;
+      return slack.credentials(slack.app(), 'webhook');
+    },
+    'POST /bots/{bot}/feishu-registrations': () => ({ apiUrl: this.world.platforms.feishu.url }),
+    'POST /bots/{bot}/feishu-registrations/finish': async () => {
+      const feishu = this.world.platforms.feishu as FeishuStandIn;
+      const { url, ticket } = await this.company.post(await this.atBot('feishu-registrations'), { apiUrl: feishu.url });
+      feishu.scan(url);
+      return { ticket };
+    },
+    'POST /me/chat-identities': async () => {
+      const [{ slack }, app] = [this.world.platforms, await this.slackApp()];
+      const chat = slack.direct(app);
+      await slack.say(chat, slack.person('Lin'), '!link');
+      const { text } = await until('a code', () => slack.postsOf(app, chat)[0]);
+      return { code: /[A-Z\d]{5}-[A-Z\d]{5}/.exec(text)?.[0] };
+    },
+  };
+
+  private provider() {
+    return { api: 'openai-chat', baseUrl: this.world.model.url, apiKey: this.company.key };
+  }
+}
