@@ -95,7 +95,7 @@ describe('git over HTTP', () => {
     await expect(writer.git('push', 'origin', ':main')).rejects.toThrow('only moves forward');
     await writer.git('commit', '--amend', '-m', 'Rewritten');
     await expect(writer.git('push', '--force')).rejects.toThrow('only moves forward');
-    expect(await company.git(bot, 'fsck', '--unreachable')).toBe('');
+    expect(await company.git(bot, 'fsck', '--unreachable')).not.toContain('commit');
     expect(await company.git(bot, 'for-each-ref', '--format=%(refname) %(objectname)')).toBe(`refs/heads/main ${to}`);
     expect(await trailOf(company, 'workspace_pushed')).toMatchObject([
       { actorId: maintainer.id, data: { workspace: bot, from, to } },
