@@ -26,7 +26,9 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     // "use client" means nothing where nothing is rendered on a server.
-    rolldownOptions: { onLog: (level, log, usual) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : usual(level, log)) },
+    rolldownOptions: {
+      onLog: (level, log, usual) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : usual(level, log)),
+    },
   },
   server: { proxy: { '/api': process.env.WORKMATE_URL ?? 'http://127.0.0.1:7420' } },
 });
