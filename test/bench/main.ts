@@ -9,6 +9,7 @@ import { DOCKER_NOT_RUN, prepareMachine } from '../support/machine.js';
 import { Office, STAND_INS } from '../support/office.js';
 import { until } from '../support/waiting.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
+import { LONG, measureConsole, SHORT } from './console.js';
 import { measureObserved, PER_SECOND } from './observed.js';
 import { measureSearch, MESSAGES } from './search.js';
 
@@ -209,6 +210,30 @@ async function measureHistory(model: ScriptedModel) {
   }
 }
 
+async function measurePages(model: ScriptedModel) {
+  console.error('Measuring the console');
+  const installation = new Installation('bubblewrap');
+  try {
+    const { url } = await installation.start();
+    const { short, long, scripts } = await measureConsole(url, () => Company.create(installation, model));
+    for (const figure of ['mean', 'p95'] as const) {
+      const [ours, bare] = [long[figure], short[figure]];
+      report(
+        `a frame, scrolling ${LONG} rows against ${SHORT}: ${figure}`,
+        ms(ours),
+        ms(bare),
+        `${(ours / bare).toFixed(2)} times`,
+        '1.5 times',
+        ours <= 1.5 * bare,
+      );
+    }
+    for (const [path, bytes] of scripts)
+      report(`script for ${path}`, `${Math.round(bytes / 1000)} KB`, '', '', '300 KB', bytes < 300_000);
+  } finally {
+    await installation.remove();
+  }
+}
+
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 try {
@@ -216,6 +241,7 @@ try {
   for (const sandbox of sandboxes()) if (asked.length === 0 || asked.includes(sandbox)) await measure(sandbox, model);
   if (asked.length === 0 || asked.includes('chat')) await measureChat(model);
   if (asked.length === 0 || asked.includes('search')) await measureHistory(model);
+  if (asked.length === 0 || asked.includes('console')) await measurePages(model);
 } finally {
   model.stop();
   release();

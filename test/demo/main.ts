@@ -27,7 +27,8 @@ console.log(
 const model = await ScriptedModel.start();
 model.fallback = restockScript;
 const installation = new Installation('auto');
-installation.onLine = (line) => /^(\{|There is no company|Or create one|Stopping|$)/.test(line) || console.log(line);
+installation.onLine = (line) =>
+  /^(\{|To set Workmate up|\s+http\S+\/start#|Scripts can|Stopping|$)/.test(line) || console.log(line);
 const stopped = Promise.race(
   ['SIGINT', 'SIGTERM'].map((signal) => new Promise((resolve) => process.on(signal, resolve))),
 );
@@ -51,7 +52,7 @@ try {
     `\n${REPORT}, as committed:\n\n${await company.file(bot, REPORT)}\nMetered: ${inputTokens} tokens in, ${outputTokens} out, cost ${cost}`,
   );
   console.log(
-    `\nTry it from another terminal. Ctrl-C here removes everything.\n\n  export WORKMATE_URL=${env.WORKMATE_URL} WORKMATE_TOKEN=${env.WORKMATE_TOKEN}\n  npx workmate chat ${bot}`,
+    `\nOpen the console within 10 minutes:\n\n  ${(await company.post('/me/sign-in-links')).url}\n\nOr try it from another terminal. Ctrl-C here removes everything.\n\n  export WORKMATE_URL=${env.WORKMATE_URL} WORKMATE_TOKEN=${env.WORKMATE_TOKEN}\n  npx workmate chat ${bot}`,
   );
   await stopped;
 } catch (error) {

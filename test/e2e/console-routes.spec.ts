@@ -507,8 +507,9 @@ describe('conversations', () => {
     await company.post(`/bots/${bot}/memory`, { scope: 'team', text: 'The margin is forty percent.' });
     const theirs = await company.ask(bot, 'Hello', IN_GROUP);
     expect(JSON.stringify(await company.events(theirs.id))).toContain('forty percent');
-    expect((await guest.request('GET', `/turns/${theirs.id}/events`)).status).toBe(403);
-    for (const tail of ['', '/record', '/view', '/stream', '/memory'])
+    for (const tail of ['events', 'memory'])
+      expect((await guest.request('GET', `/turns/${theirs.id}/${tail}`)).status).toBe(403);
+    for (const tail of ['', '/record', '/view', '/stream'])
       expect(JSON.stringify(await guest.get(`/turns/${theirs.id}${tail}`))).not.toContain('forty percent');
     for (const room of [{}, IN_GROUP]) {
       const own = await guest.ask(bot, 'Hello', room);

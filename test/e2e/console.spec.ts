@@ -127,22 +127,10 @@ it('loads less than 300 KB of compressed script for the first page, even where o
   const company = await world.company();
   await company.lightBot();
   const visitor = await (await arrive()).signInAs(company);
-  const sizes: Record<string, number> = {};
-  for (const path of ['/sign-in', '/', '/chat', '/setup']) {
-    await visitor.open(path);
-    await visitor.page.waitForLoadState('networkidle');
-    const urls = await visitor.page.evaluate<string[]>(
-      `performance.getEntriesByType('resource').map(({ name }) => name)`,
-    );
-    const scripts = [...new Set(urls)].filter((url) => url.endsWith('.js'));
-    const heads = await Promise.all(
-      scripts.map((url) => fetch(url, { method: 'HEAD', headers: { 'accept-encoding': 'gzip' } })),
-    );
-    expect(new Set(heads.map(({ headers }) => headers.get('content-encoding')))).toEqual(new Set(['gzip']));
-    sizes[path] = heads.reduce((sum, { headers }) => sum + Number(headers.get('content-length')), 0);
+  for (const path of ['/sign-in', '/', '/chat', '/setup/company']) {
+    const bytes = await visitor.scriptBytesOf(path);
+    expect({ path, bytes, isWithin: bytes > 100_000 && bytes < 300_000 }).toMatchObject({ isWithin: true });
   }
-  console.error(sizes);
-  expect(Object.entries(sizes).filter(([, size]) => !(size > 100_000 && size < 300_000))).toEqual([]);
 });
 
 describe('the web chat', () => {

@@ -448,7 +448,7 @@ describe('from a chat', () => {
     const late = codeIn(await chen.command('!login'));
     const [{ id }] = (await jar.get('/conversations?kind=direct')).items;
     const transcript = JSON.stringify(await jar.get(`/conversations/${id}/messages`));
-    expect(transcript).toContain('is not kept');
+    expect(transcript).toContain('left out of this record');
     const deliveries = JSON.stringify(await office.deliveries());
     expect(transcript + deliveries + (await chen.ask('Hello')).raw).not.toContain('wml_');
     await company.sql(`update credential set expires_at = expires_at - interval '10 minutes' where member_id = $1`, [

@@ -121,6 +121,18 @@ export class Visitor {
       .setInputFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
   }
 
+  /** All the script that a page loads, as compressed for a browser that takes only gzip. */
+  async scriptBytesOf(path: string) {
+    await this.open(path);
+    await this.page.waitForLoadState('networkidle');
+    const urls = await this.page.evaluate<string[]>(`performance.getEntriesByType('resource').map(({ name }) => name)`);
+    const scripts = [...new Set(urls)].filter((url) => url.endsWith('.js'));
+    const heads = await Promise.all(
+      scripts.map((url) => fetch(url, { method: 'HEAD', headers: { 'accept-encoding': 'gzip' } })),
+    );
+    return heads.reduce((sum, { headers }) => sum + Number(headers.get('content-length') ?? NaN), 0);
+  }
+
   /** What axe finds serious or critical, and a page that is wider than its screen. */
   async barriers() {
     const { violations } = await new AxeBuilder({ page: this.page })

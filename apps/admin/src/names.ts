@@ -57,12 +57,21 @@ export const ENCODINGS = [
 
 const PLATFORMS: Record<string, string> = { slack: 'Slack', feishu: t('Feishu', '飞书'), discord: 'Discord' };
 
-export const platformName = (platform: string | null): string =>
-  platform ? (PLATFORMS[platform] ?? platform) : t('Web or API', '网页或 API');
+export const platformName = (platform: string): string => PLATFORMS[platform] ?? platform;
 
 export const DIRECT_CHAT = t('Direct chat', '私聊');
 export const UNNAMED_GROUP = t('Unnamed group', '未命名群');
 export const STORED_SECRET = t('Stored. Type to replace it.', '已保存，输入即可替换');
+
+/** Each member has one web chat with each bot, under this key. */
+export const WEB_ROOM = 'workmate-web';
+
+export function channelName({ platform, room }: Conversation): string {
+  if (platform) return platformName(platform);
+  return room === WEB_ROOM
+    ? t('Web chat', '网页聊天')
+    : [t('Terminal or API', '终端或 API'), room].filter(Boolean).join(' · ');
+}
 
 export function conversationName({ kind, name, memberName, parentId }: Conversation): string {
   const room = kind === 'group' ? (name ?? UNNAMED_GROUP) : [DIRECT_CHAT, memberName].filter(Boolean).join(' · ');

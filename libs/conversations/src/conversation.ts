@@ -70,6 +70,9 @@ export function builtInAddress(botId: string, { kind, room, memberId, bridgedAut
     : { botId, kind, key: storableKey(kind, room, memberId, bridgedAuthorId ?? null), memberId };
 }
 
+/** The caller's own key, out of that of a built-in address. */
+export const roomKeyIn = (key: string): string => (JSON.parse(key) as string[])[1] ?? '';
+
 export function chatAddress(channel: { id: string; botId: string }, kind: RoomKind, chat: string): Address {
   return { botId: channel.botId, kind, key: storableKey(channel.id, chat), channelId: channel.id, chat };
 }

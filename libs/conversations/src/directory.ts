@@ -5,13 +5,15 @@ import { notFound, type Page, pageOf, type PageRequest } from '#libs/foundation'
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { AttachmentStore } from './attachments.js';
-import { builtInAddress, type Conversation, type RoomKind } from './conversation.js';
+import { builtInAddress, type Conversation, type RoomKind, roomKeyIn } from './conversation.js';
 import { type Message, MESSAGE_COLUMNS } from './messages.js';
 import { readableConversation } from './reading.js';
 
 /** A conversation as a list shows it, with nothing that was said in it. */
 export interface Listing extends Pick<Conversation, 'id' | 'kind' | 'name' | 'memberId' | 'parentId' | 'savesAlways'> {
   bot: string;
+  /** Its person's own key for a direct chat of the built-in channel. */
+  room: string | null;
   platform: string | null;
   memberName: string | null;
   lastMessageAt: Date | null;
@@ -34,9 +36,10 @@ export interface Transcript extends Page<Message> {
   hasNewer: boolean;
 }
 
-function selectListings(tx: TenantTx, condition: string, values: unknown[]): Promise<Listing[]> {
-  return tx.rows<Listing>(
+async function selectListings(tx: TenantTx, condition: string, values: unknown[]): Promise<Listing[]> {
+  const rows = await tx.rows<Listing>(
     `select id, kind, member_id as "memberId", parent_id as "parentId", saves_always as "savesAlways",
+       case when channel_id is null and kind = 'direct' then room end as room,
        coalesce(name, (select name from conversation where id = c.parent_id)) as name,
        (select slug from bot where id = bot_id) as bot, (select platform from channel where id = channel_id),
        (select name from member where id = member_id) as "memberName",
@@ -44,6 +47,7 @@ function selectListings(tx: TenantTx, condition: string, values: unknown[]): Pro
      from conversation c where ${condition}`,
     values,
   );
+  return rows.map((row) => ({ ...row, room: row.room && roomKeyIn(row.room) }));
 }
 
 /** Newest first. */

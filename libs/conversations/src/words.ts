@@ -12,7 +12,7 @@ const en = {
   linkCode: (code: string, url: string) =>
     `Your code is \`${code}\`. Within 10 minutes, enter it on [your account's page](${url}).\n\nTell it to nobody: whoever enters it gets your chats with me, and what I remember about you.`,
   alreadyLinked: 'This chat belongs to an account already.',
-  secretNotKept: 'The answer held a secret, so it was shown once and is not kept.',
+  secretNotKept: 'The answer held a secret, so it is left out of this record.',
   suspended: "This company's Workmate is suspended, so I cannot work. An admin can ask the operator.",
   helpIntro: 'Write to me as to a colleague. In a group, mention me. These commands need no model:',
   notAllowed: 'You are not among the people who may use me here. An admin can add you.',
@@ -44,7 +44,7 @@ const zh: typeof en = {
   linkCode: (code, url) =>
     `你的绑定码是 \`${code}\`。请在 10 分钟内到[账号页面](${url})输入。\n\n请勿告诉他人：输入它的人将获得你与我的聊天记录，以及我关于你的记忆。`,
   alreadyLinked: '此聊天已属于一个账号。',
-  secretNotKept: '答复中含有密钥，仅显示一次，未予保存。',
+  secretNotKept: '答复中含有密钥，因此不在此记录中显示。',
   suspended: '本公司的 Workmate 已被暂停，我暂时无法工作。请管理员联系运营方。',
   helpIntro: '像对同事一样给我发消息即可，在群里请 @ 我。以下命令不调用模型：',
   notAllowed: '你不在此处可使用我的人员名单中，请联系管理员添加。',

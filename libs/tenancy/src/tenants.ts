@@ -85,7 +85,11 @@ export class Tenants implements OnModuleInit {
   }
 
   async requireRoomForAnother(): Promise<void> {
-    if ((await this.db.lookUp('tenant_ids', null, 1)).length > 0) this.requireWalls();
+    if (await this.hasAny()) this.requireWalls();
+  }
+
+  async hasAny(): Promise<boolean> {
+    return (await this.db.lookUp('tenant_ids', null, 1)).length > 0;
   }
 
   get(id: string): Promise<Tenant> {

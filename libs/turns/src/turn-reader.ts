@@ -46,6 +46,16 @@ export async function readableTurn(tx: TenantTx, actor: Actor, id: string): Prom
   return turn;
 }
 
+/** For what the model was given, and what was remembered. */
+async function inspectableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
+  const turn = await readableTurn(tx, actor, id);
+  actor.require('inspect', 'Conversation', {
+    ...(await conversationById(tx, turn.conversationId)),
+    requesterId: turn.requesterId,
+  });
+  return turn;
+}
+
 @Injectable()
 export class TurnReader {
   constructor(
@@ -71,7 +81,7 @@ export class TurnReader {
     let answer = { isReviewed: false, items: [] as Change[] };
     for await (const _ of this.notifications.watch(choresTopic(id), patience)) {
       answer = await this.db.run(actor.tenantId, async (tx) => {
-        const { conversationId, outcome } = await readableTurn(tx, actor, id);
+        const { conversationId, outcome } = await inspectableTurn(tx, actor, id);
         const [isPending, items] = await Promise.all([isUnderReview(tx, conversationId, id), changesOfTurn(tx, id)]);
         return { isReviewed: outcome !== null && !isPending, items };
       });
@@ -83,8 +93,7 @@ export class TurnReader {
   /** `isBrief` leaves out what was sent to the model and what it sent back, which is nearly all of a log. */
   events(actor: Actor, id: string, page: PageRequest, isBrief: boolean): Promise<Page<LoggedEvent>> {
     return this.db.run(actor.tenantId, async (tx) => {
-      const { conversationId, requesterId } = await readableTurn(tx, actor, id);
-      actor.require('inspect', 'Conversation', { ...(await conversationById(tx, conversationId)), requesterId });
+      const { conversationId } = await inspectableTurn(tx, actor, id);
       return readLog(
         tx,
         { conversationId, turnId: id },

@@ -29,8 +29,8 @@ export function PasswordForm({ email, hasPassword, isOperators, onDone }: Props)
           label={t('Current password', '当前密码')}
           autoComplete="current-password"
           description={t(
-            'With it, the password changes in all your companies that share it. Within 15 minutes of signing in, you can do without.',
-            '填写后，使用同一密码的所有公司都会一并更改。登录后 15 分钟内可以不填。',
+            'With it, the password changes in all your companies that share it. For 15 minutes after signing in from a chat or by single sign-on, you can do without.',
+            '填写后，使用同一密码的所有公司都会一并更改。通过聊天或单点登录进入后的 15 分钟内可以不填。',
           )}
           {...form.getInputProps('current')}
         />

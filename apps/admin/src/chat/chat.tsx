@@ -3,10 +3,11 @@ import { type ReactNode, useRef } from 'react';
 import { api } from '../api/client';
 import type { Bot } from '../api/types';
 import { t } from '../language';
+import { WEB_ROOM } from '../names';
 import { Guarded } from '../ui/guarded';
 import classes from './chat.module.css';
 import { Composer } from './composer';
-import { newMessageId, sendMessage, WEB_ROOM } from './sending';
+import { newMessageId, sendMessage } from './sending';
 import { Transcript } from './transcript';
 
 function Messages({ bot }: { bot: Bot }): ReactNode {

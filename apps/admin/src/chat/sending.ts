@@ -1,9 +1,7 @@
 import { client, rawBody } from '../api/client';
 import { MAX_UPLOAD_MB, refuseLarger } from '../api/transfers';
 import { t } from '../language';
-
-/** Each member has one web chat with each bot. */
-export const WEB_ROOM = 'workmate-web';
+import { WEB_ROOM } from '../names';
 
 /** Sending the same `id` again is safe. `randomUUID` would be missing on a page that is not served by HTTPS. */
 export const newMessageId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');

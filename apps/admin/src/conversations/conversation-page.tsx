@@ -7,7 +7,7 @@ import classes from '../chat/chat.module.css';
 import { Transcript } from '../chat/transcript';
 import { money } from '../format';
 import { t } from '../language';
-import { conversationName, platformName } from '../names';
+import { channelName, conversationName } from '../names';
 import { useMe } from '../session/session';
 import { Guarded } from '../ui/guarded';
 import { Empty, Page, Tabs } from '../ui/page';
@@ -75,7 +75,7 @@ export function ConversationView({
   return (
     <Page
       title={conversationName(conversation)}
-      about={`${nameOf(conversation.bot)} · ${platformName(conversation.platform)}`}
+      about={`${nameOf(conversation.bot)} · ${channelName(conversation)}`}
       parent={{ href: '/conversations', label: t('Conversations', '会话记录') }}
     >
       {conversation.kind === 'direct' && conversation.memberId !== me.id && (

@@ -4,7 +4,7 @@ import { useSearchParams } from 'wouter';
 import { client } from '../api/client';
 import { useBotName, useBots, usePages } from '../api/pages';
 import { t } from '../language';
-import { conversationName, platformName } from '../names';
+import { channelName, conversationName } from '../names';
 import { useMe } from '../session/session';
 import { Empty, Page } from '../ui/page';
 import { Named, Quiet, Rows } from '../ui/rows';
@@ -37,7 +37,7 @@ function Conversations({ bot }: { bot: string | undefined }): ReactNode {
           cell: (each) => (
             <Named
               name={conversationName(each)}
-              below={`${nameOf(each.bot)} · ${platformName(each.platform)}`}
+              below={`${nameOf(each.bot)} · ${channelName(each)}`}
               href={`/conversations/${each.id}`}
             />
           ),

@@ -26,7 +26,7 @@ const EVENTS: Record<string, string> = {
   agent_started: t('The agent started', '智能体启动'),
   prompt: t('What the agent was told', '发给智能体的内容'),
   agent_update: t('Its plan', '计划'),
-  permission: t('It asked for leave', '请求许可'),
+  permission: t('It asked for permission', '请求许可'),
   question_asked: t('A person was asked', '向人提问'),
   question_settled: t('The question was settled', '问题已处理'),
   tool_call: t("One of Workmate's tools ran", '调用了 Workmate 的工具'),

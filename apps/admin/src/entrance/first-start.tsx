@@ -9,9 +9,9 @@ import { Door, EmailInput, NameInput, NewPasswordInput } from './door';
 import { goIn, useLinkCode } from './entering';
 
 export default function FirstStart(): ReactNode {
-  const [{ hasOperator }, code] = [useSession(), useLinkCode()];
+  const [{ hasOperator, hasTenant }, code] = [useSession(), useLinkCode()];
   const form = useForm({
-    initialValues: { name: '', email: '', password: '', company: '', ownsCompany: !hasOperator },
+    initialValues: { name: '', email: '', password: '', company: '', ownsCompany: !hasOperator && !hasTenant },
   });
   const submit = ({ ownsCompany, company, ...person }: typeof form.values): Promise<never> =>
     goIn(

@@ -1,10 +1,8 @@
 import { Box, Button, Group } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { Link, Redirect, useLocation, useParams } from 'wouter';
 import { useBots } from '../api/pages';
 import { NewBot } from '../bots/new-bot';
-import { Channels } from '../channels/channels';
-import { Chat } from '../chat/chat';
 import { CompanyForm } from '../company/company-form';
 import { t } from '../language';
 import { ProviderForm } from '../providers/provider-form';
@@ -12,6 +10,10 @@ import { useRights } from '../session/session';
 import { Guarded } from '../ui/guarded';
 import { Card, Empty, Page, Section, Tabs } from '../ui/page';
 import { type Step, useSteps } from './steps';
+
+// These two are most of the set-up's script, and its first steps need neither.
+const Chat = lazy(async () => ({ default: (await import('../chat/chat')).Chat }));
+const Channels = lazy(async () => ({ default: (await import('../channels/channels')).Channels }));
 
 const ABOUT: Record<Step['name'], string> = {
   company: t('Check the name and the time zone.', '确认公司名称和时区。'),

@@ -32,6 +32,7 @@ const ConversationView = z
     bot: z.string(),
     kind,
     name: z.string().nullable().describe("A group's name"),
+    room: z.string().nullable().describe("Its person's key for a direct chat of the built-in channel"),
     platform: z.string().nullable().describe('Null in the built-in channel'),
     parentId: z.uuid().nullable().describe('The room that a thread is in'),
     memberId: z.uuid().nullable().describe('Whose direct chat it is'),

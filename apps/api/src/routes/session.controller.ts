@@ -16,6 +16,7 @@ import {
   SignIns,
   SingleSignOn,
 } from '#libs/identity';
+import { Tenants } from '#libs/tenancy';
 import { ForAnyone, ForConsole } from '../http/access.js';
 import { type Browser, Cookies, CurrentBrowser } from '../http/browser.js';
 import { Answers } from '../http/openapi.js';
@@ -57,6 +58,7 @@ const SessionView = z.object({
   allowsSignUp: z.boolean(),
   sendsMail: z.boolean(),
   hasOperator: z.boolean(),
+  hasTenant: z.boolean(),
 });
 
 /** How a browser signs in and out. Programs use tokens. */
@@ -71,6 +73,7 @@ export class SessionController {
     private readonly founding: Founding,
     private readonly singleSignOn: SingleSignOn,
     private readonly operators: Operators,
+    private readonly tenants: Tenants,
     private readonly mailer: Mailer,
   ) {}
 
@@ -78,10 +81,11 @@ export class SessionController {
   @Answers('Where this browser is signed in, and how else it could be', 200, SessionView)
   async get(@CurrentBrowser() { request, response }: Browser): Promise<z.infer<typeof SessionView>> {
     const held = this.cookies.signIns(request);
-    const [{ operator, companies }, allowsSignUp, operators] = await Promise.all([
+    const [{ operator, companies }, allowsSignUp, operators, hasTenant] = await Promise.all([
       this.signIns.describe(held),
       this.operators.allowsSignUp(),
       this.operators.list(),
+      this.tenants.hasAny(),
     ]);
     for (const { realm } of held)
       if (realm === OPERATORS ? !operator : !companies.some(({ tenant }) => tenant.id === realm))
@@ -92,6 +96,7 @@ export class SessionController {
       allowsSignUp,
       sendsMail: this.mailer.isSetUp,
       hasOperator: operators.length > 0,
+      hasTenant,
     };
   }
 
