@@ -1801,6 +1801,7 @@ export interface components {
             bot: string;
             kind: "direct" | "group";
             name: string | null;
+            room: string | null;
             platform: string | null;
             parentId: string | null;
             memberId: string | null;
@@ -2299,6 +2300,7 @@ export interface operations {
                         allowsSignUp: boolean;
                         sendsMail: boolean;
                         hasOperator: boolean;
+                        hasTenant: boolean;
                     };
                 };
             };
