@@ -292,9 +292,9 @@ it("shows a workspace's files without running any, and loses no one's edit", asy
   await visitor.see('New file');
   await visitor.upload('a.csv', 'new');
   await visitor.see('Already here, and not replaced');
-  await visitor.upload('库存 #1 100%.txt', 'seven');
-  await visitor.follow('库存 #1 100%.txt');
-  expect(await visitor.download('Download')).toEqual({ name: '库存 #1 100%.txt', bytes: Buffer.from('seven') });
+  await visitor.upload('库存 #1 100%20.txt', 'seven');
+  await visitor.follow('库存 #1 100%20.txt');
+  expect(await visitor.download('Download')).toEqual({ name: '库存 #1 100%20.txt', bytes: Buffer.from('seven') });
   await visitor.follow('Its history');
   await visitor.follow(/^Save docs/);
   await visitor.see('+seven');

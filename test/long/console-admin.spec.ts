@@ -46,12 +46,12 @@ it('lets an operator invite and suspend companies, and one person work in two', 
   await owner.see('address or the password is wrong');
   await owner.fill({ Password: PASSWORD });
   await owner.press('Sign in');
-  expect(await owner.field('Company name').inputValue()).toBe('North');
-  await owner.press('North');
-  await owner.page.getByRole('menuitem', { name: 'South' }).click();
-  await owner.page.getByRole('button', { name: 'South' }).waitFor();
+  expect(await owner.field('Company name').inputValue()).toBe('South');
+  await owner.press('South');
+  await owner.page.getByRole('menuitem', { name: 'North' }).click();
+  await owner.page.getByRole('button', { name: 'North' }).waitFor();
 
-  await operator.act('South', 'Suspend');
+  await operator.act('North', 'Suspend');
   await operator.see('Nothing is removed');
   await operator.press('Suspend');
   await owner.see('This company is suspended');
@@ -135,10 +135,14 @@ it("sets a group's attention, retries a failed delivery, and links a chat identi
   await visitor.choose('It hears people from outside', 'No');
   await visitor.press('Save');
   expect(await visitor.complaintAt('Keywords')).toMatch(/^Give at least one/);
-  await visitor.field('Keywords').pressSequentially('库存，');
+  await visitor.field('Keywords').pressSequentially('库存，杯子');
   await visitor.press('Save');
   await visitor.page.getByRole('cell', { name: 'On keywords too' }).waitFor();
-  expect((await office.rooms())[0].settings).toEqual({ attention: 'keywords', keywords: ['库存'], outsiders: false });
+  expect((await office.rooms())[0].settings).toEqual({
+    attention: 'keywords',
+    keywords: ['库存', '杯子'],
+    outsiders: false,
+  });
 
   const chat = platform.direct(app);
   const code = /\w{5}-\w{5}/.exec(await office.command(lin, '/link', { chat }))?.[0] ?? '';

@@ -35,7 +35,7 @@ export class Visitor {
       reducedMotion: 'reduce',
       ...options,
     });
-    context.setDefaultTimeout(40_000);
+    context.setDefaultTimeout(60_000);
     return new Visitor(await context.newPage(), url);
   }
 

@@ -7,6 +7,7 @@ import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addAttachment, AttachmentStore, updateAttachment } from './attachments.js';
 import { builtInAddress, enterConversation, findConversation, markTakenFiles, type RoomKind } from './conversation.js';
 import { earlierReceipt, Inbox, type Receipt } from './inbox.js';
+import type { Language } from './language.js';
 import { listMessages, type Message, refuseLongText } from './messages.js';
 import { authorKeyOf } from './named-room.js';
 import { DEFAULT_SETTINGS } from './room-settings.js';
@@ -26,6 +27,8 @@ export interface IncomingMessage extends Room {
   sentAt?: string;
   /** From this message on, the direct chat's work stays private until it is saved. */
   holdWork?: boolean;
+  /** Of Workmate's own words, until the conversation has shown its own. */
+  language?: Language;
 }
 
 export interface Upload {
@@ -74,7 +77,7 @@ export class BuiltInChannel {
             followsUp: false,
           },
           settings: { ...DEFAULT_SETTINGS, ...conversation.settings },
-          manners: { prefix: '/', language: 'en', replyIn: 'place' },
+          manners: { prefix: '/', language: incoming.language ?? 'en', replyIn: 'place' },
           conversation: { id: conversation.id, lock: () => Promise.resolve(conversation) },
           bot,
           author: { key: authorKeyOf(member.id, author?.id), name: author?.name ?? member.name, member },

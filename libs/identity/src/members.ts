@@ -12,6 +12,7 @@ export interface MemberFilter extends PageRequest {
   /** Part of a name or an address. */
   q?: string | undefined;
   ids?: string[] | undefined;
+  removed: boolean;
 }
 
 export interface WaysIn {
@@ -62,15 +63,15 @@ export async function hasOwner(tx: TenantTx, besides?: string): Promise<boolean>
 export class Members {
   constructor(private readonly db: TenantDb) {}
 
-  list(actor: Actor, { after, limit, q, ids }: MemberFilter): Promise<Page<Member>> {
+  list(actor: Actor, { after, limit, q, ids, removed }: MemberFilter): Promise<Page<Member>> {
     const seesOthers = actor.can('read', 'Member', { role: 'member' });
     return this.db.run(actor.tenantId, async (tx) => {
       const rows = await tx.rows<Member>(
         `select ${MEMBER_COLUMNS} from member m
-         where status <> 'removed' and id > $1 and ($2::uuid[] is null or id = any($2))
+         where (status = 'removed') = $5 and merged_into is null and id > $1 and ($2::uuid[] is null or id = any($2))
            and ($3::text is null or strpos(lower(name || ' ' || coalesce(email, '')), lower($3)) > 0)
          order by id limit $4`,
-        [after ?? NIL, seesOthers ? ids : [actor.member.id], q, limit + 1],
+        [after ?? NIL, seesOthers ? ids : [actor.member.id], q, limit + 1, removed],
       );
       return pageOf(rows, limit);
     });

@@ -16,11 +16,19 @@ export interface List<Item> {
   /** Asks for the next page, where there is one and it is not on its way. */
   more?: (() => void) | undefined;
   hasMore?: boolean;
+  /** Set where the next page could not be had. */
+  retry?: (() => void) | undefined;
 }
 
 /** A list that grows as it is scrolled. */
 export function usePages<Item>(key: unknown[], fetchPage: FetchPage<Item>, limit = 200): List<Item> {
-  const { data, hasNextPage, isFetching, isError, fetchNextPage } = useInfiniteQuery({
+  const {
+    data,
+    hasNextPage,
+    isFetching,
+    isFetchNextPageError: hasFailed,
+    fetchNextPage,
+  } = useInfiniteQuery({
     queryKey: key,
     queryFn: ({ pageParam }) => answerOf(fetchPage({ after: pageParam, limit })),
     initialPageParam: undefined as string | undefined,
@@ -29,11 +37,8 @@ export function usePages<Item>(key: unknown[], fetchPage: FetchPage<Item>, limit
     throwOnError: (_error, { state }) => state.data === undefined,
   });
   const items = useMemo(() => data?.pages.flatMap((page) => page.items), [data]);
-  return {
-    items,
-    hasMore: hasNextPage,
-    more: hasNextPage && !isFetching && !isError ? () => void fetchNextPage() : undefined,
-  };
+  const next = hasNextPage && !isFetching ? (): void => void fetchNextPage() : undefined;
+  return { items, hasMore: hasNextPage, ...(hasFailed ? { retry: next } : { more: next }) };
 }
 
 /** For what is needed as a whole, as the options of a select are. */

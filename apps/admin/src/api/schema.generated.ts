@@ -3147,6 +3147,7 @@ export interface operations {
             query?: {
                 after?: string;
                 limit?: number;
+                removed?: string;
                 q?: string;
                 ids?: string;
             };
@@ -4050,6 +4051,7 @@ export interface operations {
                     };
                     mentioned?: boolean;
                     sentAt?: string;
+                    language?: "en" | "zh";
                     holdWork?: true;
                 };
             };

@@ -15,9 +15,14 @@ import { Revisions } from './revisions';
 export default function BotPage(): ReactNode {
   const { bot: slug = '', tab = '' } = useParams();
   const bot = api.useSuspenseQuery('get', '/api/v1/bots/{bot}', { params: { path: { bot: slug } } }).data;
-  const { canOnBot } = useRights();
+  const { can, canOnBot } = useRights();
   const [mayUse, administers] = [canOnBot('use', bot), canOnBot('administer', bot)];
-  const settings = canOnBot('update', bot) ? <BotSettings bot={bot} /> : <BotSummary bot={bot} />;
+  const settings =
+    canOnBot('update', bot) || can('read', 'Member', { role: 'member' }) ? (
+      <BotSettings bot={bot} />
+    ) : (
+      <BotSummary bot={bot} />
+    );
   const tabs = [
     { name: '', label: t('Settings', '设置'), content: settings },
     administers && { name: 'channels', label: t('Channels', '渠道'), content: <Channels bot={bot} /> },

@@ -1,12 +1,14 @@
 import { Autocomplete, Checkbox, NumberInput, Select, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode } from 'react';
 import { api, client } from '../api/client';
 import { useWorkspaces } from '../api/pages';
 import type { Bot, Sent } from '../api/types';
 import { t } from '../language';
 import { TIERS } from '../names';
+import { useDraft } from '../session/draft';
 import { useRights } from '../session/session';
+import { ActionButton } from '../ui/actions';
 import { Fold } from '../ui/fold';
 import { Form } from '../ui/form';
 import { MemberPicker } from '../ui/member-picker';
@@ -58,22 +60,36 @@ function settingsOf({ isOpenToAll, hasOwnCommands, ...values }: Values): Sent<'/
 }
 
 export function BotSettings({ bot }: { bot: Bot }): ReactNode {
-  const administers = useRights().canOnBot('administer', bot);
+  const { canOnBot } = useRights();
+  const administers = canOnBot('administer', bot);
   const runtimes = api.useSuspenseQuery('get', '/api/v1/runtimes').data.items.map(({ name }) => name);
   const workspaces = useWorkspaces().map(({ slug }) => slug);
-  const form = useForm<Values>({ initialValues: valuesOf(bot) });
-  const saved = useRef<Record<string, unknown>>(settingsOf(form.values));
+  const [draft, setDraft] = useDraft<Partial<Values>>(`bot ${bot.id}`);
+  const stored = valuesOf(bot);
+  const form = useForm<Values>({
+    initialValues: { ...stored, ...draft },
+    onValuesChange(values, before) {
+      const edited = Object.entries(values).filter(([name, value]) => value !== before[name as keyof Values]);
+      setDraft({ ...draft, ...Object.fromEntries(edited) });
+    },
+  });
 
   /** Only what was touched is sent, so that a default does not turn into a setting, nor a colleague's change get undone. */
-  async function submit(values: Values): Promise<void> {
-    const touched = Object.entries(settingsOf(values)).filter(
-      ([field, value]) => JSON.stringify(value) !== JSON.stringify(saved.current[field]),
+  async function submit(): Promise<void> {
+    const before: Record<string, unknown> = settingsOf(stored);
+    const touched = Object.entries(settingsOf({ ...stored, ...draft })).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
     );
     await client.PATCH('/api/v1/bots/{bot}', {
       params: { path: { bot: bot.slug } },
       body: Object.fromEntries(touched),
     });
-    saved.current = settingsOf(values);
+    setDraft(undefined);
+  }
+
+  function discard(): void {
+    form.setValues(stored);
+    setDraft(undefined);
   }
 
   const check = (name: keyof Values): ReturnType<typeof form.getInputProps> =>
@@ -83,6 +99,8 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
       form={form}
       submit={submit}
       fields={FIELDS}
+      isReadOnly={!canOnBot('update', bot)}
+      beside={draft && <ActionButton size="sm" label={t('Discard changes', '放弃修改')} run={discard} />}
       done={t('Saved. It holds from the next turn.', '已保存，从下一次任务起生效。')}
     >
       <Card>
@@ -109,6 +127,7 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
               <TagsInput
                 label={t('Safe commands', '安全命令')}
                 placeholder="npm test"
+                splitChars={[]}
                 {...form.getInputProps('safeCommands')}
               />
             )}
@@ -123,16 +142,15 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
         {!form.values.isOpenToAll && (
           <MemberPicker label={t('Who may use it', '可使用的人')} {...form.getInputProps('members')} />
         )}
-        {administers && (
-          <MemberPicker
-            label={t('Maintainers', '维护者')}
-            description={t(
-              'They can change the bot and approve its work, if their role is Maintainer.',
-              '角色为“维护者”的人列入这里后，可以修改机器人并审批它的工作。',
-            )}
-            {...form.getInputProps('maintainers')}
-          />
-        )}
+        <MemberPicker
+          disabled={!administers}
+          label={t('Maintainers', '维护者')}
+          description={t(
+            'They can change the bot and approve its work, if their role is Maintainer.',
+            '角色为“维护者”的人列入这里后，可以修改机器人并审批它的工作。',
+          )}
+          {...form.getInputProps('maintainers')}
+        />
       </Card>
       <Fold label={t('Advanced', '高级设置')}>
         <Card>

@@ -55,7 +55,7 @@ export function NewBot({ onDone }: { onDone: (bot: Bot) => void }): ReactNode {
       <SimpleGrid cols={2}>
         <TextInput label={t('Name', '名字')} data-autofocus {...form.getInputProps('name')} />
         <TextInput
-          label={t('Short name', '简称')}
+          label={t('Short name', '英文标识')}
           placeholder={proposedSlug}
           autoCapitalize="none"
           {...form.getInputProps('slug')}

@@ -1,10 +1,11 @@
-import { NumberInput, Select, SimpleGrid, TagsInput } from '@mantine/core';
+import { NumberInput, Select, SimpleGrid } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { Channel, Sent } from '../api/types';
 import { t } from '../language';
 import { Form } from '../ui/form';
 import { MemberPicker } from '../ui/member-picker';
+import { WordsInput } from '../ui/words-input';
 
 type Own = Channel['settings'];
 type Changes = NonNullable<Sent<'/api/v1/bots/{bot}/rooms/{id}', 'patch'>['settings']>;
@@ -34,6 +35,10 @@ const CHOICES = {
   ],
   answerEveryone: [t('Addressing everyone counts as a mention', '@所有人 也算 @ 它'), YES_NO],
   outsiders: [t('It hears people from outside', '接受公司以外的人'), YES_NO],
+  audience: [
+    t('Who may use it here', '谁可以在此使用'),
+    { all: t('Everyone who may use the bot', '所有能使用该机器人的人'), listed: t('Only some people', '仅限部分人') },
+  ],
   language: [
     t("Workmate's own words", 'Workmate 提示语的语言'),
     { auto: t('As people write', '跟随对话'), en: 'English', zh: '中文' },
@@ -51,6 +56,7 @@ function typedOf(own: Own): Record<string, Typed> {
     ...own,
     keywords: own.keywords ?? [],
     members: Array.isArray(own.members) ? own.members : [],
+    audience: Array.isArray(own.members) ? 'listed' : own.members,
   };
   const names = [...Object.keys(CHOICES), ...Object.keys(NUMBERS), 'keywords', 'members'];
   return Object.fromEntries(
@@ -63,14 +69,23 @@ function settingOf(typed: Typed): unknown {
   return typed === 'true' || typed === 'false' ? typed === 'true' : typed;
 }
 
+function settingsOf({ audience = '', members, ...plain }: Record<string, Typed>): Record<string, unknown> {
+  const settings = Object.entries(plain).map(([name, typed]): [string, unknown] => [name, settingOf(typed)]);
+  return { ...Object.fromEntries(settings), members: audience === 'listed' ? members : settingOf(audience) };
+}
+
 /** What is left empty is inherited: by a group from its channel, and by a channel from Workmate. */
 export function RoomSettingsForm({ own, save }: { own: Own; save: (changes: Changes) => Promise<void> }): ReactNode {
   const form = useForm({ initialValues: { settings: typedOf(own) } });
   function submit({ settings }: typeof form.values): Promise<void> {
-    const touched = Object.entries(settings).filter(
-      ([name, value]) => String(value) !== String(form.getInitialValues().settings[name]),
+    const before: Record<string, unknown> = settingsOf(typedOf(own));
+    return save(
+      Object.fromEntries(
+        Object.entries(settingsOf(settings)).filter(
+          ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+        ),
+      ),
     );
-    return save(Object.fromEntries(touched.map(([name, value]) => [name, settingOf(value)])));
   }
   return (
     <Form form={form} submit={submit} fields={{ keywords: 'settings.keywords' }}>
@@ -87,15 +102,17 @@ export function RoomSettingsForm({ own, save }: { own: Own; save: (changes: Chan
           <NumberInput key={name} label={label} placeholder={INHERITED} {...form.getInputProps(`settings.${name}`)} />
         ))}
       </SimpleGrid>
-      <TagsInput
+      <WordsInput
         label={t('Keywords', '关键词')}
-        splitChars={[',', '，', '、']}
+        separators={/[,，、;；]/}
         {...form.getInputProps('settings.keywords')}
       />
-      <MemberPicker
-        label={t('Only these people may use it here', '仅限这些人在此使用')}
-        {...form.getInputProps('settings.members')}
-      />
+      {form.values.settings.audience === 'listed' && (
+        <MemberPicker
+          label={t('Only these people may use it here', '仅限这些人在此使用')}
+          {...form.getInputProps('settings.members')}
+        />
+      )}
     </Form>
   );
 }

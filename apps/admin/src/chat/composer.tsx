@@ -1,5 +1,5 @@
 import { ActionIcon, Button, FileButton, Group, Stack, Text, Textarea } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { useIsMutating, useMutation } from '@tanstack/react-query';
 import { ArrowUp, Paperclip, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { isPassing, refresh } from '../api/client';
@@ -8,6 +8,7 @@ import { MAX_UPLOAD_MB } from '../api/transfers';
 import type { Bot } from '../api/types';
 import { t } from '../language';
 import { useDraft } from '../session/draft';
+import { Markdown } from '../ui/markdown';
 import { Notice } from '../ui/status';
 import classes from './chat.module.css';
 import { newMessageId, sendMessage } from './sending';
@@ -19,7 +20,17 @@ export function Composer({ bot, onSent }: { bot: Bot; onSent: () => void }): Rea
   const [draft, setDraft] = useDraft<{ id: string; text: string }>(`chat ${bot.id}`);
   const [files, setFiles] = useState<File[]>([]);
   const resetPicker = useRef<() => void>(null);
-  const { mutate, isPending, isPaused, error, reset } = useMutation({
+  // A message may still be on its way from before the person looked at another page.
+  const mutationKey = ['message', bot.id];
+  const isPending = useIsMutating({ mutationKey }) > 0;
+  const {
+    mutate,
+    data: reply,
+    isPaused,
+    error,
+    reset,
+  } = useMutation({
+    mutationKey,
     mutationFn: (message: { id: string; text: string }) => sendMessage(bot.slug, message, files),
     networkMode: 'online',
     retry: (failures, failure) => isPassing(failure) && failures < RETRIES,
@@ -40,7 +51,9 @@ export function Composer({ bot, onSent }: { bot: Bot; onSent: () => void }): Rea
     setFiles(attached);
   }
   const attach = (added: Iterable<File>): void => edit(draft?.text ?? '', [...files, ...added]);
-  const send = (): void => void (draft && !isEmpty && !isPending && mutate(draft));
+  function send(): void {
+    if (draft && !isEmpty && !isPending) mutate(draft);
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     // With an input method, Enter picks a word. Safari tells that only by this code.
@@ -53,6 +66,11 @@ export function Composer({ bot, onSent }: { bot: Bot; onSent: () => void }): Rea
   return (
     <Stack gap="xs" className={classes.column} pt={4}>
       {error && <Notice tone="bad">{explain(error)}</Notice>}
+      {reply?.includes('#wml_') && (
+        <Notice tone="plain">
+          <Markdown text={reply} />
+        </Notice>
+      )}
       {isPaused && (
         <Notice tone="warning">
           {t('You are offline. This is sent as soon as you are back.', '网络已断开，恢复后会自动发送。')}

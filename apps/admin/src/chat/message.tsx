@@ -14,7 +14,9 @@ interface Props {
   children?: ReactNode;
 }
 
-const bringIntoView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'center' });
+const bringIntoView = (element: HTMLElement | null): void => {
+  element?.scrollIntoView({ block: 'center' });
+};
 
 function Marked({ text, quote }: { text: string; quote: string }): ReactNode {
   const at = quote ? text.indexOf(quote) : -1;

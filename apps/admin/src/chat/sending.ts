@@ -6,19 +6,17 @@ import { WEB_ROOM } from '../names';
 /** Sending the same `id` again is safe. `randomUUID` would be missing on a page that is not served by HTTPS. */
 export const newMessageId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
+/** Resolves with Workmate's own answer, where no turn was started. */
 export async function sendMessage(
   bot: string,
   { id, text }: { id: string; text: string },
   files: File[] = [],
-): Promise<void> {
+): Promise<string | undefined> {
   const params = { path: { bot } };
-  const message = {
-    room: WEB_ROOM,
-    id,
-    text: text.trim() ? text : files.map(({ name }) => name).join(', '),
-    holdWork: true as const,
-  };
-  if (files.length === 0) return void (await client.POST('/api/v1/bots/{bot}/messages', { params, body: message }));
+  const words = text.trim() ? text : files.map(({ name }) => name).join(', ');
+  const message = { room: WEB_ROOM, id, text: words, holdWork: true, language: t('en', 'zh') as 'en' | 'zh' } as const;
+  if (files.length === 0)
+    return (await client.POST('/api/v1/bots/{bot}/messages', { params, body: message })).data?.reply;
   refuseLarger(
     MAX_UPLOAD_MB,
     t('this message', '这条消息'),
@@ -27,5 +25,5 @@ export async function sendMessage(
   const form = new FormData();
   form.append('message', JSON.stringify(message));
   for (const file of files) form.append('files', file);
-  await client.POST('/api/v1/bots/{bot}/messages/with-files', { params, ...rawBody(form) });
+  return (await client.POST('/api/v1/bots/{bot}/messages/with-files', { params, ...rawBody(form) })).data?.reply;
 }

@@ -2,7 +2,7 @@ import { ActionIcon, Anchor, Group, Loader, Stack, Text } from '@mantine/core';
 import { ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { api, client, SETTLED } from '../api/client';
+import { api, client } from '../api/client';
 import type { Turn } from '../api/types';
 import { duration, several } from '../format';
 import { t } from '../language';
@@ -60,18 +60,18 @@ export function LiveTurn({ turn, say }: Props): ReactNode {
 
 const PastPanel = ({ id }: { id: string }): ReactNode => (
   <Panel
-    view={api.useSuspenseQuery('get', '/api/v1/turns/{id}/view', { params: { path: { id } } }, SETTLED).data}
+    view={api.useSuspenseQuery('get', '/api/v1/turns/{id}/view', { params: { path: { id } } }).data}
     mostTools={Infinity}
   />
 );
 
-/** The review ends a little after its turn. */
+/** The review ends a little after its turn. No action waits for this long question, and its answer is not kept. */
 export function Remembered({ turn: { id, bot } }: Props): ReactNode {
   const { data } = api.useQuery(
     'get',
     '/api/v1/turns/{id}/memory',
     { params: { path: { id }, query: { wait: REVIEW_SECONDS } } },
-    SETTLED,
+    { meta: { isSettled: true }, gcTime: 0, refetchInterval: ({ state }) => state.data?.isReviewed === false && 1000 },
   );
   return data?.items.map(({ entryId, text, isLive }) => (
     <Anchor key={entryId + text} component={Link} href={`/bots/${bot}/memory`} size="xs" c="dimmed">

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { api, client } from '../api/client';
 import { t } from '../language';
 import { useRights } from '../session/session';
-import { Form } from '../ui/form';
+import { Form, touchedIn } from '../ui/form';
 
 /** With `onDone`, it is a step of the set-up, and proposes the browser's time zone. */
 export function CompanyForm({ onDone }: { onDone?: () => void }): ReactNode {
@@ -17,7 +17,7 @@ export function CompanyForm({ onDone }: { onDone?: () => void }): ReactNode {
       isReadOnly={!useRights().can('update', 'Company')}
       label={onDone && t('Continue', '继续')}
       done={onDone ? undefined : t('Saved', '已保存')}
-      submit={(body) => client.PATCH('/api/v1/company', { body }).then(onDone)}
+      submit={(values) => client.PATCH('/api/v1/company', { body: onDone ? values : touchedIn(form) }).then(onDone)}
     >
       <TextInput maw={420} label={t('Company name', '公司名称')} {...form.getInputProps('name')} />
       <Select

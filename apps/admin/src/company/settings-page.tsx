@@ -1,4 +1,4 @@
-import { Checkbox, NumberInput, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, NumberInput, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { api, client } from '../api/client';
@@ -7,34 +7,32 @@ import { STORED_SECRET } from '../names';
 import { useCompany, useRights } from '../session/session';
 import { ActionButton } from '../ui/actions';
 import { Copyable } from '../ui/code';
-import { Form, given, SecretInput } from '../ui/form';
+import { Form, given, SecretInput, touchedIn } from '../ui/form';
 import { Card, Page, Section } from '../ui/page';
 import { Status } from '../ui/status';
+import { WordsInput } from '../ui/words-input';
 import { CompanyForm } from './company-form';
 
 function MemoryLimits(): ReactNode {
-  const form = useForm({ initialValues: { memory: api.useSuspenseQuery('get', '/api/v1/company').data.memory } });
+  const form = useForm({ initialValues: api.useSuspenseQuery('get', '/api/v1/company').data.memory });
   return (
     <Form
       form={form}
       done={t('Saved', '已保存')}
       isReadOnly={!useRights().can('update', 'Company')}
-      fields={{ entryCharacters: 'memory.entryCharacters' }}
-      submit={(body) => client.PATCH('/api/v1/company', { body })}
+      fields={{ 'memory.entryCharacters': 'entryCharacters', 'memory.scopeCharacters': 'scopeCharacters' }}
+      submit={() => client.PATCH('/api/v1/company', { body: { memory: touchedIn(form) } })}
     >
       <SimpleGrid cols={2} maw={420}>
-        <NumberInput
-          label={t('Characters in an entry', '每条的字数上限')}
-          {...form.getInputProps('memory.entryCharacters')}
-        />
+        <NumberInput label={t('Characters in an entry', '每条的字数上限')} {...form.getInputProps('entryCharacters')} />
         <NumberInput
           label={t('Characters in a scope', '每个范围的字数上限')}
-          {...form.getInputProps('memory.scopeCharacters')}
+          {...form.getInputProps('scopeCharacters')}
         />
       </SimpleGrid>
       <Checkbox
         label={t("Public groups feed the whole company's memory", '公开群的内容可进入全公司的记忆')}
-        {...form.getInputProps('memory.teamLearns', { type: 'checkbox' })}
+        {...form.getInputProps('teamLearns', { type: 'checkbox' })}
       />
     </Form>
   );
@@ -96,10 +94,10 @@ function SingleSignOn(): ReactNode {
               {...form.getInputProps('clientSecret')}
             />
           </SimpleGrid>
-          <TagsInput
+          <WordsInput
             label={t('Domains that join without an invitation', '无需邀请即可加入的域名')}
             description={t('Leave it empty to let only invited people in.', '留空则只有受邀的人可以登录。')}
-            splitChars={[',', ' ', '，', ';']}
+            separators={/[\s,，、;；]/}
             {...form.getInputProps('domains')}
           />
         </Form>

@@ -1,12 +1,12 @@
 import { Anchor } from '@mantine/core';
-import { useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { api, client, hasCode } from '../api/client';
+import { api } from '../api/client';
 import { MessageView } from '../chat/message';
 import { t } from '../language';
 import { Card, Page } from '../ui/page';
 import { ConversationView } from './conversation-page';
+import { useIsReadable } from './readable';
 
 /** Where a source leads. Someone who may not read its whole group is shown their own message alone. */
 export default function MessagePage(): ReactNode {
@@ -14,14 +14,7 @@ export default function MessagePage(): ReactNode {
   const { conversationId, author, text, sentAt, url } = api.useSuspenseQuery('get', '/api/v1/messages/{id}', {
     params: { path: { id } },
   }).data;
-  const { data: mayReadAll } = useSuspenseQuery({
-    queryKey: ['readable', conversationId],
-    queryFn: () =>
-      client.GET('/api/v1/conversations/{id}', { params: { path: { id: conversationId } } }).then(
-        () => true,
-        (error: Error) => (hasCode(error, 'conversation_not_found') ? false : Promise.reject(error)),
-      ),
-  });
+  const mayReadAll = useIsReadable(conversationId);
   const quote = new URLSearchParams(location.hash.slice(1)).get('quote') ?? '';
   if (mayReadAll) return <ConversationView id={conversationId} wanted={{ id, quote }} />;
   return (

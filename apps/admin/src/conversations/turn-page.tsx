@@ -17,6 +17,7 @@ import { Card, Lines, Page, Section } from '../ui/page';
 import { Notice, TurnStatus } from '../ui/status';
 import { ModelRequest, ModelResponse } from './model-call';
 import { asText, type Moment, momentsOf, wordsIn } from './moments';
+import { useIsReadable } from './readable';
 
 type TurnRecord = Got<'/api/v1/turns/{id}/record'>;
 
@@ -144,6 +145,7 @@ export default function TurnPage(): ReactNode {
   const { id = '' } = useParams();
   const turn = api.useSuspenseQuery('get', '/api/v1/turns/{id}/record', { params: { path: { id } } }).data;
   const [nameOf, { can }] = [useBotName(), useRights()];
+  const isReadable = useIsReadable(turn.conversationId);
   const facts: [string, ReactNode][] = [
     [t('Outcome', '结果'), <TurnStatus key="status" status={turn.status} />],
     [t('Took', '耗时'), turn.endedAt ? duration(Date.parse(turn.endedAt) - Date.parse(turn.createdAt)) : '–'],
@@ -157,7 +159,11 @@ export default function TurnPage(): ReactNode {
         `${turn.requesterName} 向 ${nameOf(turn.bot)} 提出的任务`,
       )}
       about={`${fullTime(turn.createdAt)} · ${t(`revision ${turn.revision}`, `版本 ${turn.revision}`)}`}
-      parent={{ href: `/conversations/${turn.conversationId}/turns`, label: t('Its conversation', '所在会话') }}
+      parent={
+        isReadable
+          ? { href: `/conversations/${turn.conversationId}/turns`, label: t('Its conversation', '所在会话') }
+          : undefined
+      }
     >
       <Card>
         {turn.request && <Text lineClamp={3}>{turn.request}</Text>}

@@ -62,7 +62,7 @@ function ByProvider({ company }: { company: string | null }): ReactNode {
   return (
     <Form form={form} label={t('Continue', '继续')} isFullWidth submit={submit}>
       <TextInput
-        label={t("Your company's short name", '公司简称')}
+        label={t("Your company's short name", '公司标识（英文）')}
         autoCapitalize="none"
         {...form.getInputProps('company')}
       />

@@ -1,6 +1,6 @@
 import { Button, FileInput, Group, Select, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { answerOf, client, rawBody, SETTLED } from '../api/client';
 import { explain } from '../api/problems';
 import type { operations } from '../api/schema.generated';
@@ -81,6 +81,12 @@ export default function ImportPage(): ReactNode {
     queryFn: picked ? () => send(picked.file, encoding, true) : skipToken,
     ...SETTLED,
   });
+  const resetPicker = useRef<() => void>(null);
+  function pick(file: File | null): void {
+    if (file) setPicked({ file, at: Date.now() });
+    // So that the same file can be picked again once it is corrected.
+    resetPicker.current?.();
+  }
   const rows = imported ?? preview.data;
   const good = rows?.filter(({ problem }) => !problem).length ?? 0;
 
@@ -103,7 +109,8 @@ export default function ImportPage(): ReactNode {
             placeholder={t('Choose a file', '选择文件')}
             accept=".csv,.tsv,.txt"
             value={picked?.file ?? null}
-            onChange={(file) => file && setPicked({ file, at: Date.now() })}
+            resetRef={resetPicker}
+            onChange={pick}
           />
           <Select
             w={260}

@@ -6,7 +6,7 @@ import type { Member } from '../api/types';
 import { t } from '../language';
 import { ROLES } from '../names';
 import { useRights } from '../session/session';
-import { Form, given } from '../ui/form';
+import { Form, given, touchedIn } from '../ui/form';
 import { type Invited, InvitationLink } from './invitation-link';
 
 function RoleSelect(props: SelectProps): ReactNode {
@@ -47,12 +47,18 @@ export function EditMember({ member, close }: { member: Member; close: () => voi
   const { id, name, role, readsDirectChats } = member;
   const form = useForm({ initialValues: { name, role, readsDirectChats } });
   const mayEntrust = useRights().can('entrust', 'Member', member) && member.status === 'active';
+  const [invited, setInvited] = useState<Invited>();
+  async function submit(): Promise<void> {
+    const [params, body] = [{ path: { id } }, touchedIn(form)];
+    await client.PATCH('/api/v1/members/{id}', { params, body });
+    // A change of role ends an invitation.
+    if (body.role && member.status === 'invited')
+      setInvited(await answerOf(client.POST('/api/v1/members/{id}/invitation', { params })));
+    else close();
+  }
+  if (invited) return <InvitationLink {...invited} />;
   return (
-    <Form
-      form={form}
-      fields={{ last_owner: 'role' }}
-      submit={(body) => client.PATCH('/api/v1/members/{id}', { params: { path: { id } }, body }).then(close)}
-    >
+    <Form form={form} fields={{ last_owner: 'role' }} submit={submit}>
       <TextInput label={t('Name', '姓名')} data-autofocus {...form.getInputProps('name')} />
       <RoleSelect {...form.getInputProps('role')} />
       {mayEntrust && (

@@ -1,4 +1,4 @@
-import { Button, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -17,11 +17,17 @@ import { Status } from '../ui/status';
 import { type Invited, InvitationLink } from './invitation-link';
 import { EditMember, Invite } from './member-forms';
 
-function Members({ q }: { q: string }): ReactNode {
+const STATUS = {
+  active: ['good', t('Active', '已加入')],
+  invited: ['plain', t('Invited', '已邀请')],
+  removed: ['plain', t('Removed', '已移除')],
+} as const;
+
+function Members({ q, removed }: { q: string; removed: boolean }): ReactNode {
   const { can } = useRights();
   const list = usePages(
-    ['members', q],
-    (page) => client.GET('/api/v1/members', { params: { query: { ...page, q } } }),
+    ['members', q, removed],
+    (page) => client.GET('/api/v1/members', { params: { query: { ...page, q, removed: String(removed) } } }),
     500,
   );
   const [edited, setEdited] = useState<Member>();
@@ -35,12 +41,12 @@ function Members({ q }: { q: string }): ReactNode {
       <ActionMenu
         of={name}
         actions={[
-          { label: t('Edit', '编辑'), run: () => setEdited(member) },
+          !removed && { label: t('Edit', '编辑'), run: () => setEdited(member) },
           member.status === 'invited' && {
             label: t('Invite again', '重新邀请'),
             run: async () => setInvited(await answerOf(client.POST('/api/v1/members/{id}/invitation', { params }))),
           },
-          {
+          !removed && {
             label: t('Remove', '移除'),
             run: remove,
             warning: t(
@@ -49,9 +55,11 @@ function Members({ q }: { q: string }): ReactNode {
             ),
           },
           {
-            label: t('Remove and erase', '移除并抹除'),
-            run: () =>
-              remove().then(() => client.POST('/api/v1/members/{id}/erase', { params, body: { confirm: true } })),
+            label: removed ? t('Erase', '抹除') : t('Remove and erase', '移除并抹除'),
+            async run() {
+              if (!removed) await remove();
+              await client.POST('/api/v1/members/{id}/erase', { params, body: { confirm: true } });
+            },
             warning: t(
               `All that ${name} has said is erased for good, with the memory and logs that hold it. This cannot be undone.`,
               `${name} 说过的所有内容，以及含有这些内容的记忆和日志，都将被永久抹除，无法恢复。`,
@@ -84,12 +92,7 @@ function Members({ q }: { q: string }): ReactNode {
           {
             title: t('Status', '状态'),
             isWide: true,
-            cell: ({ status }) =>
-              status === 'active' ? (
-                <Status tone="good">{t('Active', '已加入')}</Status>
-              ) : (
-                <Status tone="plain">{t('Invited', '已邀请')}</Status>
-              ),
+            cell: ({ status }) => <Status tone={STATUS[status][0]}>{STATUS[status][1]}</Status>,
           },
           { width: '28px', cell: menuOf },
         ]}
@@ -111,6 +114,7 @@ function Members({ q }: { q: string }): ReactNode {
 export default function MembersPage(): ReactNode {
   const [typed, setTyped] = useState('');
   const [q] = useDebouncedValue(typed, 200);
+  const [removed, setRemoved] = useState(false);
   const search = t('Search members', '搜索成员');
   const actions = useRights().can('create', 'Member') && (
     <>
@@ -129,17 +133,25 @@ export default function MembersPage(): ReactNode {
       )}
       actions={actions}
     >
-      <TextInput
-        type="search"
-        maw={320}
-        maxLength={200}
-        leftSection={<Search />}
-        aria-label={search}
-        placeholder={search}
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
-      <Members q={q} />
+      <Group justify="space-between">
+        <TextInput
+          type="search"
+          w={320}
+          maw="100%"
+          maxLength={200}
+          leftSection={<Search />}
+          aria-label={search}
+          placeholder={search}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <Checkbox
+          label={t('Show removed members', '查看已移除的成员')}
+          checked={removed}
+          onChange={(event) => setRemoved(event.target.checked)}
+        />
+      </Group>
+      <Members q={q} removed={removed} />
     </Page>
   );
 }

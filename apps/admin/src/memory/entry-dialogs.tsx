@@ -33,7 +33,7 @@ export function EntryForm({ text, save }: { text: string; save: (text: string) =
         description={`${Array.from(form.values.text).length} / ${entryCharacters}`}
         autosize
         minRows={3}
-        autoFocus
+        data-autofocus
         {...form.getInputProps('text')}
       />
     </Form>

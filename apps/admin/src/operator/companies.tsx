@@ -40,7 +40,7 @@ export function NewCompany(): ReactNode {
     <Form form={form} submit={submit} label={t('Create and invite', '创建并邀请')} fields={{ slug_taken: 'slug' }}>
       <TextInput label={t('Company name', '公司名称')} data-autofocus {...form.getInputProps('name')} />
       <TextInput
-        label={t('Short name', '简称')}
+        label={t('Short name', '英文标识')}
         placeholder={slugOf(form.values.name)}
         description={t(
           'Latin letters and digits. People type it for single sign-on.',

@@ -1,24 +1,39 @@
 import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
+import type { Got } from '../api/types';
 import { ApprovalCard } from '../chat/approval-card';
+import { useStanding } from '../chat/standing';
 import { t } from '../language';
-import { useRights } from '../session/session';
+import { useMe } from '../session/session';
 import { DialogButton } from '../ui/dialog';
 import { Lines, Section } from '../ui/page';
 import { Named } from '../ui/rows';
 import { Time } from '../ui/status';
 
+type Approval = Got<'/api/v1/approvals/{id}'>;
+
+interface Props {
+  approval: Approval;
+  onDone: () => void;
+}
+
+/** Someone's own proposal is listed for them even where they do not maintain its bot. */
+function OwnProposal(props: Props): ReactNode {
+  const turn = api.useSuspenseQuery('get', '/api/v1/turns/{id}/record', {
+    params: { path: { id: props.approval.turnId } },
+  }).data;
+  return <ApprovalCard {...props} mayAnswer={useStanding(turn).maintains} />;
+}
+
 /** Nothing is allowed from the list, which shows only the beginning of it. */
 function Review({ id, close }: { id: string; close: () => void }): ReactNode {
-  const approval = api.useSuspenseQuery('get', '/api/v1/approvals/{id}', { params: { path: { id } } }).data;
-  const mayAnswer = useRights().can('update', 'Bot') || approval.kind === 'permission';
-  return (
-    <ApprovalCard
-      approval={{ ...approval, summary: approval.summary.split('\n')[0] ?? '' }}
-      mayAnswer={mayAnswer}
-      onDone={close}
-    />
+  const found = api.useSuspenseQuery('get', '/api/v1/approvals/{id}', { params: { path: { id } } }).data;
+  const props = { approval: { ...found, summary: found.summary.split('\n')[0] ?? '' }, onDone: close };
+  return found.requesterId === useMe().id && found.kind === 'protected' ? (
+    <OwnProposal {...props} />
+  ) : (
+    <ApprovalCard {...props} mayAnswer />
   );
 }
 

@@ -6,7 +6,7 @@ import { api } from '../api/client';
 import { useBotName, useBots } from '../api/pages';
 import { wordsFor } from '../api/problems';
 import type { Got } from '../api/types';
-import { count } from '../format';
+import { count, money } from '../format';
 import { t } from '../language';
 import { DIRECT_CHAT, platformName, UNNAMED_GROUP } from '../names';
 import { realm } from '../session/realm';
@@ -53,7 +53,7 @@ function SetUpReminder(): ReactNode {
 }
 
 function Troubles({ channels, failures, failedDeliveries }: State): ReactNode {
-  const [nameOf, { can }] = [useBotName(), useRights()];
+  const [nameOf, bots, { can, canOnBot }] = [useBotName(), useBots(), useRights()];
   const troubles = [
     ...channels
       .filter(({ health }) => health.problems.length > 0)
@@ -69,7 +69,10 @@ function Troubles({ channels, failures, failedDeliveries }: State): ReactNode {
         bot: go(`/bots/${bot}`, t('Open the bot', '查看机器人')),
         conversations: go(`/conversations?bot=${bot}`, t('Open its conversations', '查看会话')),
       };
-      const isForAdmin = to !== 'conversations' && !can('update', to === 'bot' ? 'Bot' : 'Provider');
+      const isForAdmin =
+        to === 'bot'
+          ? !bots.some((each) => each.slug === bot && canOnBot('update', each))
+          : to === 'providers' && !can('update', 'Provider');
       return {
         what: `${nameOf(bot)} · ${cause} (${count(times)}×)`,
         remedy: isForAdmin ? t('Tell an admin.', '请告知管理员。') : remedy,
@@ -137,6 +140,21 @@ function Running({ turns }: State): ReactNode {
   );
 }
 
+function Usage(): ReactNode {
+  const { inputTokens, outputTokens, cost } = api.useSuspenseQuery('get', '/api/v1/usage').data;
+  const [read, written] = [count(inputTokens), count(outputTokens)];
+  return (
+    <Section title={t('This month', '本月用量')}>
+      <Lines>
+        <Named
+          name={t(`Cost: ${money(cost)}`, `费用：${money(cost)}`)}
+          below={t(`${read} tokens in, ${written} out`, `输入 ${read} token，输出 ${written} token`)}
+        />
+      </Lines>
+    </Section>
+  );
+}
+
 export default function OverviewPage(): ReactNode {
   const state = api.useSuspenseQuery('get', '/api/v1/overview', {}, { refetchInterval: 3000 }).data;
   const { can, canOnBot } = useRights();
@@ -160,6 +178,11 @@ export default function OverviewPage(): ReactNode {
       <Troubles {...state} />
       <Approvals />
       <Running {...state} />
+      {can('read', 'Usage') && (
+        <Guarded>
+          <Usage />
+        </Guarded>
+      )}
     </Page>
   );
 }

@@ -198,7 +198,9 @@ export function ProviderForm({ saved, onDone }: { saved?: Provider; onDone: () =
       />
       <SimpleGrid cols={2} spacing="sm">
         <Select label={t('Protocol', '接口协议')} data={APIS} {...form.getInputProps('api')} />
-        {!saved && <TextInput label={t('Short name', '简称')} autoCapitalize="none" {...form.getInputProps('slug')} />}
+        {!saved && (
+          <TextInput label={t('Short name', '英文标识')} autoCapitalize="none" {...form.getInputProps('slug')} />
+        )}
       </SimpleGrid>
       {form.values.models.map((_, place) => (
         <ModelFields key={place} form={form} place={place} />

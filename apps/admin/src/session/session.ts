@@ -1,6 +1,6 @@
 import { createMongoAbility, type MongoAbility, type RawRuleOf, subject } from '@casl/ability';
 import { useSuspenseQuery } from '@tanstack/react-query';
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { api, client, SESSION } from '../api/client';
 import type { Bot, Got } from '../api/types';
 import { enter, realm } from './realm';
@@ -19,7 +19,27 @@ export function useCompany(): Session['companies'][number] | undefined {
   return useSession().companies.find(({ id }) => id === realm.current);
 }
 
-export const useMe = (): Got<'/api/v1/me'> => api.useSuspenseQuery('get', '/api/v1/me', {}, { staleTime: 30_000 }).data;
+let firstMemberId: string | undefined;
+
+export function useMe(): Got<'/api/v1/me'> {
+  const me = api.useSuspenseQuery('get', '/api/v1/me', {}, { staleTime: 10_000 }).data;
+  // Someone else has signed in through another tab, and must not see what this one holds.
+  useEffect(() => {
+    firstMemberId ??= me.id;
+    if (me.id !== firstMemberId) location.reload();
+  }, [me.id]);
+  return me;
+}
+
+const signOuts = new BroadcastChannel('workmate-sign-out');
+
+function forgetAll(): void {
+  // Drafts are kept there.
+  sessionStorage.clear();
+  enter(undefined, '/sign-in');
+}
+
+signOuts.addEventListener('message', forgetAll);
 
 /** By the very rules that the API judges the member by. */
 export function useRights(): Rights {
@@ -39,7 +59,6 @@ export function useRights(): Rights {
 
 export async function signOut(): Promise<void> {
   await client.DELETE('/api/v1/session');
-  // Drafts are kept there.
-  sessionStorage.clear();
-  enter(undefined, '/sign-in');
+  signOuts.postMessage(null);
+  forgetAll();
 }

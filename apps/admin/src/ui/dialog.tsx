@@ -19,7 +19,7 @@ export function Dialog({
   onClose: () => void;
 }): ReactNode {
   const [opener] = useState(openerNow);
-  useEffect(() => () => void (opener instanceof HTMLElement && opener.focus()), [opener]);
+  useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
   return (
     <Modal opened returnFocus={false} {...props}>
       <Guarded>{children}</Guarded>

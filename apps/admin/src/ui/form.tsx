@@ -46,7 +46,8 @@ export function Form<Values extends Record<string, unknown>>(props: Props<Values
   } = useMutation({
     mutationFn: submit,
     onMutate: () => setOthers([]),
-    async onSuccess() {
+    async onSuccess(_answer, values) {
+      form.resetDirty(values);
       if (done) toast(done);
       await refresh();
     },
@@ -77,7 +78,7 @@ export function Form<Values extends Record<string, unknown>>(props: Props<Values
       onSubmit={(event) => {
         // React passes the event of a form in a dialog on to the form that opened it.
         event.stopPropagation();
-        form.onSubmit((values) => void (isPending || mutate(values)))(event);
+        form.onSubmit((values) => (isPending ? undefined : mutate(values)))(event);
       }}
     >
       <Stack component="fieldset" {...{ disabled: isReadOnly }} bd={0} p={0} m={0} miw={0}>
@@ -110,3 +111,12 @@ export function SecretInput(props: PasswordInputProps): ReactNode {
 
 /** An empty field is one that was not given. */
 export const given = (typed: string): string | undefined => typed.trim() || undefined;
+
+/** The fields that differ from how the form was opened or last saved. Sending the others could undo a colleague's change. */
+export function touchedIn<Values extends Record<string, unknown>>(form: UseFormReturnType<Values>): Partial<Values> {
+  const before = form.getInitialValues();
+  const touched = Object.entries(form.getValues()).filter(
+    ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
+  );
+  return Object.fromEntries(touched) as Partial<Values>;
+}

@@ -1,4 +1,4 @@
-import { Text, VisuallyHidden } from '@mantine/core';
+import { Button, Text, VisuallyHidden } from '@mantine/core';
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { type CSSProperties, type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
@@ -32,7 +32,13 @@ const template = (columns: { width?: string }[]): string =>
   columns.map(({ width = '1fr' }) => (width.endsWith('fr') ? `minmax(0, ${width})` : width)).join(' ');
 
 /** A table of any length. Only the rows near the screen are in the document. */
-export function Rows<Item>({ label, list: { items, more, hasMore }, columns, keyOf, empty }: Props<Item>): ReactNode {
+export function Rows<Item>({
+  label,
+  list: { items, more, hasMore, retry },
+  columns,
+  keyOf,
+  empty,
+}: Props<Item>): ReactNode {
   const [body, setBody] = useState<HTMLElement | null>(null);
   const length = items?.length ?? 0;
   const scrollMargin = body ? Math.round(body.getBoundingClientRect().top + scrollY) : 0;
@@ -55,39 +61,50 @@ export function Rows<Item>({ label, list: { items, more, hasMore }, columns, key
   } as CSSProperties;
   const classOf = ({ isWide }: Column<Item>): string => `${classes.cell} ${isWide ? classes.wide : ''}`;
   return (
-    <div
-      role="table"
-      aria-label={label}
-      aria-rowcount={hasMore ? -1 : length + 1}
-      className={classes.card}
-      style={widths}
-    >
-      <div role="row" aria-rowindex={1} className={`${classes.row} ${classes.head}`}>
-        {columns.map((column, place) => (
-          <div role="columnheader" key={place} className={classOf(column)}>
-            {column.title ?? <VisuallyHidden>{t('Actions', '操作')}</VisuallyHidden>}
-          </div>
-        ))}
-      </div>
+    <>
       <div
-        role="rowgroup"
-        ref={setBody}
-        style={{ height: length * ROW_PIXELS, paddingTop: (shown[0]?.index ?? 0) * ROW_PIXELS, overflowAnchor: 'none' }}
+        role="table"
+        aria-label={label}
+        aria-rowcount={hasMore ? -1 : length + 1}
+        className={classes.card}
+        style={widths}
       >
-        {shown.map(({ index }) => {
-          const item = items[index] as Item;
-          return (
-            <div role="row" key={keyOf(item)} aria-rowindex={index + 2} className={classes.row}>
-              {columns.map((column, place) => (
-                <div role="cell" key={place} className={classOf(column)}>
-                  {column.cell(item)}
-                </div>
-              ))}
+        <div role="row" aria-rowindex={1} className={`${classes.row} ${classes.head}`}>
+          {columns.map((column, place) => (
+            <div role="columnheader" key={place} className={classOf(column)}>
+              {column.title ?? <VisuallyHidden>{t('Actions', '操作')}</VisuallyHidden>}
             </div>
-          );
-        })}
+          ))}
+        </div>
+        <div
+          role="rowgroup"
+          ref={setBody}
+          style={{
+            height: length * ROW_PIXELS,
+            paddingTop: (shown[0]?.index ?? 0) * ROW_PIXELS,
+            overflowAnchor: 'none',
+          }}
+        >
+          {shown.map(({ index }) => {
+            const item = items[index] as Item;
+            return (
+              <div role="row" key={keyOf(item)} aria-rowindex={index + 2} className={classes.row}>
+                {columns.map((column, place) => (
+                  <div role="cell" key={place} className={classOf(column)}>
+                    {column.cell(item)}
+                  </div>
+                ))}
+              </div>
+            );
+          })}
+        </div>
       </div>
-    </div>
+      {retry && (
+        <Button variant="default" onClick={retry}>
+          {t('The rest could not be loaded. Try again', '其余内容未能加载，点此重试')}
+        </Button>
+      )}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Anchor, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link, useParams, useSearchParams } from 'wouter';
+import { Link, useParams } from 'wouter';
+import { useSearch } from 'wouter/use-browser-location';
 import { useWorkspaces } from '../api/pages';
 import type { Workspace } from '../api/types';
 import { t } from '../language';
@@ -37,7 +38,8 @@ function Cloning({ workspace: { gitUrl, mayChange } }: { workspace: Workspace })
 
 export default function WorkspacePage(): ReactNode {
   const { workspace: slug = '', tab = 'files', commit } = useParams();
-  const path = useSearchParams()[0].get('path') ?? '';
+  // The router's own hook would decode a name with "%20" in it twice.
+  const path = new URLSearchParams(useSearch()).get('path') ?? '';
   const workspace = useWorkspaces().find((each) => each.slug === slug);
   const parent = { href: '/workspaces', label: t('Workspaces', '工作区') };
   if (!workspace)

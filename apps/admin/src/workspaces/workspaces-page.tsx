@@ -46,7 +46,7 @@ function Import(): ReactNode {
         {...form.getInputProps('url')}
       />
       <SimpleGrid cols={2}>
-        <TextInput label={t('Short name', '简称')} placeholder={proposedSlug} {...form.getInputProps('slug')} />
+        <TextInput label={t('Short name', '英文标识')} placeholder={proposedSlug} {...form.getInputProps('slug')} />
         <TextInput
           label={t('Branch', '分支')}
           placeholder={t('The default', '默认分支')}

@@ -30,6 +30,7 @@ const readsDirectChats = z
   .describe("Whether they may read other people's direct chats. Only an owner changes it.");
 const MemberChanges = z.strictObject({ name: displayName, role: Role, readsDirectChats }).partial();
 const MemberQuery = PageQuery.extend({
+  removed: z.stringbool().default(false).describe('List those who were removed instead'),
   q: z.string().overwrite(storableText).trim().max(200).optional().describe('Part of a name or an address'),
   ids: z
     .string()

@@ -32,6 +32,7 @@ const NewMessage = z
       .datetime({ offset: true, error: 'must be a time with its zone, such as 2026-03-01T09:30:00+08:00' })
       .refine((time) => time.startsWith('2'), 'must be a time since the year 2000')
       .optional(),
+    language: z.enum(['en', 'zh']).optional().describe("Of Workmate's own words, until people have written in either"),
     holdWork: z
       .literal(true)
       .optional()
