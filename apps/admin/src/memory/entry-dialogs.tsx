@@ -33,7 +33,9 @@ export function EntryForm({ text, save }: { text: string; save: (text: string) =
         description={`${Array.from(form.values.text).length} / ${entryCharacters}`}
         autosize
         minRows={3}
+        // The dialog looks for the one when it opens, and the other holds if this loads later.
         data-autofocus
+        autoFocus
         {...form.getInputProps('text')}
       />
     </Form>
