@@ -8,6 +8,7 @@ import * as fc from 'fast-check';
 import { ChannelsModule } from '#libs/channels';
 import { CANNOT_EDIT, type ChatEvent, Platforms, type Take } from '#libs/conversations';
 import { type Config, Outbound } from '#libs/foundation';
+import { Tickets } from '#libs/tenancy';
 import { type Card, CARD_LIMITS, type Section } from '#libs/turn-view';
 import { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import { type ChatPlatform, type Message, randomId, type Transport } from '../stand-ins/chat/platform.js';
@@ -109,8 +110,15 @@ const ending = new AbortController();
 let platforms: Platforms;
 
 beforeAll(async () => {
-  const module = { module: ChannelsModule, providers: [{ provide: Outbound, useValue: outbound }] };
-  platforms = (await NestFactory.createApplicationContext(module, { logger: false })).get(Platforms);
+  // Tickets need a database, and only registering an app uses them.
+  const providers = [
+    { provide: Outbound, useValue: outbound },
+    { provide: Tickets, useValue: {} },
+  ];
+  const module = { module: ChannelsModule, providers };
+  platforms = (await NestFactory.createApplicationContext(module, { logger: false, abortOnError: false })).get(
+    Platforms,
+  );
 });
 
 afterAll(async () => {
