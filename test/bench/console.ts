@@ -6,7 +6,7 @@ export const [LONG, SHORT] = [10_000, 400];
 const FRAMES = 2100;
 /** Five rows, which is 300 a second at a full frame rate. */
 const PIXELS_A_FRAME = 280;
-const FIRST_PAGES = ['/sign-in', '/', '/chat', '/setup/company'];
+const FIRST_PAGES = ['/sign-in', '/', '/chat', '/setup/company', '/setup/chat', '/setup/channel'];
 
 /** Scrolls on with every frame, and turns round at either end of the whole list. */
 const SCROLL = `(async () => {

@@ -127,7 +127,7 @@ it('loads less than 300 KB of compressed script for the first page, even where o
   const company = await world.company();
   await company.lightBot();
   const visitor = await (await arrive()).signInAs(company);
-  for (const path of ['/sign-in', '/', '/chat', '/setup/company']) {
+  for (const path of ['/sign-in', '/', '/chat', '/setup/company', '/setup/chat', '/setup/channel']) {
     const bytes = await visitor.scriptBytesOf(path);
     expect({ path, bytes, isWithin: bytes > 100_000 && bytes < 300_000 }).toMatchObject({ isWithin: true });
   }
