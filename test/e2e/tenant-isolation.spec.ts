@@ -20,7 +20,16 @@ beforeAll(async () => {
 
 describe('the schema', () => {
   /** Every other table is a tenant's. */
-  const NOT_A_TENANTS = ['migration', 'replica', 'installation', 'operator', 'operator_credential', 'attempt'];
+  const NOT_A_TENANTS = [
+    'migration',
+    'replica',
+    'installation',
+    'operator',
+    'operator_credential',
+    'attempt',
+    'plan',
+    'offered_provider',
+  ];
   const sql = (query: string, url?: string) => world.installation.sql(query, [], url);
   let tables: string[];
   let company: Company;

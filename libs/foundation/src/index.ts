@@ -1,4 +1,5 @@
 export { CONFIG, type Config, readConfig, SandboxKind } from './config.js';
+export { type Cell, toCsv } from './csv.js';
 export { isUniqueViolation } from './database.js';
 export { CodedError, httpStatusOf, notFound, Refusal, slugTaken } from './errors.js';
 export { FoundationModule } from './foundation.module.js';

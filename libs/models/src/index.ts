@@ -1,6 +1,7 @@
+import { Offers1798600002000 } from './migrations/offers.js';
 import { Providers1798200003000 } from './migrations/providers.js';
 
-export const modelsMigrations = [Providers1798200003000];
+export const modelsMigrations = [Providers1798200003000, Offers1798600002000];
 
 export { type CallContext, ModelCaller } from './model-caller.js';
 export { failureOf, ModelFailure } from './model-failure.js';

@@ -1,5 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { InstallationSecrets } from './installation-secrets.js';
 import { TenantDb } from './tenant-db.js';
 import { TenantSecrets } from './tenant-secrets.js';
 import { Tenant } from './tenant.entity.js';
@@ -9,7 +10,7 @@ import { Tickets } from './tickets.js';
 @Global()
 @Module({
   imports: [TypeOrmModule.forFeature([Tenant])],
-  providers: [TenantDb, TenantSecrets, Tenants, Tickets],
-  exports: [TenantDb, TenantSecrets, Tenants, Tickets],
+  providers: [InstallationSecrets, TenantDb, TenantSecrets, Tenants, Tickets],
+  exports: [InstallationSecrets, TenantDb, TenantSecrets, Tenants, Tickets],
 })
 export class TenancyModule {}
