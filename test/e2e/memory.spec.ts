@@ -59,9 +59,10 @@ describe('the ledger', () => {
       expect((await tell(company, 'Elsewhere.', { room: 'other' })).prompt).toMatch(
         /<wm-memory>[^]*#1 \(person\) I take/,
       );
-      const calls = await company.sql('select distinct purpose, model from usage_entry where turn_id = $1 order by 1', [
-        turn.id,
-      ]);
+      const calls = await company.sql(
+        'select distinct purpose, model from usage_entry where turn_id = $1 and sandbox_ms is null order by 1',
+        [turn.id],
+      );
       expect(calls).toEqual([
         { purpose: 'review', model: 'm2' },
         { purpose: 'turn', model: 'm1' },

@@ -29,6 +29,7 @@ describe('the schema', () => {
     'attempt',
     'plan',
     'offered_provider',
+    'invoicing',
   ];
   const sql = (query: string, url?: string) => world.installation.sql(query, [], url);
   let tables: string[];
@@ -88,10 +89,13 @@ describe('the schema', () => {
     await expect(sql(insert, asTenant)).rejects.toThrow('row-level security');
   });
 
-  it.each(['event', 'usage_entry', 'bot_revision'])('lets the apps only add to %s', async (table) => {
-    await expect(sql(`delete from ${table}`, appUrl)).rejects.toThrow('permission denied');
-    await expect(sql(`update ${table} set tenant_id = tenant_id`, appUrl)).rejects.toThrow('permission denied');
-  });
+  it.each(['event', 'usage_entry', 'bot_revision', 'invoice', 'credit'])(
+    'lets the apps only add to %s',
+    async (table) => {
+      await expect(sql(`delete from ${table}`, appUrl)).rejects.toThrow('permission denied');
+      await expect(sql(`update ${table} set tenant_id = tenant_id`, appUrl)).rejects.toThrow('permission denied');
+    },
+  );
 
   it('has look-ups across tenants that return only ids and belong to a role that cannot sign in', async () => {
     const owners =

@@ -70,7 +70,7 @@ try {
   const misbooked = commits.flatMap(({ problems }) => problems);
   const [books] =
     await installation.sql(`select (select count(*) from reservation)::int as open, (select count(*) from turn)::int as turns,
-    (select count(*) from event where type = 'model_request')::int as calls, (select count(*) from usage_entry)::int as entries`);
+    (select count(*) from event where type = 'model_request')::int as calls, (select count(*) from usage_entry where purpose <> 'sandbox')::int as entries`);
   if (books.open > 0 || books.calls !== books.entries)
     misbooked.push(`the ledger does not balance: ${JSON.stringify(books)}`);
   for (const [what, list] of Object.entries({ lost, doubled, misbooked }))

@@ -46,9 +46,10 @@ describe.each(sandboxes())('kill -9 of the worker, with OpenCode under %s', (san
     expect(await company.commitsOf(bot, turnId)).toEqual(turn.commit ? [turn.commit] : []);
     await untilTidy(company);
     expect(await world.installation.sql('select from reservation')).toEqual([]);
-    const [{ count }] = await world.installation.sql('select count(*)::int from usage_entry where turn_id = $1', [
-      turnId,
-    ]);
+    const [{ count }] = await world.installation.sql(
+      'select count(*)::int from usage_entry where turn_id = $1 and sandbox_ms is null',
+      [turnId],
+    );
     expect(count).toBe((await company.events(turnId, 'model_request')).length);
     return turn;
   }

@@ -3,6 +3,7 @@ import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from './client.js';
 import { type Company, modelNamed } from './company.js';
+import { closeMonth } from './usage.js';
 import { gate, until } from './waiting.js';
 import type { useWorld } from './world.js';
 
@@ -34,6 +35,7 @@ const unique = () => `x${randomUUID().slice(0, 8)}`;
 export function kindsIn({ name, method, path }: Route) {
   return Array.from(path.matchAll(PARAMETER), ([, kind]) => {
     if (kind === 'turns' && name.endsWith('/stop')) return 'running turns';
+    if (kind === 'providers' && name.includes('/operator/')) return 'offers';
     if (kind === 'files' && method !== 'GET') return 'spare files';
     return kind === 'memory' && name.includes('/me/') ? 'own memory' : kind;
   });
@@ -55,7 +57,7 @@ export class Furnishing {
 
   /** Every id but the operator's. */
   async all() {
-    const skipped = /^(tenants|operators|invite|webhooks|running turns|(spare )?files)$/;
+    const skipped = /^(tenants|operators|plans|offers|invite|webhooks|running turns|(spare )?files)$/;
     const ids = [this.company.id];
     for (const kind of Object.keys(this.kinds)) if (!skipped.test(kind)) ids.push(await this.id(kind));
     return ids;
@@ -129,6 +131,13 @@ export class Furnishing {
     });
   }
 
+  private async subscribe(tenantId: string) {
+    await this.world.installation.operator.ok('PUT', `/operator/tenants/${tenantId}/plan`, {
+      plan: await this.id('plans'),
+    });
+    return tenantId;
+  }
+
   private async invitee() {
     return (await this.company.post('/members', { email: `${unique()}@firm.example` })).id;
   }
@@ -178,7 +187,16 @@ export class Furnishing {
     providers: async () => (await this.company.post('/providers', this.bodies['POST /providers']())).slug,
     members: () => this.invitee(),
     tokens: async (holder) => (await holder.post('/tokens', { name: 'Spare' })).id,
-    tenants: async () => (await this.world.company()).id,
+    plans: async () =>
+      (await this.world.installation.operator.post('/operator/plans', this.bodies['POST /operator/plans']())).slug,
+    offers: async () =>
+      (await this.world.installation.operator.post('/operator/providers', this.bodies['POST /operator/providers']()))
+        .slug,
+    invoices: async () => {
+      await this.subscribe(this.company.id);
+      return (await closeMonth(this.company)).id;
+    },
+    tenants: async () => this.subscribe((await this.world.company()).id),
     operators: async () => {
       const { operator, url } = this.world.installation;
       const code = new URL((await operator.post('/operator/links')).url).hash.slice(1);
@@ -197,6 +215,14 @@ export class Furnishing {
   /** For what has to be new each time, and for all that Workmate would take to a server: it names one of the test's own. */
   private readonly bodies: Record<string, () => unknown> = {
     'POST /bots': () => ({ slug: unique(), name: 'Ada', role: 'You count.', model: 'main/m1' }),
+    'POST /operator/plans': () => ({ slug: unique(), name: 'Team', currency: 'USD', monthlyFee: '99' }),
+    'POST /operator/providers': () => ({
+      ...this.provider(),
+      slug: unique(),
+      currency: 'EUR',
+      models: [modelNamed('m1')],
+    }),
+    'PATCH /billing': () => this.subscribe(this.company.id).then(() => ({ billTo: '1 Example Street' })),
     'POST /workspaces': () => ({ slug: unique() }),
     'POST /members': () => ({ email: `${unique()}@firm.example` }),
     'POST /members/import': () => `email\n${unique()}@firm.example\n`,

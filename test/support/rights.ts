@@ -6,6 +6,8 @@ const OPERATOR = ['operator'];
 const OWNER = ['owner'];
 const ADMINS = ['owner', 'admin'];
 export const IN_CHARGE = [...ADMINS, 'maintainer'];
+const PAYERS = [...ADMINS, 'billing'];
+const BOOKKEEPERS = [...PAYERS, 'auditor'];
 const MAINTAINERS = [...IN_CHARGE, 'other maintainer'];
 /** While the bot is open to all. Once it is not, only those in charge. */
 export const USERS = [...MAINTAINERS, 'billing', 'auditor', 'member'];
@@ -46,6 +48,21 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'DELETE /operator/operators/{id}': OPERATOR,
   'POST /operator/links': OPERATOR,
   'PATCH /operator/settings': OPERATOR,
+  'GET /operator/plans': OPERATOR,
+  'POST /operator/plans': OPERATOR,
+  'PATCH /operator/plans/{plan}': OPERATOR,
+  'GET /operator/providers': OPERATOR,
+  'POST /operator/providers': OPERATOR,
+  'PATCH /operator/providers/{provider}': OPERATOR,
+  'DELETE /operator/providers/{provider}': OPERATOR,
+  'GET /operator/tenants/{id}/billing': OPERATOR,
+  'PUT /operator/tenants/{id}/plan': OPERATOR,
+  'POST /operator/tenants/{id}/credits': OPERATOR,
+  'GET /operator/revenue': OPERATOR,
+  'GET /operator/invoices/{id}': OPERATOR,
+  'GET /operator/invoices/{id}/csv': OPERATOR,
+  'GET /operator/seller': OPERATOR,
+  'PUT /operator/seller': OPERATOR,
 
   'GET /me': MEMBERS,
   'POST /me/sign-in-links': MEMBERS,
@@ -72,7 +89,19 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'GET /company/single-sign-on': [...ADMINS, 'auditor'],
   'PUT /company/single-sign-on': OWNER,
   'DELETE /company/single-sign-on': OWNER,
-  'GET /usage': [...ADMINS, 'billing', 'auditor'],
+  'GET /usage': BOOKKEEPERS,
+  'GET /usage/shares': BOOKKEEPERS,
+  'GET /usage/entries': BOOKKEEPERS,
+  'GET /usage/csv': BOOKKEEPERS,
+  'GET /budget': BOOKKEEPERS,
+  'GET /billing': BOOKKEEPERS,
+  'GET /invoices': BOOKKEEPERS,
+  'GET /invoices/{id}': BOOKKEEPERS,
+  'GET /invoices/{id}/csv': BOOKKEEPERS,
+  'PUT /budget': PAYERS,
+  'PUT /bots/{bot}/budget': PAYERS,
+  'PUT /members/{id}/budget': PAYERS,
+  'PATCH /billing': PAYERS,
 
   'POST /members': ADMINS,
   'POST /members/import': ADMINS,
@@ -84,6 +113,7 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
 
   'GET /providers': [...MAINTAINERS, 'billing', 'auditor'],
   'GET /providers/presets': [...MAINTAINERS, 'billing', 'auditor'],
+  'GET /providers/offered': [...MAINTAINERS, 'billing', 'auditor'],
   'POST /providers': ADMINS,
   'POST /providers/test': ADMINS,
   'PATCH /providers/{provider}': ADMINS,

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module, StandardSchemaSerializerInterceptor } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AgentsModule } from '#libs/agents';
+import { BillingModule } from '#libs/billing';
 import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule, InboxModule } from '#libs/conversations';
@@ -15,8 +16,10 @@ import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
 import { Cookies } from './http/browser.js';
 import { ProblemFilter } from './http/problems.js';
+import { AccountsController } from './routes/accounts.controller.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
 import { BotsController } from './routes/bots.controller.js';
+import { BudgetsController } from './routes/budgets.controller.js';
 import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { CompanyController } from './routes/company.controller.js';
@@ -28,12 +31,15 @@ import { HealthController } from './routes/health.controller.js';
 import { HistoryController } from './routes/history.controller.js';
 import { HoldsController } from './routes/holds.controller.js';
 import { InvitationsController } from './routes/invitations.controller.js';
+import { InvoicesController } from './routes/invoices.controller.js';
 import { MeController } from './routes/me.controller.js';
 import { MembersController } from './routes/members.controller.js';
 import { MemoryController } from './routes/memory.controller.js';
 import { MessagesController } from './routes/messages.controller.js';
+import { OffersController } from './routes/offers.controller.js';
 import { OperatorsController } from './routes/operators.controller.js';
 import { OverviewController } from './routes/overview.controller.js';
+import { PlansController } from './routes/plans.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
 import { SessionController } from './routes/session.controller.js';
@@ -49,6 +55,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
   imports: [
     TenancyModule,
     IdentityModule,
+    BillingModule,
     ModelsModule,
     WorkspacesModule,
     AgentsModule,
@@ -86,6 +93,11 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     HoldsController,
     OverviewController,
     UsageController,
+    BudgetsController,
+    InvoicesController,
+    PlansController,
+    OffersController,
+    AccountsController,
     CompanyController,
     MemoryController,
     ErasuresController,

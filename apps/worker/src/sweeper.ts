@@ -1,7 +1,8 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Invoices, LapsedCalls } from '#libs/billing';
 import { Outbox, Retention } from '#libs/conversations';
 import { Indexer } from '#libs/memory';
-import { Chores, TurnQueue } from '#libs/turns';
+import { BudgetWarnings, Chores, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
 
@@ -10,17 +11,23 @@ const SWEEP_EVERY_MS = 2000;
 export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(Sweeper.name);
   private timers: NodeJS.Timeout[] = [];
+  private readonly subjects: { sweep(): Promise<unknown> }[];
 
   constructor(
-    private readonly queue: TurnQueue,
-    private readonly outbox: Outbox,
-    private readonly retention: Retention,
-    private readonly chores: Chores,
-    private readonly indexer: Indexer,
-  ) {}
+    queue: TurnQueue,
+    outbox: Outbox,
+    retention: Retention,
+    chores: Chores,
+    indexer: Indexer,
+    lapsedCalls: LapsedCalls,
+    warnings: BudgetWarnings,
+    invoices: Invoices,
+  ) {
+    this.subjects = [queue, outbox, retention, chores, indexer, lapsedCalls, warnings, invoices];
+  }
 
   onApplicationBootstrap(): void {
-    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer].map((subject) => {
+    this.timers = this.subjects.map((subject) => {
       let running: Promise<unknown> | undefined;
       const sweep = (): void => {
         running ??= subject

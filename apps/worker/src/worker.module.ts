@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { BillingModule } from '#libs/billing';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
@@ -10,7 +11,15 @@ import { Sweeper } from './sweeper.js';
 import { TurnProcessor } from './turn.processor.js';
 
 @Module({
-  imports: [TenancyModule, ChannelsModule, ConversationsModule, MemoryModule, TurnsModule, TurnRunnerModule],
+  imports: [
+    TenancyModule,
+    BillingModule,
+    ChannelsModule,
+    ConversationsModule,
+    MemoryModule,
+    TurnsModule,
+    TurnRunnerModule,
+  ],
   providers: [SoleWorker, Sweeper, TurnProcessor],
 })
 export class WorkerModule {

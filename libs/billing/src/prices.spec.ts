@@ -1,4 +1,5 @@
-import { costOf, formatMoney, NO_TOKENS, Price, type Tokens } from './prices.js';
+import { formatMoney } from './money.js';
+import { costOf, NO_TOKENS, Price, type Tokens } from './prices.js';
 
 it.each<[Partial<Tokens>, Price, string]>([
   [{}, { input: '3', output: '15' }, '0.00'],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Money } from './money.js';
 
 const NOT_A_PRICE = 'must be a decimal string such as "2.50": a point, at most 6 places after it, no sign or separator';
 
@@ -26,9 +27,6 @@ export interface Tokens {
 
 export const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
-/** In 10⁻¹² of a currency unit, which makes the price of one token a whole number. */
-export type Money = bigint;
-
 function perToken(perMillion: string): Money {
   const [whole = '', fraction = ''] = perMillion.split('.');
   return BigInt(whole + fraction.padEnd(6, '0'));
@@ -43,8 +41,9 @@ export function costOf(tokens: Tokens, price: Price): Money {
   );
 }
 
-/** Exact, with at least two places. */
-export function formatMoney(amount: Money): string {
-  const digits = amount.toString().padStart(13, '0');
-  return `${digits.slice(0, -12)}.${digits.slice(-12).replace(/0{1,10}$/, '')}`;
+/** The most that a call can cost: the provider decides which class its input falls in. */
+export function dearestCostOf({ input, output }: Pick<Tokens, 'input' | 'output'>, price: Price): Money {
+  return (['input', 'cacheRead', 'cacheWrite'] as const)
+    .map((kind) => costOf({ ...NO_TOKENS, [kind]: input, output }, price))
+    .reduce((dearest, cost) => (cost > dearest ? cost : dearest));
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { DEFAULT_RUNTIME, Runtimes } from '#libs/agents';
+import { requireRoomForBot } from '#libs/billing';
 import { isUniqueViolation, notFound, type Page, pageOf, type PageRequest, Refusal, slugTaken } from '#libs/foundation';
 import { type Actor, requireMembers } from '#libs/identity';
 import { findModel } from '#libs/models';
@@ -57,6 +58,7 @@ export class Bots {
     const settings = changedSettings({ ...defaults, name: given.name, role: given.role, model: given.model }, given);
     const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [] }, { members, maintainers });
     return this.db.run(actor.tenantId, async (tx) => {
+      await requireRoomForBot(tx);
       const bot = { ...access, id: newId(), slug, revision: 1, settings };
       await this.store(tx, bot);
       // Sharing a workspace opens it to this bot's people, so it never happens by a coincidence of names.

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
+import { BudgetExceeded } from '#libs/billing';
 import { CodedError, parseJson, Refusal } from '#libs/foundation';
 import { type CallContext, type ModelCaller, type ModelFailure, WIRE_APIS } from '#libs/models';
 
@@ -71,7 +72,9 @@ export class ModelProxy {
       });
     } catch (error) {
       if (error instanceof Refusal) this.failure = error;
-      throw error;
+      if (!(error instanceof BudgetExceeded)) throw error;
+      this.refuse(response, 402, error);
+      this.watcher.giveUp(error);
     }
   }
 

@@ -10,6 +10,7 @@ interface Facts {
   /** Always the member's own; no route reaches another's. */
   Token: object;
   Provider: object;
+  /** The ledger, the plan and the invoices. To update it is to set budgets and the address on invoices. */
   Usage: object;
   /** Its own settings, and what all its bots remember. */
   Company: object;
@@ -79,6 +80,7 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       break;
     case 'billing':
       can('read', ['Provider', 'Usage']);
+      can('update', 'Usage');
       break;
     case 'auditor':
       can('read', ['Bot', 'Member', 'Provider', 'Usage', 'SingleSignOn', 'Trail']);

@@ -1,13 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, Logger } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { LogWriter } from '#libs/audit';
-import { type BilledCall, NO_TOKENS, type Payer, reserve, settle, type Tokens } from '#libs/billing';
+import {
+  type BilledCall,
+  NO_TOKENS,
+  type Payer,
+  renewCall,
+  reserveCall,
+  settleCall,
+  today,
+  type Tokens,
+} from '#libs/billing';
 import { CONFIG, type Config, Outbound, Refusal, sha256 } from '#libs/foundation';
-import { type Tenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
+import { InstallationSecrets, type Tenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
 import { failureOf, ModelFailure } from './model-failure.js';
+import { offerKeyContext } from './offers.js';
 import { keyContext, type ProvidedModel } from './providers.js';
 import { ResponseRelay, type ResponseSink } from './response-relay.js';
+import { extentOf } from './wire/extent.js';
 import type { Reading, RequestBody } from './wire/wire-api.js';
 import { WIRE_APIS } from './wire/wire-apis.js';
 
@@ -18,6 +29,8 @@ const LONGEST_PAUSE_MS = 30_000;
 /** After its client has left, a stream is read this much longer, in the hope of the provider's count. */
 const LINGER_MS = 1000;
 const BYTES_PER_TOKEN = 4;
+/** A reservation outlasts this many leases, and is renewed after each. */
+const LEASES_HELD = 4;
 
 export interface CallContext {
   tenant: Tenant;
@@ -52,63 +65,45 @@ interface Exchange {
 /** The one way to call a model: each attempt is reserved, recorded and settled. */
 @Injectable()
 export class ModelCaller {
+  private readonly logger = new Logger(ModelCaller.name);
+
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
     private readonly secrets: TenantSecrets,
+    private readonly operatorsSecrets: InstallationSecrets,
     private readonly outbound: Outbound,
   ) {}
 
-  /** Tries again only while the client has been sent nothing. */
+  /** Tries again only while the client has been sent nothing. Rejects with BudgetExceeded where the call does not fit. */
   async call(context: AnyCallContext, request: ModelRequest): Promise<void> {
-    const { tenant, model, payer, log, prompt, isUnsaved } = context;
-    const write = (work: (tx: TenantTx) => Promise<void>): Promise<void> =>
-      log?.write(work) ?? this.db.run(tenant.id, work);
+    const { tenant, model, payer, log } = context;
     const api = WIRE_APIS[model.provider.api];
-    const apiKey = this.secrets.unseal(tenant, model.provider.sealedKey, keyContext(model.provider.id));
+    const apiKey = this.keyOf(context);
     const body = api.bound({ ...request.body, model: model.id }, model.maxOutputTokens);
     const json = JSON.stringify(body);
-    const bytes = Buffer.byteLength(json);
 
     for (let attempt = 1; !request.signal.aborted; attempt++) {
-      const estimatedInput = Math.min(Math.ceil(bytes / BYTES_PER_TOKEN), model.contextTokens);
-      const call: BilledCall = {
-        ...payer,
-        id: newId(),
-        providerId: isUnsaved ? null : model.provider.id,
-        model: model.id,
-        price: model.price,
-        estimatedInput,
-      };
-      // In one transaction, so that the log never holds a call that the ledger will not.
-      await write(async (tx) => {
-        await reserve(tx, call, {
-          ...NO_TOKENS,
-          input: Math.min(bytes, model.contextTokens),
-          output: model.maxOutputTokens,
-        });
-        log?.addModelRequest(
-          {
-            callId: call.id,
-            purpose: payer.purpose,
-            ...(prompt && { prompt }),
-            api: model.provider.api,
-            sha256: sha256(json),
-          },
-          body,
-        );
-      });
-
+      const call = await this.reserve(context, body, json);
       const relay = new ResponseRelay(api, request.body, request.sink);
-      const { status, failure, retryAfterMs = 0 } = await this.exchange(model, apiKey, json, request, relay);
-      const received = failure ? withoutKey(relay.received, apiKey) : relay.received;
+      const exchange = await this.renewing(tenant.id, call, this.exchange(model, apiKey, json, request, relay));
+      const { status, retryAfterMs = 0 } = exchange;
+      let { failure } = exchange;
+      let received = failure ? withoutKey(relay.received, apiKey) : relay.received;
+      if (model.operatorPrice && failure?.remedy === 'none') {
+        this.logger.error(
+          { provider: model.provider.slug, code: failure.code, status },
+          'an offered model cannot be used',
+        );
+        [failure, received] = [new ModelFailure('operator_model_unavailable'), ''];
+      }
       const canRetry =
         failure?.remedy === 'retry' && !relay.hasPassedOn && attempt < ATTEMPTS && retryAfterMs <= LONGEST_PAUSE_MS;
 
       // A provider charges for what it began, which includes a request that its client gave up waiting for.
       const wasServed = status === undefined ? request.signal.aborted : status < 300;
       const estimated = wasServed && !relay.reading.counted;
-      const tokens = estimated ? estimate(relay.reading, estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
+      const tokens = estimated ? estimate(relay.reading, call.estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
       if (!canRetry) request.sink.end(failure, received, tokens);
       log?.add({
         type: 'model_response',
@@ -148,11 +143,54 @@ export class ModelCaller {
     return outcome.answer ?? '';
   }
 
+  private keyOf({ tenant, model: { provider, operatorPrice } }: AnyCallContext): string {
+    return operatorPrice
+      ? this.operatorsSecrets.unseal(provider.sealedKey, offerKeyContext(provider.id))
+      : this.secrets.unseal(tenant, provider.sealedKey, keyContext(provider.id));
+  }
+
+  private async reserve(context: AnyCallContext, body: RequestBody, json: string): Promise<BilledCall> {
+    const { tenant, model, payer, log, prompt, isUnsaved } = context;
+    const { provider, price, operatorPrice, contextTokens } = model;
+    const bytes = Buffer.byteLength(json);
+    const atMost = extentOf(body, bytes, contextTokens);
+    const call: BilledCall = {
+      ...payer,
+      id: newId(),
+      providerId: isUnsaved || operatorPrice ? null : provider.id,
+      model: model.id,
+      price,
+      operatorPrice,
+      estimatedInput: Math.min(Math.ceil(bytes / BYTES_PER_TOKEN), contextTokens),
+    };
+    // In one transaction, so that the log never holds a call that the ledger will not.
+    const work = async (tx: TenantTx): Promise<Error | undefined> => {
+      const refusal = await reserveCall(tx, call, atMost, { day: today(tenant.timeZone), forMs: this.holdMs });
+      const facts = { callId: call.id, purpose: payer.purpose, ...(prompt && { prompt }), api: provider.api };
+      if (!refusal) log?.addModelRequest({ ...facts, sha256: sha256(json) }, body);
+      return refusal;
+    };
+    const refusal = await (log?.write(work) ?? this.db.run(tenant.id, work));
+    if (refusal) throw refusal;
+    return call;
+  }
+
+  private get holdMs(): number {
+    return LEASES_HELD * this.config.turns.leaseMs;
+  }
+
+  /** A renewal that fails is made up for by the next one. */
+  private renewing(tenantId: string, { id }: BilledCall, exchange: Promise<Exchange>): Promise<Exchange> {
+    const renew = (): void => void this.db.run(tenantId, (tx) => renewCall(tx, id, this.holdMs)).catch(() => undefined);
+    const timer = setInterval(renew, this.config.turns.leaseMs);
+    return exchange.finally(() => clearInterval(timer));
+  }
+
   /** Waits out a short fault of the database, as the provider's count would otherwise be replaced by an estimate. */
   private async settle(tenantId: string, call: BilledCall, tokens: Tokens, estimated: boolean): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.db.run(tenantId, (tx) => settle(tx, call, tokens, estimated));
+        return await this.db.run(tenantId, (tx) => settleCall(tx, call, tokens, estimated));
       } catch (error) {
         if (attempt === SETTLE_ATTEMPTS) throw error;
         await sleep(FIRST_PAUSE_MS * attempt);

@@ -21,6 +21,10 @@ const FAILURES = {
     'none',
     "The model provider answered with a redirect, which Workmate never follows. An admin needs to correct the provider's address.",
   ],
+  operator_model_unavailable: [
+    'none',
+    "The service's own model cannot be used just now. That is for the operator to mend, and costs the company nothing.",
+  ],
   private_address: ['none', "The model provider's address is a private one, which the operator has not allowed."],
   provider_rate_limited: ['retry', 'The model provider is limiting requests just now. Try again in a minute.'],
   provider_error: ['retry', 'The model provider has a fault of its own just now. Try again in a minute.'],

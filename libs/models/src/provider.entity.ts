@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { z } from 'zod';
 import { Price } from '#libs/billing';
+import { Refusal } from '#libs/foundation';
 
 export const WireApiName = z.enum(['openai-chat', 'openai-responses', 'anthropic']);
 export type WireApiName = z.infer<typeof WireApiName>;
@@ -25,4 +26,14 @@ export class Provider {
   @Column('text') baseUrl!: string;
   @Column('bytea') sealedKey!: Buffer;
   @Column('jsonb') models!: Model[];
+}
+
+/** Otherwise anyone who may edit a provider could have its key sent to a server of their own. */
+export function requireSameServer(provider: Provider, baseUrl: string): void {
+  if (new URL(baseUrl).origin !== new URL(provider.baseUrl).origin)
+    throw new Refusal(
+      'invalid',
+      'api_key_required',
+      'apiKey: give the key again when baseUrl moves to another server.',
+    );
 }

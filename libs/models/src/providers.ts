@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import type { Price } from '#libs/billing';
 import {
   findPage,
   isUniqueViolation,
@@ -11,39 +12,39 @@ import {
   slugTaken,
 } from '#libs/foundation';
 import { currentTenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
-import { type Model, Provider } from './provider.entity.js';
+import { type OfferedModel, offersTo } from './offers.js';
+import { type Model, Provider, requireSameServer } from './provider.entity.js';
 
 export type NewProvider = Omit<Provider, 'id' | 'sealedKey'> & { apiKey: string };
 
 export interface ProvidedModel extends Model {
   provider: Provider;
+  /** Set where the provider is the operator's: what the operator pays. */
+  operatorPrice?: Price | undefined;
 }
 
 /** `name` is `PROVIDER/MODEL`; the model's own id may hold further slashes. */
 export async function findModel(tx: TenantTx, name: string): Promise<ProvidedModel> {
   const slash = name.indexOf('/');
   const [slug, id] = [name.slice(0, slash).toLowerCase(), name.slice(slash + 1)];
-  const provider = await tx.manager.findOneBy(Provider, { slug });
+  const own = await tx.manager.findOneBy(Provider, { slug });
+  const provider = own ?? (await offersTo(tx)).find((offer) => offer.slug === slug);
   if (!provider)
     throw new Refusal('invalid', 'model_unknown', `There is no provider "${slug}" for the model "${name}".`);
-  const model = provider.models.find((candidate) => candidate.id === id);
-  if (model) return { ...model, provider };
+  const model: OfferedModel | undefined = provider.models.find((candidate) => candidate.id === id);
+  if (model) return { ...model, provider, operatorPrice: own ? undefined : (model.cost ?? model.price) };
   const known = provider.models.map((candidate) => candidate.id).join(', ');
   throw new Refusal('invalid', 'model_unknown', `The provider "${slug}" has no model "${id}". It has: ${known}.`);
 }
 
-export function keyContext(providerId: string): string {
-  return `provider ${providerId}`;
+/** By the names that a bot gives them. */
+export async function modelsOpenTo(tx: TenantTx): Promise<(Model & { name: string })[]> {
+  const providers = [...(await tx.manager.find(Provider)), ...(await offersTo(tx))];
+  return providers.flatMap(({ slug, models }) => models.map((model) => ({ ...model, name: `${slug}/${model.id}` })));
 }
 
-/** Otherwise anyone who may edit a provider could have its key sent to a server of their own. */
-export function requireSameServer(provider: Provider, baseUrl: string): void {
-  if (new URL(baseUrl).origin !== new URL(provider.baseUrl).origin)
-    throw new Refusal(
-      'invalid',
-      'api_key_required',
-      'apiKey: give the key again when baseUrl moves to another server.',
-    );
+export function keyContext(providerId: string): string {
+  return `provider ${providerId}`;
 }
 
 @Injectable()

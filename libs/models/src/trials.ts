@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
-import { settleAbandonedTrials } from '#libs/billing';
+import { BudgetExceeded } from '#libs/billing';
 import { notFound, Outbound, parseJson, Refusal } from '#libs/foundation';
 import { currentTenant, TenantDb, TenantSecrets } from '#libs/tenancy';
 import { type AnyCallContext, ModelCaller } from './model-caller.js';
 import { ModelFailure } from './model-failure.js';
-import { type Model, Provider } from './provider.entity.js';
-import { keyContext, requireSameServer } from './providers.js';
+import { type Model, Provider, requireSameServer } from './provider.entity.js';
+import { keyContext } from './providers.js';
 import { WIRE_APIS } from './wire/wire-apis.js';
 
 const PATIENCE_MS = 45_000;
@@ -37,6 +37,8 @@ export class Trials {
     const [startedAt, signal] = [Date.now(), AbortSignal.timeout(PATIENCE_MS)];
     const question = api.question('This is a test of the connection.', 'Answer with the word OK.', ANSWER_TOKENS);
     const body = await this.caller.ask(context, question, signal).catch((error: unknown) => {
+      if (error instanceof BudgetExceeded)
+        throw new Refusal('conflict', error.code, 'Too little is left of a budget for the test. Raise it first.');
       const failure = signal.aborted ? new ModelFailure('provider_unreachable') : error;
       throw failure instanceof ModelFailure ? new Refusal('upstream', failure.code, failure.message) : failure;
     });
@@ -49,7 +51,6 @@ export class Trials {
     { api, baseUrl, model, apiKey, provider: slug }: Trial,
   ): Promise<AnyCallContext> {
     return this.db.run(tenantId, async (tx) => {
-      await settleAbandonedTrials(tx);
       const [tenant, saved] = [
         await currentTenant(tx),
         slug ? await tx.manager.findOneBy(Provider, { slug }) : undefined,

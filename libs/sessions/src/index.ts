@@ -5,7 +5,18 @@ import { Sessions1798200007000 } from './migrations/sessions.js';
 export const sessionsMigrations = [Sessions1798200007000, Notes1798300004000, Renewal1798400006000];
 
 export { addNote, forgetNotes, type Note, untoldNotes } from './notes.js';
-export { conflictNote, INTERRUPTED, news, opening, overflowNote, request, STOPPED, THREAD_MISSING } from './prompts.js';
+export {
+  conflictNote,
+  INTERRUPTED,
+  news,
+  opening,
+  overflowNote,
+  PAUSED,
+  PAUSED_AND_OVERTAKEN,
+  request,
+  STOPPED,
+  THREAD_MISSING,
+} from './prompts.js';
 export { type Sight, WHOLE_MESSAGE } from './quoting.js';
 export { asTold, memoryChanges, type Told } from './recollection.js';
 export { Evidence, objectionTo } from './renewal/evidence.js';

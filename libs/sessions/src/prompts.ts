@@ -98,6 +98,16 @@ export function overflowNote(tools: Evidence['tools'], window: number): string {
   );
 }
 
+export const PAUSED = section(
+  'note',
+  'A budget stopped your earlier work for this person. Your unfinished changes are in your working folder, and will be saved with this turn. Look at them before you go on.',
+);
+
+export const PAUSED_AND_OVERTAKEN = section(
+  'note',
+  'A budget stopped your earlier work for this person. Your unfinished changes are kept aside, and are not in your working folder.',
+);
+
 export const STOPPED = section(
   'note',
   'Someone stopped your work on the last request, and your changes for it are no longer in your working folder. Do not take it up again unless you are asked to.',

@@ -41,6 +41,7 @@ export async function refuseSuspended(tx: TenantTx): Promise<void> {
 @Injectable()
 export class Tenants implements OnModuleInit {
   private readonly logger = new Logger(Tenants.name);
+  private readonly furnishers: ((tx: TenantTx) => Promise<void>)[] = [];
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -55,6 +56,11 @@ export class Tenants implements OnModuleInit {
     if (items.length < 2) return;
     if (this.config.sandbox.kind === 'none') throw new CodedError('sandbox_required', NO_WALLS);
     if (this.config.sandbox.kind === 'bubblewrap') this.logger.warn(NO_LIMITS);
+  }
+
+  /** For what a higher library gives every new tenant. */
+  furnishEach(furnisher: (tx: TenantTx) => Promise<void>): void {
+    this.furnishers.push(furnisher);
   }
 
   /** `furnish` runs in the same transaction, so no tenant exists without what it adds. */
@@ -80,6 +86,7 @@ export class Tenants implements OnModuleInit {
       });
       const warnings = !isFirst && this.config.sandbox.kind === 'bubblewrap' ? [NO_LIMITS] : [];
       for (const warning of warnings) this.logger.warn(warning);
+      for (const furnisher of this.furnishers) await furnisher(tx);
       return { tenant, extra: await furnish(tx), warnings };
     });
   }

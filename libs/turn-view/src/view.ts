@@ -30,7 +30,7 @@ export const FileChange = z.object({ path: z.string(), added: z.int().nullable()
 
 /** What a turn did to files, and what has become of that. */
 export const Changes = z.object({
-  state: z.enum(['saved', 'private', 'unfinished', 'conflict', 'undone', 'discarded']),
+  state: z.enum(['saved', 'private', 'unfinished', 'conflict', 'undone', 'discarded', 'continued']),
   files: z.array(FileChange).describe('At most 1,000'),
   fileCount: z.int(),
   /** Who saved, undid or discarded it. */

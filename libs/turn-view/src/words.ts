@@ -59,6 +59,7 @@ const en = {
     conflict: (files: number) => `Changes to ${count(files, 'file')} conflict with later work, and are not saved`,
     undone: (files: number) => `Undid the changes to ${count(files, 'file')}`,
     discarded: (files: number) => `Discarded the changes to ${count(files, 'file')}`,
+    continued: (files: number) => `The unfinished changes to ${count(files, 'file')} went on in a later request`,
   } satisfies Record<Changes['state'], (files: number) => string>,
   memory: {
     changed: 'Remembered',
@@ -127,6 +128,7 @@ const zh: typeof en = {
     conflict: (files) => `${files} 个文件的改动与之后的工作冲突，尚未保存`,
     undone: (files) => `已撤销 ${files} 个文件的改动`,
     discarded: (files) => `已丢弃 ${files} 个文件的改动`,
+    continued: (files) => `${files} 个文件未完成的改动已在之后的请求中继续`,
   },
   memory: {
     changed: '已记住',

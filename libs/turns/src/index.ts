@@ -16,6 +16,7 @@ export { Overview } from './history/overview.js';
 export type { TurnRecord } from './history/turn-records.js';
 export { Linking } from './linking.js';
 export { TurnRunner } from './running/turn-runner.js';
+export { BudgetWarnings } from './spending/budget-warnings.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
 export { TurnReader } from './turn-reader.js';
 export { type Turn, TurnStatus } from './turn.js';

@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import { TURNS_AT_ONCE } from '#libs/billing';
 import type { Bot } from '#libs/bots';
 import { MAX_MESSAGE_CHARACTERS, showCard, type Trigger, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
@@ -81,7 +82,7 @@ export class TurnStarter extends TurnPort {
   /** Behind another turn of its conversation, or for one of the tenant's places. */
   private async hasToWait(tx: TenantTx, turnId: string, conversationId: string): Promise<boolean> {
     const sql = `select from turn where ended_at is null and id <> $1
-      having bool_or(conversation_id = $2) or count(*) filter (where status <> 'queued') >= (select coalesce(concurrent_turns, $3) from tenant)`;
+      having bool_or(conversation_id = $2) or count(*) filter (where status <> 'queued') >= coalesce(${TURNS_AT_ONCE}, $3)`;
     return (await tx.rows(sql, [turnId, conversationId, this.config.turns.perTenant])).length > 0;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Shortfall } from '#libs/billing';
 import type { Terms } from '#libs/conversations';
 import type { TenantTx } from '#libs/tenancy';
 import type { Asked, Changes, ChoiceGroup } from '#libs/turn-view';
@@ -24,11 +25,14 @@ export interface TurnWork extends Changes {
 
 /** All that is needed to finish a turn without its agent. */
 export interface Ending {
-  result: { answer: string } | { error: { code: string; message: string } } | { cancelled: true };
+  result:
+    { answer: string } | { error: { code: string; message: string }; shortfall?: Shortfall } | { cancelled: true };
   /** The commit that is meant for `main`. */
   work?: Work;
   /** Changes to protected files, and at most one other. */
   holds: Unlanded[];
+  /** The hold of the paused work that is now part of this turn's. */
+  continues?: string | undefined;
   /** It stands only if the worker dies while the agent merges a conflict, so the turn can still be stopped. */
   isProvisional?: boolean | undefined;
   /** A read-only bot changed files. */

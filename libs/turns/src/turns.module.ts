@@ -26,6 +26,7 @@ import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
 import { TurnRunner } from './running/turn-runner.js';
+import { BudgetWarnings } from './spending/budget-warnings.js';
 import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
@@ -64,6 +65,7 @@ export class TurnsModule {}
   ],
   providers: [
     Attempts,
+    BudgetWarnings,
     Chores,
     Claims,
     Materials,
@@ -78,6 +80,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [Chores, TurnRunner],
+  exports: [BudgetWarnings, Chores, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -37,6 +37,7 @@ const FAILURES: Record<string, string> = {
   provider_stream_cut: '模型的回答中途断开了，请再试一次。',
   provider_redirected: '模型服务的地址发生了跳转，请管理员更正。',
   private_address: '模型服务的地址是内网地址，需要运维人员允许。',
+  operator_model_unavailable: '运营方提供的模型暂时无法使用，需要运营方处理，公司不会因此产生费用。',
   model_unknown: '找不到这个机器人所用的模型，请管理员检查。',
   context_overflow: '对话内容超出了模型的上限。下一条消息会在新的会话中继续。',
   model_request_rejected: '模型服务拒绝了这次请求。下一条消息会在新的会话中继续。',

@@ -25,6 +25,7 @@ const STATES: Record<Changes['state'], [Tone, string]> = {
   conflict: ['warning', t('In conflict, and kept aside', '有冲突，已暂存')],
   undone: ['plain', t('Undone', '已撤销')],
   discarded: ['plain', t('Discarded', '已丢弃')],
+  continued: ['plain', t('Went on in a later request', '已在之后的请求中继续')],
 };
 
 const TurnDiff = ({ id }: { id: string }): ReactNode => (

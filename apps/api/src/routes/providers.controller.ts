@@ -2,12 +2,30 @@ import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { httpUrl, type Page, slug } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import { Model, Preset, PRESETS, type Provider, Providers, Trials, WireApiName } from '#libs/models';
+import {
+  Model,
+  type Offer,
+  offersTo,
+  Preset,
+  PRESETS,
+  type Provider,
+  Providers,
+  Trials,
+  WireApiName,
+} from '#libs/models';
+import { TenantDb } from '#libs/tenancy';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 import { listOf, PageQuery, SlugOf } from '../http/shapes.js';
 
-const Fields = z.strictObject({
+export const modelList = <Item extends z.ZodType<Model>>(item: Item): z.ZodArray<Item> =>
+  z
+    .array(item)
+    .min(1)
+    .max(500)
+    .refine((models) => new Set(models.map(({ id }) => id)).size === models.length, 'must not hold the same id twice');
+
+export const ProviderFields = z.strictObject({
   api: WireApiName,
   baseUrl: httpUrl
     .refine(
@@ -20,14 +38,10 @@ const Fields = z.strictObject({
     .trim()
     .regex(/^[\x21-\x7e]{1,4000}$/, 'must be the key alone: visible ASCII characters, with no spaces')
     .describe('Never shown again'),
-  models: z
-    .array(Model)
-    .min(1)
-    .max(500)
-    .refine((models) => new Set(models.map(({ id }) => id)).size === models.length, 'must not hold the same id twice'),
+  models: modelList(Model),
 });
 
-const NewProvider = Fields.extend({ slug }).meta({
+const NewProvider = ProviderFields.extend({ slug }).meta({
   examples: [
     {
       slug: 'main',
@@ -40,8 +54,8 @@ const NewProvider = Fields.extend({ slug }).meta({
     },
   ],
 });
-const ProviderChanges = Fields.partial();
-const Trial = Fields.omit({ models: true })
+const ProviderChanges = ProviderFields.partial();
+const Trial = ProviderFields.omit({ models: true })
   .partial({ apiKey: true })
   .extend({
     model: Model,
@@ -57,11 +71,20 @@ const ProviderView = z
   })
   .meta({ id: 'Provider' });
 
+// Not strict, so that what a model costs the operator is left out.
+const OfferedView = z.object({
+  slug: z.string(),
+  currency: z.string(),
+  api: WireApiName,
+  models: z.array(z.object(Model.shape)),
+});
+
 @Controller('providers')
 export class ProvidersController {
   constructor(
     private readonly providers: Providers,
     private readonly trials: Trials,
+    private readonly db: TenantDb,
   ) {}
 
   @Get('presets')
@@ -69,6 +92,13 @@ export class ProvidersController {
   @Answers("Well-known providers' addresses, with a model or two at list prices in US dollars", 200, listOf(Preset))
   presets(): Page<Preset> {
     return { items: PRESETS, next: null };
+  }
+
+  @Get('offered')
+  @Needs('read', 'Provider')
+  @Answers("The operator's models that the company may use, and is invoiced for", 200, listOf(OfferedView))
+  async offered(@CurrentActor() actor: Actor): Promise<Page<Offer>> {
+    return { items: await this.db.run(actor.tenantId, offersTo), next: null };
   }
 
   @Post('test')

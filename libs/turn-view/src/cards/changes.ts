@@ -18,6 +18,7 @@ function verbsFor({ state, overtaken, fileCount }: Changes): Verb[] {
       return [overtaken || state === 'conflict' ? 'keep-anyway' : 'keep', 'diff', 'discard'];
     case 'undone':
     case 'discarded':
+    case 'continued':
       return [];
   }
 }
@@ -39,7 +40,7 @@ export function changesCard(cardId: string, changes: Changes, language: Language
   const footers: Partial<Record<Changes['state'], string>> = { private: words.savesTogether, undone: words.onlyFiles };
   return {
     title: words.changes[state](fileCount) + (by ? ` (${words.by(oneLine(by, 60))})` : ''),
-    tone: state === 'saved' ? 'good' : state === 'undone' || state === 'discarded' ? 'plain' : 'asking',
+    tone: state === 'saved' ? 'good' : ['undone', 'discarded', 'continued'].includes(state) ? 'plain' : 'asking',
     sections: [
       ...(fileCount > 0
         ? [{ lines: [...lines, ...(fileCount > lines.length ? [words.more(fileCount - lines.length)] : [])] }]

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { eraseQuestions, selectQuestions } from '#libs/approvals';
 import { erasePayloads } from '#libs/audit';
+import { quotasOf } from '#libs/billing';
 import {
   AttachmentStore,
   conversationById,
@@ -15,7 +16,7 @@ import { CONFIG, type Config } from '#libs/foundation';
 import { type Clues, tracesOf } from '#libs/memory';
 import { Sandboxes } from '#libs/sandbox';
 import { eraseSessions } from '#libs/sessions';
-import { currentTenant, TenantDb, type TenantTx } from '#libs/tenancy';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { closeQuestion } from '../control/questions.js';
 import { cancelRenewal, finishChore } from './chore.js';
 import { ErasureDetails } from './erasures.js';
@@ -39,7 +40,7 @@ export class TraceEraser {
 
     const [{ concurrentTurns }, { uid }, turns] = await this.db.run(tenantId, (tx) =>
       Promise.all([
-        currentTenant(tx),
+        quotasOf(tx),
         conversationById(tx, conversationId),
         tx.rows('select from turn where conversation_id = $1 and attempts > 0 limit 1', [conversationId]),
       ]),

@@ -14,6 +14,7 @@ import { rateTurn } from '../control/feedback.js';
 import { HeldWork } from '../control/held-work.js';
 import { stopTurns } from '../control/stop.js';
 import { TurnChanges } from '../control/turn-changes.js';
+import { usageCommand } from '../spending/usage-command.js';
 import type { TurnStatus } from '../turn.js';
 import { approvalCommands } from './approval-commands.js';
 import { pickCommand } from './pick-command.js';
@@ -116,6 +117,6 @@ export class TurnCommands implements OnModuleInit {
   onModuleInit(): void {
     this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand, statusCommand, quietCommand);
     this.commands.register(...approvalCommands(this.approvals), pickCommand, ...workCommands(this.changes, this.held));
-    this.commands.register(rating('good', 'up'), rating('bad', 'down'));
+    this.commands.register(rating('good', 'up'), rating('bad', 'down'), usageCommand);
   }
 }

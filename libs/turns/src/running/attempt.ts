@@ -1,6 +1,7 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
+import { BudgetExceeded } from '#libs/billing';
 import { AttachmentStore, Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
@@ -21,6 +22,7 @@ import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
 import { sendFileTool } from './send-file.js';
+import { takeUpPausedWork } from './take-up-paused-work.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
 import { Watchdog } from './watchdog.js';
@@ -82,6 +84,8 @@ export class Attempts {
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
       if (footing instanceof CodedError) throw footing;
+      // One that has acted needs its desk, to keep what it has done.
+      if (claim.meter instanceof BudgetExceeded && !turn.hasActed) throw claim.meter;
       const { model } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
@@ -134,23 +138,29 @@ export class Attempts {
   private async runAtDesk(place: Workplace): Promise<Ending> {
     const { claim, desk, gateway, watchdog } = place;
     const checkout = new TurnCheckout(place);
+    const hasOwnFiles = checkout.isThisTurns;
     let warmKey: string | null = null;
+    let continues: string | undefined;
     try {
       if (claim.approach === 'give_up') throw claim.turn.isStopped ? new Stopped() : INTERRUPTED;
+      if (claim.meter instanceof BudgetExceeded) throw claim.meter;
       desk.serveGateway((connection) => gateway.accept(connection));
       await checkout.prepare(watchdog.signal);
-      const agent = new TurnAgent(place);
+      continues = await takeUpPausedWork(place, hasOwnFiles);
+      const agent = new TurnAgent(place, continues !== undefined);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());
       if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
-      return ending;
+      return { ...ending, continues };
     } catch (error) {
       const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
       const code = 'error' in result ? result.error.code : '';
       const isWorthKeeping =
         checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !code.startsWith('work_');
+      const holds = isWorthKeeping ? await this.salvage(place, checkout) : [];
       return {
         result,
-        holds: isWorthKeeping ? await this.salvage(place, checkout) : [],
+        holds,
+        continues: holds.length > 0 ? continues : undefined,
         isUnheard: gateway.models.steps === 0 && !claim.turn.hasActed,
         spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(code),
       };
@@ -246,6 +256,8 @@ export class Attempts {
       throw new CutOff('The sandbox was lost.', { cause: error });
     if (!(error instanceof CodedError) || error.cause)
       this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
+    if (error instanceof BudgetExceeded)
+      return { error: { code: error.code, message: error.message }, shortfall: error.shortfall };
     if (error instanceof CodedError) return { error: { code: error.code, message: error.message } };
     return {
       error: {

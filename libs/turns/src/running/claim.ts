@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { settleAbandonedCalls } from '#libs/billing';
+import { type BudgetExceeded, type Plan, planOf, TURNS_AT_ONCE } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import {
   type Conversation,
@@ -17,6 +17,8 @@ import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenan
 import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
 import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
+import { findPausedWork, type PausedWork } from '../spending/paused-work.js';
+import { SandboxMeter, settleLastAttempt } from '../spending/sandbox-meter.js';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
 import { type Approach, approachTo } from './recovery.js';
 
@@ -45,6 +47,9 @@ export interface Claim {
   /** The entries that apply here. */
   memory: Entry[];
   repository: ConversationRepository;
+  pausedWork: PausedWork | undefined;
+  /** An error where its sandbox time does not fit a budget, and nothing where no agent is to run. */
+  meter: SandboxMeter | BudgetExceeded | undefined;
   /** These two are set as the attempt goes on, for its outcome. */
   hasAsked?: boolean;
   hasExpiredQuestion?: boolean;
@@ -59,7 +64,7 @@ const RUNNABLE = `
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
   where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or ((select count(*) from open where state <> 'queued')
-    < (select coalesce(concurrent_turns, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}))))
+    < (select coalesce(${TURNS_AT_ONCE}, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 
@@ -79,17 +84,19 @@ export class Claims {
     let heldId: string | undefined;
     const claimed = this.db.run(tenantId, async (tx) => {
       const { perTenant } = this.config.turns;
-      const [, runnable, tenant] = await Promise.all([
+      const [, runnable, tenant, plan] = await Promise.all([
         lockClaims(tx),
         tx.rows<Turn>(RUNNABLE, [perTenant]),
         currentTenant(tx),
+        planOf(tx),
       ]);
       // A worker that was thought gone may have ended its turn at this very moment.
       const [turn, another] = runnable.filter(({ id, outcome }) => !outcome && !this.held.has(id));
       if (!turn) return undefined;
       heldId = turn.id;
       this.held.add(heldId);
-      const claim = { tenant, concurrentTurns: tenant.concurrentTurns ?? perTenant, ...(await this.take(tx, turn)) };
+      const concurrentTurns = tenant.concurrentTurns ?? plan?.concurrentTurns ?? perTenant;
+      const claim = { tenant, concurrentTurns, ...(await this.take(tx, turn, tenant, plan)) };
       return { claim, more: another !== undefined };
     });
     return claimed.catch((error: unknown) => {
@@ -102,7 +109,12 @@ export class Claims {
     this.held.delete(turnId);
   }
 
-  private async take(tx: TenantTx, turn: Turn): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
+  private async take(
+    tx: TenantTx,
+    turn: Turn,
+    tenant: Tenant,
+    plan: Plan | null,
+  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
     const { conversationId, terms } = turn;
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.
@@ -122,13 +134,14 @@ export class Claims {
       ([model, commits]) => ({ model, ...commits }),
       (error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)),
     );
-    if (turn.attempts > 0) await Promise.all([settleAbandonedCalls(tx, turn.id), withdrawQuestions(tx, turn.id)]);
+    if (turn.attempts > 0)
+      await Promise.all([settleLastAttempt(tx, turn, this.config.turns), withdrawQuestions(tx, turn.id)]);
     // On a platform, what is observed is given once the briefing has fetched what was missing.
     else if (conversation.kind === 'group' && !conversation.channelId && approach === 'start')
       await giveObserved(tx, conversationId, turn.id);
 
     const baseCommit = footing instanceof CodedError ? earlierBase : footing.baseCommit;
-    const [[leased], messages, memory] = await Promise.all([
+    const [[leased], messages, memory, pausedWork, meter] = await Promise.all([
       tx.rows<Turn>(
         `update turn set status = 'running', attempts = attempts + 1, lease_until = now() + $2 * interval '1 millisecond',
            fence = 1 + (select max(fence) from turn where conversation_id = $3),
@@ -149,6 +162,10 @@ export class Claims {
         tx,
         ownersIn({ bot, conversation, authorKey: turn.authorKey, hasOutsiders: terms.hasOutsiders ?? false }),
       ),
+      findPausedWork(tx, turn, bot.workspaceId),
+      approach === 'start' || approach === 'continue'
+        ? SandboxMeter.start(tx, tenant, turn, plan, this.config.turns.timeLimitMs)
+        : undefined,
     ]);
     if (!leased) throw new Error('A locked turn has vanished.');
     const isRecalled = approach === 'start' && !messages.some(({ kind }) => kind === 'trigger');
@@ -163,6 +180,8 @@ export class Claims {
       notes,
       memory,
       repository,
+      pausedWork,
+      meter,
     };
   }
 }

@@ -1,3 +1,4 @@
+import { shortfallInWords } from '#libs/billing';
 import type { Attachment, Terms } from '#libs/conversations';
 import { type ChoiceGroup, findChoices, isSilence, withoutSilence } from '#libs/turn-view';
 import type { Ending, Outcome, TurnStatus } from '../turn.js';
@@ -44,9 +45,10 @@ export function outcomeOf(
   // Whoever stopped it has been answered already.
   if (isCancelled) return { status: 'cancelled', outcome: facts, text: withNotes('') || undefined };
   if ('error' in result) {
-    const { error } = result;
+    const { error, shortfall } = result;
+    const told = shortfall ? shortfallInWords(shortfall, language) : words.failure(error.code, error.message);
     // In a room where every message is a trigger, an outage would answer each one.
-    const text = isAddressed ? withNotes(words.failure(error.code, error.message)) : undefined;
+    const text = isAddressed ? withNotes(told) : undefined;
     return { status: 'failed', outcome: { ...facts, error }, text };
   }
   // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.

@@ -2,7 +2,17 @@ import { AgentClient, type Image, type SessionPlace } from '#libs/agents';
 import { CodedError, estimateTokens, sha256 } from '#libs/foundation';
 import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
 import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
-import { type Evidence, INTERRUPTED, news, overflowNote, request, STOPPED, THREAD_MISSING } from '#libs/sessions';
+import {
+  type Evidence,
+  INTERRUPTED,
+  news,
+  overflowNote,
+  PAUSED,
+  PAUSED_AND_OVERTAKEN,
+  request,
+  STOPPED,
+  THREAD_MISSING,
+} from '#libs/sessions';
 import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
@@ -30,7 +40,10 @@ export class TurnAgent {
   private attached: Attached | undefined;
   private toolsBeforeOverflow: Evidence['tools'] | undefined;
 
-  constructor(private readonly place: Workplace) {
+  constructor(
+    private readonly place: Workplace,
+    private readonly hasPausedWork: boolean,
+  ) {
     const { model, runtime, desk, gateway, log } = place;
     const { folder, gatewayPort } = desk.found;
     this.session = new TurnSession(place);
@@ -85,6 +98,7 @@ export class TurnAgent {
     const { window } = this.session;
     return [
       ...(claim.session.wasStopped ? [STOPPED] : []),
+      ...(claim.pausedWork ? [this.hasPausedWork ? PAUSED : PAUSED_AND_OVERTAKEN] : []),
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
       ...(this.toolsBeforeOverflow ? [overflowNote(this.toolsBeforeOverflow, window)] : []),
       ...news(claim.notes),

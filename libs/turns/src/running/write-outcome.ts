@@ -21,6 +21,8 @@ import { addChore, cancelRenewal } from '../afterwards/chore.js';
 import { openQuestion, showQuestion, withdrawChoices, withdrawQuestions } from '../control/questions.js';
 import { WORDS } from '../control/words.js';
 import { propose, showWork, updateHeldWork } from '../control/work.js';
+import { closePausedWork } from '../spending/paused-work.js';
+import { SandboxMeter } from '../spending/sandbox-meter.js';
 import type { Ending, TurnStatus, TurnWork } from '../turn.js';
 import type { Claim } from './claim.js';
 import type { LivePanel } from './live-panel.js';
@@ -69,10 +71,12 @@ export async function writeOutcome(
 
   await panel.draw(tx);
   await tellRoom(tx, claim, status, text, outcome.sentFiles ? files : []);
+  if (ending.continues) await closePausedWork(tx, turn, ending.continues);
   await keepWork(tx, claim, settled);
   if (choice) await showQuestion(tx, conversation, turn, choice);
   addChores(tx, claim, ending, ended.sessionId);
   await Promise.all([updateSession(tx, claim, ending, status, ended.sessionId), settleAbandonedCalls(tx, turn.id)]);
+  if (claim.meter instanceof SandboxMeter) tx.withCommit(claim.meter.stop(tx));
   return { status, othersWait: ended.othersWait };
 }
 
