@@ -110,10 +110,9 @@ const ending = new AbortController();
 let platforms: Platforms;
 
 beforeAll(async () => {
-  // Tickets need a database, and only registering an app uses them.
   const providers = [
     { provide: Outbound, useValue: outbound },
-    { provide: Tickets, useValue: {} },
+    { provide: Tickets, useValue: new Tickets({ masterKey: Buffer.alloc(32) }) },
   ];
   const module = { module: ChannelsModule, providers };
   platforms = (await NestFactory.createApplicationContext(module, { logger: false, abortOnError: false })).get(
