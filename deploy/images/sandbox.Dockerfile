@@ -1,8 +1,9 @@
-# The image of every tenant's container. The base needs Node 24 on its PATH, and apt-get unless it has git and ripgrep.
+# The image of every tenant's container. The base needs Node 24 on its PATH, and apt-get unless it has git, ripgrep and curl.
 ARG BASE=node:24-bookworm-slim
 FROM ${BASE}
-RUN (command -v git && command -v rg) || \
-    (apt-get update && apt-get install -y --no-install-recommends git ripgrep && rm -rf /var/lib/apt/lists/*)
+RUN (command -v git && command -v rg && command -v curl) || \
+    (apt-get update && apt-get install -y --no-install-recommends git ripgrep curl ca-certificates && \
+     rm -rf /var/lib/apt/lists/*)
 # The agents come first: they are large and change less often than the runner.
 COPY bin/ /opt/workmate/bin/
 COPY runner.mjs bridge.mjs /opt/workmate/

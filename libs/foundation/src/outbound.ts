@@ -1,8 +1,9 @@
+import { once } from 'node:events';
 import { lookup } from 'node:dns/promises';
 import type { LookupAddress } from 'node:dns';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import { Socket } from 'node:net';
+import { connect, isIP, Socket } from 'node:net';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
 import { Agent, buildConnector, type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
@@ -19,6 +20,7 @@ export interface OutboundRequest {
 }
 
 const IDLE_SOCKET_MS = 4000;
+const CONNECT_MS = 10_000;
 const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 
@@ -29,18 +31,23 @@ export function isPublicAddress(address: string): boolean {
   return parsed.match(GLOBAL_IPV6) && parsed.range() === 'unicast';
 }
 
-/** Reads the ways in which people write a host: any letter case, with a port or a scheme, IPv6 with or without brackets. */
+/** Reads the ways in which people write a host: any letter case, with a port, a scheme or a trailing dot, IPv6 with or without brackets. */
 export function isListedHost(hostname: string, port: number, list: readonly string[]): boolean {
   return list.some((entry) => {
     const host = ipaddr.IPv6.isValid(entry) ? `[${entry}]` : entry.replace(/^\w+:\/\//, '');
     // Not http:, whose default port the parser would drop.
     const listed = URL.parse(`host://${host.toLowerCase()}`);
-    return listed !== null && withoutBrackets(listed.hostname) === hostname && ['', String(port)].includes(listed.port);
+    const isSame = listed && withoutDot(withoutBrackets(listed.hostname)) === withoutDot(hostname);
+    return isSame && ['', String(port)].includes(listed.port);
   });
 }
 
 function withoutBrackets(hostname: string): string {
   return hostname.replace(/^\[|\]$/g, '');
+}
+
+function withoutDot(hostname: string): string {
+  return hostname.replace(/\.$/, '');
 }
 
 /** HTTP to an address that a tenant chose. It reaches no private address, and follows no redirect. */
@@ -79,6 +86,32 @@ export class Outbound implements OnApplicationShutdown {
         (error: Error) => done?.(error, new Socket()),
       );
     return agent;
+  }
+
+  /** A bare connection, whose two directions end separately. `signal` ends it. */
+  async open(host: string, port: number, signal: AbortSignal): Promise<Socket> {
+    signal.throwIfAborted();
+    const addresses = await this.resolve(host, 'tcp:', String(port));
+    const socket = connect({
+      host: withoutBrackets(host),
+      port,
+      allowHalfOpen: true,
+      noDelay: true,
+      keepAlive: true,
+      autoSelectFamily: true,
+      lookup: (_host, _options, found) => found(null, addresses),
+      signal,
+    });
+    const overdue = Object.assign(new Error('The server did not answer.'), { code: 'ETIMEDOUT' });
+    const timer = setTimeout(() => socket.destroy(overdue), CONNECT_MS);
+    await once(socket, 'connect').finally(() => clearTimeout(timer));
+    return socket;
+  }
+
+  /** Whether `host` is itself a private address that the operator has not named. No name is looked up. */
+  isBarredAddress(host: string, port: number): boolean {
+    const address = withoutBrackets(host);
+    return isIP(address) !== 0 && !isPublicAddress(address) && !isListedHost(address, port, this.config.privateHosts);
   }
 
   /** Tells people early. A name that does not resolve passes here, as every connection is checked again. */

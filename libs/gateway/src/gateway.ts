@@ -4,7 +4,7 @@ import { CONFIG, type Config, deriveKey } from '#libs/foundation';
 import { type CallContext, ModelCaller } from '#libs/models';
 import { ModelProxy, type ProxyWatcher } from './model-proxy.js';
 import { type AgentTool, ToolServer } from './tool-server.js';
-import { TurnGateway } from './turn-gateway.js';
+import { type Outside, TurnGateway } from './turn-gateway.js';
 
 @Injectable()
 export class Gateway {
@@ -17,11 +17,17 @@ export class Gateway {
     this.tokenKey = deriveKey(config.masterKey, 'gateway tokens');
   }
 
-  open(conversationId: string, context: CallContext, watcher: ProxyWatcher, tools: AgentTool[]): TurnGateway {
+  open(
+    conversationId: string,
+    context: CallContext,
+    watcher: ProxyWatcher,
+    tools: AgentTool[],
+    outside: Outside,
+  ): TurnGateway {
     // An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
     // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
     const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
     const models = new ModelProxy(this.caller, context, this.config.turns.stepLimit, watcher);
-    return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher));
+    return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher), outside);
   }
 }
