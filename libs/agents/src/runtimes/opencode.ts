@@ -25,6 +25,8 @@ const SWITCHES = [
   ].map((name) => `DISABLE_${name}`),
 ];
 
+const DAY_MS = 86_400_000;
+
 const modelOption = (modelId: string): string => `workmate/${modelId}`;
 
 function settings({ gatewayUrl, model, approvedFolder, attachmentsFolder }: LaunchContext): object {
@@ -50,7 +52,8 @@ function settings({ gatewayUrl, model, approvedFolder, attachmentsFolder }: Laun
     formatter: false,
     compaction: { auto: false, prune: false },
     agent: { title: { disable: true } },
-    experimental: { continue_loop_on_deny: true },
+    // A tool may wait for a person's approval, and the turn's own limits end one that hangs.
+    experimental: { continue_loop_on_deny: true, mcp_timeout: DAY_MS },
     instructions: [`${approvedFolder}/AGENTS.md`],
     skills: { paths: [`${approvedFolder}/skills`] },
     // Everything that changes something is asked, so that the bot's tier decides and the log shows it.

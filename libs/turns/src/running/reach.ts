@@ -1,0 +1,131 @@
+import type { McpServer } from '@agentclientprotocol/sdk';
+import { Injectable } from '@nestjs/common';
+import type { LogWriter } from '#libs/audit';
+import { sha256 } from '#libs/foundation';
+import {
+  type AgentTool,
+  Egress,
+  type HostRules,
+  hostRulesOf,
+  integrationToolsPath,
+  type Leave,
+  listedHosts,
+  type Outside,
+  proxyEnvironment,
+} from '#libs/gateway';
+import { integrationsOf, Lender, type Loan } from '#libs/integrations';
+import { section } from '#libs/sessions';
+import { TenantDb } from '#libs/tenancy';
+import type { Asking } from '../control/questions.js';
+import type { Asker } from './asker.js';
+import type { Claim } from './claim.js';
+import type { Watchdog } from './watchdog.js';
+
+/** The agent is told no more of a long list. The others work all the same. */
+const HOSTS_TOLD = 60;
+
+const WORDS = {
+  en: {
+    wantsHost: (bot: string) => `${bot} wants to connect to a host that is not on its list, for the rest of this task.`,
+    wantsIntegration: (bot: string, slug: string) => `${bot} wants to use the integration "${slug}".`,
+  },
+  zh: {
+    wantsHost: (bot: string) => `${bot} 想在本次任务中连接一个不在其名单上的主机。`,
+    wantsIntegration: (bot: string, slug: string) => `${bot} 想使用集成“${slug}”。`,
+  },
+};
+
+async function leaveFor(asker: Asker, asking: Omit<Asking, 'kind'>): Promise<Leave> {
+  const answer = await asker.ask({ kind: 'permission', ...asking });
+  if (answer === 'granted') return 'standing';
+  if (answer?.status === 'allowed' || answer?.status === 'always') return 'given';
+  return answer?.status === 'denied' ? 'denied' : 'unanswered';
+}
+
+/** Nothing where the house rules have said it all. */
+function hostsNote(rules: HostRules): string[] {
+  const hosts = listedHosts(rules);
+  if (hosts.length === 0 && rules.others === 'ask') return [];
+  const more = hosts.length > HOSTS_TOLD ? `, and ${hosts.length - HOSTS_TOLD} more` : '';
+  const listed =
+    hosts.length > 0
+      ? `These hosts are open to you now: ${hosts.slice(0, HOSTS_TOLD).join(', ')}${more}.`
+      : 'No host is open to you now.';
+  return [
+    section(
+      'network',
+      `${listed} Any other ${rules.others === 'ask' ? "waits for a person's approval" : 'is refused'}.`,
+    ),
+  ];
+}
+
+/** What lies outside Workmate for one turn: its hosts and its integrations. */
+export class Reach {
+  readonly outside: Outside;
+  readonly tools: AgentTool[];
+  /** For an agent that has just been started. */
+  readonly briefing: string[];
+
+  constructor(
+    proxy: Outside['proxy'],
+    private readonly loan: Loan,
+    hosts: string[],
+  ) {
+    this.outside = { proxy, integrations: loan.door };
+    this.tools = loan.tools;
+    this.briefing = [...hosts, ...loan.briefing];
+  }
+
+  environment(gatewayPort: number, token: string): Record<string, string> {
+    return {
+      ...proxyEnvironment(gatewayPort, token),
+      // A runtime lists its tools once. A warm one is kept only while its launch is the same, so a change starts it anew.
+      WORKMATE_REACH: sha256(JSON.stringify([this.briefing, this.loan.servers])).slice(0, 16),
+    };
+  }
+
+  mcpServers(origin: string, headers: { name: string; value: string }[]): McpServer[] {
+    return this.loan.servers.map(({ slug }) => ({
+      type: 'http',
+      name: slug,
+      url: origin + integrationToolsPath(slug),
+      headers,
+    }));
+  }
+}
+
+@Injectable()
+export class Reaches {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly egress: Egress,
+    private readonly lender: Lender,
+  ) {}
+
+  /** It holds nothing until the gateway that it is given to serves a request. */
+  async open({ tenant, bot, turn }: Claim, log: LogWriter, watchdog: Watchdog, asker: Asker): Promise<Reach> {
+    const [rules, granted] = await this.db.run(tenant.id, (tx) =>
+      Promise.all([hostRulesOf(tx, bot.id), integrationsOf(tx, bot.id)]),
+    );
+    const { name, tier } = bot.settings;
+    const words = WORDS[turn.terms.language];
+    const { proxy, traffic } = this.egress.open({ tenantId: tenant.id, botId: bot.id, turnId: turn.id }, tier, {
+      askForHost: (entry) =>
+        leaveFor(asker, { summary: words.wantsHost(name), detail: entry, patternKey: `host:${entry}`, pattern: entry }),
+      giveUp: (reason) => watchdog.stop(reason),
+    });
+    const loan = this.lender.lend(
+      {
+        tenantId: tenant.id,
+        bot,
+        requesterId: turn.requesterId,
+        traffic,
+        ask: ({ integration, ...call }) =>
+          leaveFor(asker, { summary: words.wantsIntegration(name, integration), ...call }),
+      },
+      granted,
+      log,
+    );
+    return new Reach(proxy, loan, tier === 'read-only' ? [] : hostsNote(rules));
+  }
+}
