@@ -10,8 +10,8 @@ import { useWorld } from './world.js';
 export function useOpenWorld(sandbox: Sandbox, env: NodeJS.ProcessEnv = {}) {
   const tls = {} as { certificate: Certificate };
   const world = useWorld(sandbox, (folder) => {
-    tls.certificate = makeCertificate(folder);
-    return { WORKMATE_PRIVATE_HOSTS: `127.0.0.1, ${OUTSIDE}`, NODE_EXTRA_CA_CERTS: tls.certificate.file, ...env };
+    const { certificate } = Object.assign(tls, { certificate: makeCertificate(folder) });
+    return { WORKMATE_PRIVATE_HOSTS: `127.0.0.1, ${OUTSIDE}`, NODE_EXTRA_CA_CERTS: certificate.file, ...env };
   });
   const call = (client: Client, bot: string, step: Step, fields?: object) =>
     client.ask(bot, world.script(step, repeatOutput), fields);

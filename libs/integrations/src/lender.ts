@@ -43,7 +43,9 @@ export class Lender {
           const integration = await keyring.find(slug);
           await calls[integration.kind].serve(integration, path, request, response);
         },
-        close: async () => void (await Promise.all([calls.http.close(), calls.mcp.close()])),
+        async close() {
+          await Promise.all([calls.http.close(), calls.mcp.close()]);
+        },
       },
       tools: granted.some(({ kind }) => kind === 'http') ? [callApiTool(keyring, calls.http)] : [],
       servers: granted

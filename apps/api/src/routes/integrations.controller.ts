@@ -67,10 +67,10 @@ const CheckView = z.object({
   integration: IntegrationView,
 });
 
-const viewOf = ({ sealedSecret: _, ...integration }: GrantedIntegration): IntegrationView => ({
-  ...integration,
-  sandboxUrl: innerUrlOf(integration),
-});
+function viewOf(integration: GrantedIntegration): IntegrationView {
+  const { id, slug, kind, description, url, auth, authName, policy, tools, bots } = integration;
+  return { id, slug, kind, description, url, sandboxUrl: innerUrlOf(integration), auth, authName, policy, tools, bots };
+}
 
 @Controller('integrations')
 export class IntegrationsController {
