@@ -4,7 +4,7 @@ const floors = [
   ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'approvals'],
   ['bots', 'agents', 'gateway'],
   ['conversations', 'sessions', 'turn-view', 'channels'],
-  ['memory'],
+  ['memory', 'integrations'],
   ['turns'],
 ];
 const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# base-rootfs.sh TAR: a Debian root file system with git, ripgrep and Node 24, as root.
+# base-rootfs.sh TAR: a Debian root file system with git, ripgrep, curl and Node 24, as root.
 # The tests import it as the sandbox's base image, so that they need no image registry.
 set -euo pipefail
 tar=$1
@@ -15,10 +15,10 @@ root=$(mktemp -d "$tar.XXXXXX")
 trap 'rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
 # The mount namespace leaves nothing mounted if the run is cut short.
-unshare --mount debootstrap --variant=minbase --include=git,ripgrep "$suite" "$root" "$mirror" >"$tar.log" 2>&1 ||
+unshare --mount debootstrap --variant=minbase --include=git,ripgrep,curl,ca-certificates "$suite" "$root" "$mirror" >"$tar.log" 2>&1 ||
   { tail "$tar.log" >&2 && exit 1; }
 micromamba create -qy -p "$root/opt/node" --relocate-prefix /opt/node --always-copy --override-channels -c conda-forge nodejs=24
-ln -s /opt/node/bin/node "$root/usr/local/bin/node"
+ln -s /opt/node/bin/{node,npm,npx} "$root/usr/local/bin/"
 rm -rf "$root"/var/{cache/apt,lib/apt/lists}/* "$root"/usr/share/{man,info,locale} "$root"/opt/node/{conda-meta,include}
 tar -C "$root" --numeric-owner --exclude './dev/*' -cf "$tar.part" .
 mv "$tar.part" "$tar"

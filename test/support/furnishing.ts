@@ -176,6 +176,7 @@ export class Furnishing {
       return (await this.company.get(await this.atBot('rooms'))).items.find(({ channelId }) => channelId).id;
     },
     providers: async () => (await this.company.post('/providers', this.bodies['POST /providers']())).slug,
+    integrations: async () => (await this.company.post('/integrations', this.bodies['POST /integrations']())).slug,
     members: () => this.invitee(),
     tokens: async (holder) => (await holder.post('/tokens', { name: 'Spare' })).id,
     tenants: async () => (await this.world.company()).id,
@@ -202,6 +203,7 @@ export class Furnishing {
     'POST /members/import': () => `email\n${unique()}@firm.example\n`,
     'POST /providers': () => ({ ...this.provider(), slug: unique(), models: [modelNamed('m1')] }),
     'POST /providers/test': () => ({ ...this.provider(), model: modelNamed('m1') }),
+    'POST /integrations': () => ({ slug: unique(), kind: 'http', url: this.world.installation.url, secret: unique() }),
     'PUT /company/single-sign-on': () => ({ issuer: this.issuer, clientId: 'workmate', clientSecret: 'secret' }),
     'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
     'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),

@@ -16,7 +16,7 @@ import {
 } from '../../bin/launcher/programs.js';
 
 const ENGINE_HOME = join(stateFolder(), 'test-docker');
-const BASE_IMAGE = 'workmate-test-base';
+const BASE_IMAGE = 'workmate-test-base-2';
 
 export const DOCKER_NOT_RUN =
   'The Docker suite was NOT run: no engine answers, and only root can start one for the tests.';
@@ -45,7 +45,7 @@ async function startEngine() {
   process.env.WORKMATE_SANDBOX_BASE_IMAGE = BASE_IMAGE;
   const docker = new Docker();
   if ((await docker.listImages({ filters: { reference: [BASE_IMAGE] } })).length === 0) {
-    const tar = join(ENGINE_HOME, 'base.tar');
+    const tar = join(ENGINE_HOME, 'base-2.tar');
     console.error('Making a base image for the tests; the first time this takes a few minutes');
     if (!existsSync(tar)) script('base-rootfs.sh', tar);
     await text(

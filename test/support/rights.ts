@@ -94,6 +94,17 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'PATCH /bots/{bot}': IN_CHARGE,
   'POST /bots/{bot}/rollback': IN_CHARGE,
 
+  'GET /host-presets': MEMBERS,
+  'GET /bots/{bot}/egress': [...IN_CHARGE, 'auditor'],
+  'PATCH /bots/{bot}/egress': ADMINS,
+  'GET /connections': [...ADMINS, 'auditor'],
+  'GET /integrations': [...ADMINS, 'auditor'],
+  'GET /integrations/{integration}': [...ADMINS, 'auditor'],
+  'POST /integrations': ADMINS,
+  'PATCH /integrations/{integration}': ADMINS,
+  'DELETE /integrations/{integration}': ADMINS,
+  'POST /integrations/{integration}/check': ADMINS,
+
   'GET /bots/{bot}/messages': USERS,
   'POST /bots/{bot}/messages': USERS,
   'POST /bots/{bot}/messages/with-files': USERS,

@@ -5,7 +5,9 @@ import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule, InboxModule } from '#libs/conversations';
 import { type Config, FoundationModule } from '#libs/foundation';
+import { EgressModule } from '#libs/gateway';
 import { IdentityModule } from '#libs/identity';
+import { IntegrationsModule } from '#libs/integrations';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { TenancyModule } from '#libs/tenancy';
@@ -22,11 +24,13 @@ import { ChannelsController } from './routes/channels.controller.js';
 import { CompanyController } from './routes/company.controller.js';
 import { ConversationsController } from './routes/conversations.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
+import { EgressController } from './routes/egress.controller.js';
 import { ErasuresController } from './routes/erasures.controller.js';
 import { FilesController } from './routes/files.controller.js';
 import { HealthController } from './routes/health.controller.js';
 import { HistoryController } from './routes/history.controller.js';
 import { HoldsController } from './routes/holds.controller.js';
+import { IntegrationsController } from './routes/integrations.controller.js';
 import { InvitationsController } from './routes/invitations.controller.js';
 import { MeController } from './routes/me.controller.js';
 import { MembersController } from './routes/members.controller.js';
@@ -53,6 +57,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     WorkspacesModule,
     AgentsModule,
     BotsModule,
+    EgressModule,
+    IntegrationsModule,
     ChannelsModule,
     TurnsModule,
     ConversationsModule,
@@ -72,6 +78,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     TokensController,
     ProvidersController,
     BotsController,
+    EgressController,
+    IntegrationsController,
     MessagesController,
     ChannelsController,
     ChannelSetUpController,

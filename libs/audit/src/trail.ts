@@ -13,6 +13,13 @@ export const TrailAction = z.enum([
   'single_sign_on_changed',
   'workspace_imported',
   'workspace_pushed',
+  'hosts_changed',
+  'integration_added',
+  'integration_changed',
+  'integration_removed',
+  'integration_granted',
+  'integration_revoked',
+  'secret_used',
 ]);
 
 /** Who did what to a company's people and their access. */

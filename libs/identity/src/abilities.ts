@@ -11,6 +11,9 @@ interface Facts {
   Token: object;
   Provider: object;
   Usage: object;
+  Integration: object;
+  /** The log of what bots connect to. */
+  Connection: object;
   /** Its own settings, and what all its bots remember. */
   Company: object;
   /** Whoever chooses the identity provider could sign in as anyone. */
@@ -68,6 +71,8 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       can('manage', ['Bot', 'Member', 'Provider', 'Usage', 'Company']);
       can('read', 'Conversation', { kind: 'group' });
       can('read', 'Trail');
+      can('manage', 'Integration');
+      can('read', 'Connection');
       can(role === 'owner' ? 'manage' : 'read', 'SingleSignOn');
       if (role === 'owner') break;
       cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
@@ -82,6 +87,7 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       break;
     case 'auditor':
       can('read', ['Bot', 'Member', 'Provider', 'Usage', 'SingleSignOn', 'Trail']);
+      can('read', ['Integration', 'Connection']);
       break;
     case 'member':
     case 'guest':

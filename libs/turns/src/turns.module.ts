@@ -3,8 +3,9 @@ import { Module } from '@nestjs/common';
 import { AgentsModule, bundledPrograms } from '#libs/agents';
 import { ConversationsModule, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
-import { GatewayModule } from '#libs/gateway';
+import { EgressModule, GatewayModule } from '#libs/gateway';
 import { IdentityModule } from '#libs/identity';
+import { IntegrationsModule } from '#libs/integrations';
 import { ErasurePort, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
@@ -25,6 +26,7 @@ import { Linking } from './linking.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
+import { Reaches } from './running/reach.js';
 import { TurnRunner } from './running/turn-runner.js';
 import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
@@ -57,7 +59,9 @@ export class TurnsModule {}
     TurnsModule,
     ConversationsModule,
     AgentsModule,
+    EgressModule,
     GatewayModule,
+    IntegrationsModule,
     MemoryModule,
     ModelsModule,
     WorkspacesModule,
@@ -67,6 +71,7 @@ export class TurnsModule {}
     Chores,
     Claims,
     Materials,
+    Reaches,
     Renewals,
     Reviews,
     TraceEraser,

@@ -720,6 +720,102 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/host-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["EgressController_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bots/{bot}/egress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["EgressController_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["EgressController_change"];
+        trace?: never;
+    };
+    "/api/v1/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["EgressController_connections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/integrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["IntegrationsController_list"];
+        put?: never;
+        post: operations["IntegrationsController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/integrations/{integration}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["IntegrationsController_get"];
+        put?: never;
+        post?: never;
+        delete: operations["IntegrationsController_remove"];
+        options?: never;
+        head?: never;
+        patch: operations["IntegrationsController_update"];
+        trace?: never;
+    };
+    "/api/v1/integrations/{integration}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["IntegrationsController_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/bots/{bot}/messages": {
         parameters: {
             query?: never;
@@ -1769,6 +1865,24 @@ export interface components {
             slug: string;
             members: "all" | string[];
             maintainers: string[];
+        };
+        Integration: {
+            id: string;
+            slug: string;
+            kind: "http" | "mcp";
+            description: string;
+            url: string;
+            sandboxUrl: string;
+            auth: "bearer" | "header" | "basic" | "query" | "none";
+            authName: string | null;
+            policy: "allow" | "ask" | "deny";
+            tools: {
+                name: string;
+                description: string;
+                isReadOnly: boolean;
+                policy: "allow" | "ask" | "deny" | null;
+            }[];
+            bots: string[];
         };
         Channel: {
             id: string;
@@ -3971,6 +4085,373 @@ export interface operations {
                             apis: ("openai-chat" | "openai-responses" | "anthropic")[];
                         }[];
                         next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EgressController_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            name: "npm" | "pypi" | "crates" | "go" | "maven" | "rubygems" | "conda" | "npmmirror" | "github";
+                            title: string;
+                            hosts: string[];
+                        }[];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EgressController_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        hosts: string[];
+                        presets: ("npm" | "pypi" | "crates" | "go" | "maven" | "rubygems" | "conda" | "npmmirror" | "github")[];
+                        others: "ask" | "deny";
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EgressController_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bot: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    hosts?: string[] | string;
+                    presets?: string[];
+                    others?: "ask" | "deny";
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        hosts: string[];
+                        presets: ("npm" | "pypi" | "crates" | "go" | "maven" | "rubygems" | "conda" | "npmmirror" | "github")[];
+                        others: "ask" | "deny";
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EgressController_connections: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+                bot?: string;
+                turnId?: string;
+                outcome?: "allowed" | "refused" | "failed";
+                host?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            id: string;
+                            bot: string;
+                            turnId: string;
+                            host: string;
+                            port: number;
+                            integration: string | null;
+                            outcome: "allowed" | "refused" | "failed";
+                            reason: "listed" | "approved" | "granted" | "unlisted" | "denied" | "unanswered" | "too_many_hosts" | "read_only" | "private_address" | "not_granted" | "policy" | "bad_request";
+                            sent: number;
+                            received: number;
+                            startedAt: string;
+                            endedAt: string | null;
+                        }[];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_list: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Integration"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    description?: string;
+                    url: string;
+                    auth?: "bearer" | "header" | "basic" | "query" | "none";
+                    authName?: string | null;
+                    secret?: string;
+                    policy?: "allow" | "ask" | "deny";
+                    toolPolicies?: {
+                        [key: string]: "allow" | "ask" | "deny" | null;
+                    };
+                    bots?: string[];
+                    slug: string;
+                    kind: "http" | "mcp";
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                integration: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                integration: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                integration: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    description?: string;
+                    url?: string;
+                    auth?: "bearer" | "header" | "basic" | "query" | "none";
+                    authName?: string | null;
+                    secret?: string;
+                    policy?: "allow" | "ask" | "deny";
+                    toolPolicies?: {
+                        [key: string]: "allow" | "ask" | "deny" | null;
+                    };
+                    bots?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntegrationsController_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                integration: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        status: number | null;
+                        integration: components["schemas"]["Integration"];
                     };
                 };
             };
@@ -6318,7 +6799,7 @@ export interface operations {
                     "application/json": {
                         items: {
                             id: string;
-                            action: "signed_in" | "member_invited" | "member_changed" | "member_removed" | "chat_linked" | "direct_chat_read" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed";
+                            action: "signed_in" | "member_invited" | "member_changed" | "member_removed" | "chat_linked" | "direct_chat_read" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "hosts_changed" | "integration_added" | "integration_changed" | "integration_removed" | "integration_granted" | "integration_revoked" | "secret_used";
                             actorId: string;
                             actorName: string;
                             memberId: string | null;

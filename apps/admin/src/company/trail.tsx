@@ -46,6 +46,20 @@ function wordsOf({ action, memberName: whom, data }: ItemOf<'/api/v1/audit-trail
       return t(`Imported ${data.workspace} from ${data.url}`, `从 ${data.url} 导入了 ${data.workspace}`);
     case 'workspace_pushed':
       return t(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
+    case 'hosts_changed':
+      return t(`Changed the hosts of ${data.bot}`, `修改了 ${data.bot} 可连接的主机`);
+    case 'integration_added':
+      return t(`Added the integration ${data.integration}`, `添加了集成 ${data.integration}`);
+    case 'integration_changed':
+      return t(`Changed the integration ${data.integration}`, `修改了集成 ${data.integration}`);
+    case 'integration_removed':
+      return t(`Removed the integration ${data.integration}`, `移除了集成 ${data.integration}`);
+    case 'integration_granted':
+      return t(`Granted ${data.integration} to ${data.bot}`, `将 ${data.integration} 授予 ${data.bot}`);
+    case 'integration_revoked':
+      return t(`Took ${data.integration} from ${data.bot}`, `收回了 ${data.bot} 的 ${data.integration}`);
+    case 'secret_used':
+      return t(`Used the secret of ${data.integration}`, `使用了 ${data.integration} 的密钥`);
   }
 }
 

@@ -4,7 +4,9 @@ import { billingMigrations } from '#libs/billing';
 import { botsMigrations } from '#libs/bots';
 import { conversationsMigrations } from '#libs/conversations';
 import type { Migration } from '#libs/foundation';
+import { gatewayMigrations } from '#libs/gateway';
 import { identityMigrations } from '#libs/identity';
+import { integrationsMigrations } from '#libs/integrations';
 import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
 import { sessionsMigrations } from '#libs/sessions';
@@ -26,4 +28,6 @@ export const MIGRATIONS: Migration[] = [
   ...billingMigrations,
   ...approvalsMigrations,
   ...memoryMigrations,
+  ...gatewayMigrations,
+  ...integrationsMigrations,
 ];

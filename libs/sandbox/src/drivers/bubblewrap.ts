@@ -16,6 +16,7 @@ import {
   type SandboxDriver,
 } from '../driver.js';
 import { desksFolder, startChildRunner } from './child-runner.js';
+import { npmMounts } from './npm-mounts.js';
 
 const isRoot = process.getuid?.() === 0;
 const PATH_INSIDE = `${INSIDE.kit}/bin:/usr/local/bin:/usr/bin:/bin`;
@@ -52,6 +53,7 @@ export class BubblewrapDriver implements SandboxDriver {
       ...Object.entries({ node: process.execPath, git: onPath('git'), rg: onPath('rg'), ...programs }).flatMap(
         ([name, file]) => program(name, file),
       ),
+      ...npmMounts(),
     ];
   }
 

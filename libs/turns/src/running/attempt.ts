@@ -3,7 +3,7 @@ import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import { AttachmentStore, Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
-import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
+import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { History, Learning } from '#libs/memory';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
@@ -20,6 +20,7 @@ import { asStopped, storeEnding } from './finish.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
+import { Reaches } from './reach.js';
 import { sendFileTool } from './send-file.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
@@ -63,6 +64,7 @@ export class Attempts {
     private readonly learning: Learning,
     private readonly history: History,
     private readonly renewals: Renewals,
+    private readonly reaches: Reaches,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -87,6 +89,8 @@ export class Attempts {
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
       // Its question has been recalled meanwhile.
       if (!turn.hasActed && !material.trigger) return neverBegun(claim);
+      const asker = new Asker(claim, log, panel, watchdog, this.asking);
+      const reach = await this.reaches.open(claim, log, watchdog, asker);
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -102,8 +106,7 @@ export class Attempts {
           ? []
           : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
       ];
-      const gateway = this.openGateway(claim, model, log, watchdog, tools);
-      const asker = new Asker(claim, log, panel, watchdog, this.asking);
+      const gateway = this.openGateway(claim, model, log, watchdog, [...tools, ...reach.tools], reach.outside);
       const ending = await this.runAtDesk({
         ...footing,
         claim,
@@ -114,6 +117,7 @@ export class Attempts {
         watchdog,
         gateway,
         asker,
+        reach,
         renewals: this.renewals,
       });
       return { ...ending, remarks: material.remarks, size: gateway.models.size };
@@ -222,6 +226,7 @@ export class Attempts {
     log: LogWriter,
     watchdog: Watchdog,
     tools: AgentTool[],
+    outside: Outside,
   ): TurnGateway {
     const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id } as const;
     return this.gateway.open(
@@ -236,6 +241,7 @@ export class Attempts {
         giveUp: (reason) => watchdog.stop(reason),
       },
       tools,
+      outside,
     );
   }
 

@@ -27,11 +27,13 @@ export class TurnAgent {
   private readonly sessionPlace: SessionPlace;
   private readonly attachmentsFolder: string;
   private narration = new Narration();
+  /** What only an agent that was started in this turn is told. */
+  private briefing: string[] = [];
   private attached: Attached | undefined;
   private toolsBeforeOverflow: Evidence['tools'] | undefined;
 
   constructor(private readonly place: Workplace) {
-    const { model, runtime, desk, gateway, log } = place;
+    const { model, runtime, desk, gateway, log, reach } = place;
     const { folder, gatewayPort } = desk.found;
     this.session = new TurnSession(place);
     this.updates = new UpdateLog(log);
@@ -39,7 +41,10 @@ export class TurnAgent {
     const headers = [{ name: 'Authorization', value: `Bearer ${gateway.token}` }];
     this.sessionPlace = {
       cwd: `${folder}/checkout`,
-      mcpServers: [{ type: 'http', name: TOOLS_NAME, url: origin + TOOLS_PATH, headers }],
+      mcpServers: [
+        { type: 'http', name: TOOLS_NAME, url: origin + TOOLS_PATH, headers },
+        ...reach.mcpServers(origin, headers),
+      ],
     };
     this.attachmentsFolder = `${folder}/home/${ATTACHMENTS_FOLDER}`;
     this.launch = runtime.launch({
@@ -51,6 +56,7 @@ export class TurnAgent {
       attachmentsFolder: this.attachmentsFolder,
       runtimesFolder: desk.runtimesFolder,
     });
+    this.launch.env = { ...reach.environment(gatewayPort, gateway.token), ...this.launch.env };
   }
 
   async answer(): Promise<string> {
@@ -101,7 +107,7 @@ export class TurnAgent {
 
     if (await this.rejoin()) {
       try {
-        return await this.prompt([...this.session.memoryNews, ...asked].join('\n\n'), images);
+        return await this.prompt([...this.briefing, ...this.session.memoryNews, ...asked].join('\n\n'), images);
       } catch (error) {
         // A runtime can claim to have resumed, and fail only at the prompt. Nothing has happened then, so it is safe to go on.
         if (!(
@@ -120,7 +126,7 @@ export class TurnAgent {
       this.session.open(this.attached.agentSessionId, sight),
       desk.markRuntime(watchdog.signal),
     ]);
-    return this.prompt([opening, ...asked].join('\n\n'), images);
+    return this.prompt([opening, ...this.briefing, ...asked].join('\n\n'), images);
   }
 
   async prompt(text: string, images: Image[] = []): Promise<string> {
@@ -184,6 +190,7 @@ export class TurnAgent {
     const { claim, desk, runtime, log, watchdog } = this.place;
     await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
     const client = this.connect(this.launch);
+    this.briefing = this.place.reach.briefing;
     const version = await watchdog.during(client.initialize());
     log.add({ type: 'agent_started', data: { runtime: runtime.name, version: version ?? null } });
     return client;

@@ -6,6 +6,7 @@ import type { Renewals } from '../afterwards/renewals.js';
 import type { Asker } from './asker.js';
 import type { Claim, Footing } from './claim.js';
 import type { Material } from './material.js';
+import type { Reach } from './reach.js';
 import type { Watchdog } from './watchdog.js';
 
 /** What an attempt at a turn has once it sits at its desk. */
@@ -18,5 +19,6 @@ export interface Workplace extends Footing {
   log: LogWriter;
   watchdog: Watchdog;
   asker: Asker;
+  reach: Reach;
   renewals: Renewals;
 }
