@@ -12,6 +12,9 @@ interface Facts {
   Provider: object;
   /** The ledger, the plan and the invoices. To update it is to set budgets and the address on invoices. */
   Usage: object;
+  Integration: object;
+  /** The log of what bots connect to. */
+  Connection: object;
   /** Its own settings, and what all its bots remember. */
   Company: object;
   /** Whoever chooses the identity provider could sign in as anyone. */
@@ -69,6 +72,8 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       can('manage', ['Bot', 'Member', 'Provider', 'Usage', 'Company']);
       can('read', 'Conversation', { kind: 'group' });
       can('read', 'Trail');
+      can('manage', 'Integration');
+      can('read', 'Connection');
       can(role === 'owner' ? 'manage' : 'read', 'SingleSignOn');
       if (role === 'owner') break;
       cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
@@ -84,6 +89,7 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       break;
     case 'auditor':
       can('read', ['Bot', 'Member', 'Provider', 'Usage', 'SingleSignOn', 'Trail']);
+      can('read', ['Integration', 'Connection']);
       break;
     case 'member':
     case 'guest':
