@@ -1,4 +1,5 @@
-import { CHANGES } from '#libs/foundation';
+import { CHANGES, sha256 } from '#libs/foundation';
+import { type Mask, maskEventStream } from '#libs/masking';
 import type { TenantDb, TenantTx } from '#libs/tenancy';
 import type { EventData, EventType, LoggedEvent, LogScope, NewEvent } from './events.js';
 import { cappedPayload, chainOf, type Payload, wholePayload } from './payloads.js';
@@ -17,7 +18,7 @@ interface Pending {
   chains: Payload[];
 }
 
-/** Writes one turn's log, in order and in batches. */
+/** Writes one turn's log, in order and in batches. An event whose payload held a known secret has `masked` in its data. */
 export class LogWriter {
   /** Hears of each event as it is added, before it is stored. */
   onEvent: (event: Omit<LoggedEvent, 'id' | 'source'>) => void = () => undefined;
@@ -31,20 +32,19 @@ export class LogWriter {
     private readonly db: TenantDb,
     private readonly scope: LogScope,
     private readonly guard: (tx: TenantTx) => Promise<void>,
+    readonly mask: Mask,
   ) {}
 
-  add({ type, data = {}, payload }: NewEvent, chains: Payload[] = []): void {
-    if (this.closed) return;
-    const stored =
-      payload === undefined ? undefined : KEPT_WHOLE.has(type) ? wholePayload(payload) : cappedPayload(payload);
-    const at = new Date();
-    this.pending.push({ type, data, at, payload: stored, chains });
-    this.onEvent({ type, data, at, payload });
-    // A batch that fails here stays pending, and the next write that is awaited reports the error.
-    this.timer ??= setTimeout(() => void this.write(() => Promise.resolve()).catch(() => undefined), FLUSH_AFTER_MS);
+  /** Masks before it cuts, as half a secret would not be recognised. */
+  add({ type, data = {}, payload: given }: NewEvent): void {
+    const isResponse = type === 'model_response' && typeof given === 'string';
+    const payload = isResponse ? maskEventStream(this.mask, given) : this.mask.value(given);
+    this.append({ type, data: payload === given ? data : { ...data, masked: true }, payload });
   }
 
-  addModelRequest(data: EventData, body: Record<string, unknown>): void {
+  /** A masked request cannot match the `sha256` of what was sent, so it gets a hash of its own. */
+  addModelRequest(data: EventData, sent: Record<string, unknown>): void {
+    const body = this.mask.value(sent);
     const rest = { ...body };
     const lists: Record<string, string> = {};
     const chains = REPEATED_LISTS.flatMap((field) => {
@@ -54,7 +54,8 @@ export class LogWriter {
       if (end) [lists[field], rest[field]] = [end.hash, null];
       return chain;
     });
-    this.add({ type: 'model_request', data: { ...data, lists }, payload: rest }, chains);
+    const masking = body !== sent && { masked: true, maskedSha256: sha256(JSON.stringify(body)) };
+    this.append({ type: 'model_request', data: { ...data, ...masking, lists }, payload: rest }, chains);
   }
 
   /** Runs `work` and stores the events added so far, those that `work` adds included, in one guarded transaction. */
@@ -80,6 +81,17 @@ export class LogWriter {
   close(): void {
     this.closed = true;
     clearTimeout(this.timer);
+  }
+
+  private append({ type, data = {}, payload }: NewEvent, chains: Payload[] = []): void {
+    if (this.closed) return;
+    const stored =
+      payload === undefined ? undefined : KEPT_WHOLE.has(type) ? wholePayload(payload) : cappedPayload(payload);
+    const at = new Date();
+    this.pending.push({ type, data, at, payload: stored, chains });
+    this.onEvent({ type, data, at, payload });
+    // A batch that fails here stays pending, and the next write that is awaited reports the error.
+    this.timer ??= setTimeout(() => void this.write(() => Promise.resolve()).catch(() => undefined), FLUSH_AFTER_MS);
   }
 
   private async store(tx: TenantTx, events: Pending[]): Promise<void> {

@@ -1,6 +1,8 @@
+import { unescape } from 'node:querystring';
 import type { Request, Response } from 'express';
 import type { Params } from 'nestjs-pino';
 import { z } from 'zod';
+import { Mask, maskLogLine } from '#libs/masking';
 import type { Config } from './config.js';
 
 const Coded = z.object({ code: z.union([z.string(), z.number()]) });
@@ -27,12 +29,19 @@ function describeRequest(request: Request, response: Response, { responseTime }:
   return { method: request.method, route, status: response.statusCode, ms: responseTime };
 }
 
+function secretsOf({ masterKey, operatorToken, databaseUrl, redisUrl, mail }: Config): string[] {
+  const passwords = [databaseUrl, redisUrl, mail?.url].map((url) => URL.parse(url ?? '')?.password ?? '');
+  return [masterKey.toString('base64'), operatorToken, ...passwords.map((password) => unescape(password))];
+}
+
 export function loggingOptions(config: Config, app: string): Params<Request, Response> {
+  const own = new Mask(secretsOf(config));
   return {
     pinoHttp: {
       level: config.logLevel,
       base: { app, pid: process.pid },
       formatters: { level: (level) => ({ level }) },
+      hooks: { streamWrite: (line) => maskLogLine(line, own) },
       wrapSerializers: false,
       serializers: { err: describeError, req: () => undefined },
       quietReqLogger: true,
