@@ -1,6 +1,9 @@
-import type { Readable, Writable } from 'node:stream';
+import { PassThrough, Readable, type Writable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import type { Args, Result } from '#libs/runner-protocol';
 import type { Processes } from './processes.js';
+
+const BLOCK_BYTES = 4096;
 
 // The agent can do anything to this repository. That harms only itself, as git runs with its rights and the host
 // checks what comes out; these settings just keep what it left behind from getting in the way.
@@ -44,14 +47,27 @@ const READ_BASE = 'cd "$DESK/checkout/.git" && test -f workmate-base && head -c 
 const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal 2>&1`;
 
 // A repository made inside the checkout would be stored as a mere pointer, and its files lost.
-const SNAPSHOT = `${ENTER}
+const FROM_BASE = `${ENTER}
   printf %s "$2" >.git/config; rm -f .git/index.lock
   chmod -R u+rwX . 2>/dev/null || true
   find . -mindepth 2 -path ./.git -prune -o -name .git -prune -exec rm -rf {} +
-  git reset -q "$1"; git add --all --sparse
+  git reset -q "$1"`;
+
+const SNAPSHOT = `${FROM_BASE}
+  git add --all --sparse
   tree=$(git write-tree); commit=$(git commit-tree "$tree" -p "$1" -m snapshot)
   printf '%s\\n^%s\\n' "$commit" "$1" | git pack-objects --revs --stdout --quiet >&3
   echo "$tree"`;
+
+const LIST_CHANGED = `${FROM_BASE}
+  git ls-files -z --others --modified --exclude-standard | xargs -0r stat --printf '%s %n\\0' -- >&3 2>/dev/null || true`;
+
+const REMOVE = `${ENTER}
+  xargs -0r rm -rf --`;
+
+// It fails for the files that are new, and still puts back the others.
+const PUT_BACK = `${ENTER}
+  git checkout-index -q -f -z --stdin || true`;
 
 /** A conversation's working copy of its workspace. It is a cache: the host can always make it anew. */
 export class Checkout {
@@ -82,6 +98,24 @@ export class Checkout {
     const isClean = lines[0] === `# branch.oid ${base}` && lines.every((line) => line.startsWith('# '));
     this.cleanAt = isClean ? base : undefined;
     return !isClean;
+  }
+
+  async shed({ base, keepBytes }: Args<'shed'>): Promise<Result<'shed'>> {
+    const output = new PassThrough();
+    const [listing] = await Promise.all([
+      buffer(output),
+      this.processes.run(LIST_CHANGED, [base, CONFIG], { output }).finally(() => output.end()),
+    ]);
+    // Latin-1 keeps a name's bytes. Each file takes a block at least, or countless tiny ones would all be kept.
+    const files = Array.from(listing.toString('latin1').matchAll(/(\d+) ([^\0]+\0)/g), ([, size, path]) => ({
+      bytes: Math.max(BLOCK_BYTES, Number(size)),
+      path,
+    }));
+    let left = keepBytes;
+    const dropped = files.sort((a, b) => a.bytes - b.bytes).filter(({ bytes }) => (left -= bytes) < 0);
+    const paths = Buffer.from(dropped.map(({ path }) => path).join(''), 'latin1');
+    for (const script of [REMOVE, PUT_BACK]) await this.processes.run(script, [], { input: Readable.from([paths]) });
+    return {};
   }
 
   async snapshot(base: string, pack: Writable): Promise<Result<'snapshot'>> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import {
   type Args,
+  emptyFolder,
   GatewayPort,
   type Launch,
   type Result,
@@ -37,6 +38,7 @@ export class Desk {
   private readonly folder: string;
   private readonly processes: Processes;
   private agent: AgentProcess | undefined;
+  private maxFileBytes: number | undefined;
   private runtimePids: ReadonlySet<number> = new Set();
   private lastChange: Promise<unknown> = Promise.resolve();
 
@@ -51,13 +53,15 @@ export class Desk {
     this.files = new Files(this.processes);
   }
 
-  begin(fence: number, link: Http2Session): Promise<Result<'begin'>> {
+  begin({ fence, maxFileBytes }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
     if (fence <= this.fence) throw new RunnerError('stale_fence', 'A newer turn has had this conversation.');
     const wasTaken = this.holder !== undefined;
     [this.fence, this.holder] = [fence, link];
     return this.inOrder(async () => {
-      const warmAgent = !wasTaken && this.agent?.isRunning ? this.warmAgent : null;
-      this.warmAgent = null;
+      // A process keeps the limits that it was started with.
+      const isUsable = !wasTaken && this.agent?.isRunning && maxFileBytes === this.maxFileBytes;
+      const warmAgent = isUsable ? this.warmAgent : null;
+      [this.warmAgent, this.maxFileBytes] = [null, maxFileBytes];
       this.port.pause();
       this.processes.setExpendable(warmAgent ? this.runtimePids : new Set(), false);
       if (!warmAgent) {
@@ -120,7 +124,9 @@ export class Desk {
       await this.makeFolders();
       // Taking the checkout ends what is known of its files.
       await this.checkout.take();
-      await this.processes.run(WIPE, []);
+      await this.processes.run(WIPE, [], { isSlow: true });
+      // Where it is mounted read-only, the host empties it.
+      if (this.options.walls !== 'namespace') await emptyFolder(join(this.folder, 'approved'));
       return { wiped: true };
     });
   }
@@ -133,7 +139,7 @@ export class Desk {
   private async start({ command, args, env, remove, files }: Launch): Promise<AgentProcess> {
     await this.stopAll();
     await this.processes.run(PREPARE_LAUNCH, [...remove, '--', ...Object.entries(files).flat()]);
-    this.agent = new AgentProcess(this.processes.startAgent(command, args, env));
+    this.agent = new AgentProcess(this.processes.startAgent(command, args, env, this.maxFileBytes));
     return this.agent;
   }
 

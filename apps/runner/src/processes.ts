@@ -11,12 +11,22 @@ const MAX_TASKS = 256;
 const KILL_ROUNDS = 500;
 const MAX_OUTPUT = 64_000;
 /** An agent can leave things that make git wait for ever, such as a pipe named .gitignore. */
-const SCRIPT_SECONDS = { quick: 20, withPack: 600 };
+const SCRIPT_SECONDS = { quick: 20, slow: 600 };
 
-export interface ScriptStreams {
+/** The kernel kills the largest process first, and among many small ones that would be the runner, with every turn of the tenant. */
+const OOM_SCORE = { working: 300, expendable: 1000 };
+
+// Through the shell, as the runner itself may not enter the checkout.
+const START_AGENT = `ulimit -f "$1" 2>/dev/null; shift
+  { echo ${OOM_SCORE.working} >/proc/self/oom_score_adj; } 2>/dev/null
+  cd "$DESK/checkout" && exec "$@"`;
+
+export interface ScriptOptions {
   input?: Readable;
   /** Gets what the script writes to descriptor 3. */
   output?: Writable;
+  /** It gets as long as one with a stream does. */
+  isSlow?: boolean;
 }
 
 /** Starts, finds and kills the processes of one conversation. */
@@ -30,16 +40,21 @@ export class Processes {
     private readonly desk: string,
   ) {}
 
-  startAgent(command: string, args: string[], env: Record<string, string>): ChildProcessWithoutNullStreams {
+  startAgent(
+    command: string,
+    args: string[],
+    env: Record<string, string>,
+    maxFileBytes?: number,
+  ): ChildProcessWithoutNullStreams {
     const line =
       this.walls === 'uid' ? ['prlimit', `--nproc=${MAX_TASKS}`, '--', command, ...args] : [command, ...args];
-    // Through the shell, as the runner itself may not enter the checkout.
-    return spawn('sh', ['-c', 'cd "$DESK/checkout" && exec "$@"', 'sh', ...line], this.spawnOptions(env));
+    const blocks = maxFileBytes ? String(Math.ceil(maxFileBytes / 512)) : 'unlimited';
+    return spawn('sh', ['-c', START_AGENT, 'sh', blocks, ...line], this.spawnOptions(env));
   }
 
   /** Everything that touches the agent's folders is a script that runs with the agent's rights, never with the runner's. */
-  async run(script: string, args: string[], { input, output }: ScriptStreams = {}): Promise<string> {
-    const seconds = input || output ? SCRIPT_SECONDS.withPack : SCRIPT_SECONDS.quick;
+  async run(script: string, args: string[], { input, output, isSlow }: ScriptOptions = {}): Promise<string> {
+    const seconds = input || output || isSlow ? SCRIPT_SECONDS.slow : SCRIPT_SECONDS.quick;
     const child = spawn('timeout', ['-s', 'KILL', String(seconds), 'sh', '-c', script, 'sh', ...args], {
       ...this.spawnOptions({}),
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -78,12 +93,12 @@ export class Processes {
     }
   }
 
-  /** When memory runs out, the kernel takes expendable processes before any that is working. */
+  /** When memory runs out, the kernel takes expendable processes before one that is working, unless that holds most of it. */
   setExpendable(pids: ReadonlySet<number>, expendable: boolean): void {
     if (expendable === this.isExpendable) return;
     this.isExpendable = expendable;
     const script = 'score=$1; shift; for pid; do echo $score >/proc/$pid/oom_score_adj; done';
-    const args = [expendable ? 1000 : 0, ...pids].map(String);
+    const args = [OOM_SCORE[expendable ? 'expendable' : 'working'], ...pids].map(String);
     this.lastAdjustment = this.lastAdjustment.then(() => this.run(script, args)).catch(() => undefined);
   }
 

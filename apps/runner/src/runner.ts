@@ -1,4 +1,6 @@
+import { statfs } from 'node:fs/promises';
 import type { Http2Session } from 'node:http2';
+import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { type Args, type Result, RunnerError, type RunnerOptions, serveLink } from '#libs/runner-protocol';
 import { Desk } from './desk.js';
@@ -35,7 +37,9 @@ export class Runner {
       accept: (args, stream) => this.deskOf(args).port.park(stream),
       inspect: (args) => this.deskOf(args).inspect(args),
       snapshot: (args, stream) => this.deskOf(args).checkout.snapshot(args.base, stream),
-      end: (args) => this.deskOf(args).end(args.warmAgent),
+      shed: (args) => this.deskOf(args).checkout.shed(args),
+      space: (args) => this.space(args),
+      end: (args) => this.end(args),
       wipe: (args) => this.deskFor(args).wipe(),
       retire: () => Promise.resolve({ retired: this.retire() }),
     });
@@ -53,9 +57,21 @@ export class Runner {
   }
 
   private begin(args: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
-    const begun = this.deskFor(args).begin(args.fence, link);
+    const begun = this.deskFor(args).begin(args, link);
     this.tidy();
     return begun;
+  }
+
+  private async end(args: Args<'end'>): Promise<Result<'end'>> {
+    const desk = this.deskOf(args);
+    // Both at once, so that the next turn cannot come between them.
+    await Promise.all([desk.end(args.warmAgent), args.wipe && desk.wipe()]);
+    return {};
+  }
+
+  private async space({ conversationId }: Args<'space'>): Promise<Result<'space'>> {
+    const { bavail, bsize } = await statfs(join(this.options.root, conversationId));
+    return { freeBytes: bavail * bsize };
   }
 
   private deskFor({ conversationId, uid }: Args<'wipe'>): Desk {

@@ -5,9 +5,12 @@ import { type Args, type Command, type Launch, type Result, RunnerError, unpackA
 import type { Sandbox } from './driver.js';
 
 const END_TIMEOUT_MS = 10_000;
+export const WIPE_TIMEOUT_MS = 600_000;
 
 /** A turn's hold on its conversation's place in a sandbox. */
 export class Desk {
+  /** It has outgrown the tenant's storage, and is emptied when it is released. */
+  isOverLimit = false;
   private readonly released = new AbortController();
 
   constructor(
@@ -67,6 +70,16 @@ export class Desk {
     return (await this.sandbox.link.call('inspect', { ...this.turn, base, stopAgent }, signal)).changed;
   }
 
+  async shed(base: string, keepBytes: number, signal: AbortSignal): Promise<void> {
+    await this.sandbox.link.call('shed', { ...this.turn, base, keepBytes }, signal);
+  }
+
+  /** On the disk that the desk is on, which others share. It can still be asked after the release. */
+  async freeBytes(): Promise<number> {
+    const { conversationId } = this.turn;
+    return (await this.sandbox.link.call('space', { conversationId }, AbortSignal.timeout(END_TIMEOUT_MS))).freeBytes;
+  }
+
   /** Hands `receive` a pack of the checkout's files, and resolves with their tree. */
   async snapshot(base: string, receive: (pack: Readable) => Promise<void>, signal: AbortSignal): Promise<string> {
     const { input, output, result } = this.sandbox.link.start('snapshot', { ...this.turn, base }, signal);
@@ -93,8 +106,8 @@ export class Desk {
   /** Never fails: a runner that cannot be told loses its link, which ends the turn's processes too. */
   async release(warmAgent: string | null): Promise<void> {
     this.released.abort();
-    const timeout = AbortSignal.timeout(END_TIMEOUT_MS);
-    await this.sandbox.link.call('end', { ...this.turn, warmAgent }, timeout).catch(() => {
+    const timeout = AbortSignal.timeout(this.isOverLimit ? WIPE_TIMEOUT_MS : END_TIMEOUT_MS);
+    await this.sandbox.link.call('end', { ...this.turn, warmAgent, wipe: this.isOverLimit }, timeout).catch(() => {
       if (timeout.aborted) this.sandbox.link.close();
     });
     this.onRelease();

@@ -18,13 +18,15 @@ export interface Sandbox {
   stopped(): Promise<unknown>;
 }
 
-/** A driver only starts a runner and opens a link to it. Everything else is the same in every kind of sandbox. */
+/** A driver only starts a runner, opens a link to it, and measures its disk. Everything else is the same in every kind of sandbox. */
 export interface SandboxDriver {
   /** Where the operator's runtimes are, as seen from inside. */
   readonly runtimesFolder: string;
   /** Places with the same key share a runner. */
   keyOf(place: Place): string;
   open(place: Place): Promise<Sandbox>;
+  /** The sizes of a tenant's desks in bytes, by conversation. It needs no runner, and no agent can disturb it. */
+  measure(tenantId: string): Promise<Map<string, number>>;
 }
 
 /** Programs that every sandbox has on its PATH: the name, and the file on the host. */

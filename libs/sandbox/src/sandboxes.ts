@@ -1,15 +1,19 @@
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { CodedError } from '#libs/foundation';
-import { RunnerError } from '#libs/runner-protocol';
-import { Desk } from './desk.js';
+import { emptyFolder, RunnerError } from '#libs/runner-protocol';
+import { Desk, WIPE_TIMEOUT_MS } from './desk.js';
 import type { Place, Sandbox, SandboxDriver } from './driver.js';
 
 const BEGIN_TIMEOUT_MS = 60_000;
 const RETIRE_TIMEOUT_MS = 5000;
+/** A runtime has to get as far as its turn being stopped in plain words. */
+const LEAST_FILE_LIMIT = 256 * 2 ** 20;
 
 export interface Seat extends Place {
   uid: number;
   fence: number;
+  /** The tenant's, in bytes. No single file can grow beyond it, however fast it is written. */
+  storageLimit?: number;
 }
 
 type Visit<Result> = (sandbox: Sandbox, release: () => void) => Promise<Result>;
@@ -35,9 +39,11 @@ export class Sandboxes implements OnApplicationShutdown {
     try {
       return await this.visit(seat, async (sandbox, release) => {
         const turn = { conversationId: seat.conversationId, fence: seat.fence };
+        const maxFileBytes =
+          seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
         const found = await sandbox.link.call(
           'begin',
-          { ...turn, uid: seat.uid },
+          { ...turn, uid: seat.uid, maxFileBytes },
           AbortSignal.timeout(BEGIN_TIMEOUT_MS),
         );
         return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
@@ -53,14 +59,26 @@ export class Sandboxes implements OnApplicationShutdown {
     }
   }
 
-  /** Erases what a conversation's runtime has stored. False if a turn has its desk. */
+  /** Empties a conversation's desk, with all that its runtime has stored. False if a turn has its desk. */
   wipe({ uid, ...place }: Omit<Seat, 'fence'>): Promise<boolean> {
-    return this.visit(place, async ({ link }, release) => {
+    const key = this.driver.keyOf(place);
+    const wasOpen = this.entries.has(key);
+    return this.visit(place, async ({ link, approvedFolder }, release) => {
       const { conversationId } = place;
-      const { wiped } = await link.call('wipe', { conversationId, uid }, AbortSignal.timeout(BEGIN_TIMEOUT_MS));
+      const { wiped } = await link.call('wipe', { conversationId, uid }, AbortSignal.timeout(WIPE_TIMEOUT_MS));
+      const entry = this.entries.get(key);
+      if (entry?.turns === 1) {
+        if (wiped && approvedFolder) await emptyFolder(approvedFolder);
+        // A sandbox for this conversation alone has nothing left to keep warm, and would push out one that has.
+        if (!wasOpen && key === conversationId && entry.turns === 1) this.retire(key, entry);
+      }
       release();
       return wiped;
     });
+  }
+
+  measure(tenantId: string): Promise<Map<string, number>> {
+    return this.driver.measure(tenantId);
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { z } from 'zod';
 import { CodedError, type Config, packageFile } from '#libs/foundation';
 import type { RunnerOptions } from '#libs/runner-protocol';
+import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
 import {
   hostRuntimesFolder,
   INSIDE,
@@ -79,6 +80,15 @@ export class BubblewrapDriver implements SandboxDriver {
     // Bubblewrap's own environment can be read inside, so it is found here and given none.
     const sandbox = startChildRunner(onPath('bwrap'), [...this.walls, ...mounts, ...command], PATH_INSIDE);
     return isRoot ? sandbox : { ...sandbox, approvedFolder: join(desk, 'approved') };
+  }
+
+  /** In a sandbox of its own, which can read what an agent has closed, and sees nothing else of the data folder. */
+  async measure(tenantId: string): Promise<Map<string, number>> {
+    const folder = desksFolder(this.config, { tenantId });
+    if (!existsSync(folder)) return new Map();
+    const reader = ['--cap-add', 'CAP_DAC_READ_SEARCH', '--ro-bind', folder, INSIDE.desks];
+    const command = [onPath('bwrap'), ...this.walls, ...reader, '--', ...measureCommand(INSIDE.desks)];
+    return readSizes(await listingOf(command, PATH_INSIDE), INSIDE.desks);
   }
 
   /** Runs the programs that a sandbox needs, inside one. */

@@ -8,7 +8,7 @@ import type { Place, Sandbox } from '../driver.js';
 const logger = new Logger('Sandboxes');
 
 /** Holds the tenant's desks, where they are folders on the host. */
-export function desksFolder(config: Config, { tenantId }: Place): string {
+export function desksFolder(config: Config, { tenantId }: Pick<Place, 'tenantId'>): string {
   return join(config.dataFolder, 'tenants', tenantId, 'desks');
 }
 

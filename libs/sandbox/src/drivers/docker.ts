@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { z } from 'zod';
 import type { Config } from '#libs/foundation';
-import { Link, quiet, type RunnerOptions } from '#libs/runner-protocol';
+import { Link, type RunnerOptions } from '#libs/runner-protocol';
+import { MEASURE_SECONDS, measureCommand, readSizes } from '../desk-sizes.js';
 import { hostRuntimesFolder, INSIDE, type Place, type Sandbox, type SandboxDriver } from '../driver.js';
 
 const SOCKET = '/run/workmate/runner.sock';
@@ -13,6 +15,16 @@ const MB = 2 ** 20;
 const OVERHEAD_MB = 256;
 const PIDS_PER_AGENT = 256;
 const OPEN_ATTEMPTS = 50;
+
+const WALLS: Docker.HostConfig = {
+  AutoRemove: true,
+  NetworkMode: 'none',
+  IpcMode: 'private',
+  ReadonlyRootfs: true,
+  LogConfig: { Type: 'none', Config: {} },
+  CapDrop: ['ALL'],
+  SecurityOpt: ['no-new-privileges'],
+};
 
 const EngineError = z.object({ statusCode: z.number() });
 
@@ -46,6 +58,43 @@ export class DockerDriver implements SandboxDriver {
     }
   }
 
+  /** In a container of its own, which can read what an agent has closed, and is outside the tenant's limits. */
+  async measure(tenantId: string): Promise<Map<string, number>> {
+    const volume = `workmate-${tenantId}`;
+    // Mounting a volume would make it.
+    const { Volumes } = await this.docker.listVolumes({ filters: { name: [volume] } });
+    if (!Volumes?.some(({ Name }) => Name === volume)) return new Map();
+    const container = await this.docker.createContainer({
+      Image: this.image,
+      User: '0:0',
+      Entrypoint: ['timeout'],
+      Cmd: [String(MEASURE_SECONDS), ...measureCommand(INSIDE.desks)],
+      Labels: { 'workmate.measures': tenantId },
+      HostConfig: {
+        ...WALLS,
+        CapAdd: ['DAC_READ_SEARCH'],
+        Memory: OVERHEAD_MB * MB,
+        Mounts: [{ Type: 'volume', Source: volume, Target: INSIDE.desks, ReadOnly: true }],
+      },
+    });
+    try {
+      const output = this.outputOf(await container.attach({ stream: true, stdout: true }));
+      const [listing] = await Promise.all([text(output), container.start()]);
+      return readSizes(listing, INSIDE.desks);
+    } catch (error) {
+      await container.remove({ force: true }).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  private outputOf(raw: NodeJS.ReadWriteStream): PassThrough {
+    const output = new PassThrough();
+    // This does not end its outputs.
+    this.docker.modem.demuxStream(raw, output, new PassThrough().resume());
+    for (const event of ['end', 'close', 'error']) raw.on(event, () => output.end());
+    return output;
+  }
+
   private async ensureRunning(place: Place): Promise<Docker.Container> {
     const name = `workmate-${place.tenantId}`;
     const container = await this.docker.createContainer({ name, ...this.settings(place) }).catch((error: unknown) => {
@@ -65,13 +114,9 @@ export class DockerDriver implements SandboxDriver {
       AttachStdout: true,
       AttachStderr: true,
     });
-    const raw = quiet(await exec.start({ hijack: true, stdin: true }));
-    const output = new PassThrough();
-    // This does not end its outputs.
-    this.docker.modem.demuxStream(raw, output, new PassThrough().resume());
-    raw.once('end', () => output.end()).once('close', () => output.end());
+    const raw = await exec.start({ hijack: true, stdin: true });
     return {
-      link: new Link(output, raw),
+      link: new Link(this.outputOf(raw), raw),
       stopped: () => container.wait({ condition: 'removed' }).catch(() => undefined),
     };
   }
@@ -95,15 +140,9 @@ export class DockerDriver implements SandboxDriver {
       Cmd: [`${INSIDE.kit}/runner.mjs`, JSON.stringify(runner)],
       Labels: { 'workmate.tenant': tenantId },
       HostConfig: {
-        AutoRemove: true,
+        ...WALLS,
         Init: true,
-        NetworkMode: 'none',
-        IpcMode: 'private',
-        ReadonlyRootfs: true,
-        LogConfig: { Type: 'none', Config: {} },
-        CapDrop: ['ALL'],
         CapAdd: ['SETUID', 'SETGID', 'CHOWN', 'KILL'],
-        SecurityOpt: ['no-new-privileges'],
         Memory: memory,
         MemorySwap: memory,
         NanoCpus: Math.round(this.config.sandbox.cpus * 1e9),

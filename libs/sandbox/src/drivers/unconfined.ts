@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import type { Config } from '#libs/foundation';
 import type { RunnerOptions } from '#libs/runner-protocol';
+import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
 import {
   hostRuntimesFolder,
   type Place,
@@ -24,6 +26,13 @@ export class UnconfinedDriver implements SandboxDriver {
 
   keyOf({ conversationId }: Place): string {
     return conversationId;
+  }
+
+  async measure(tenantId: string): Promise<Map<string, number>> {
+    const folder = desksFolder(this.config, { tenantId });
+    return existsSync(folder)
+      ? readSizes(await listingOf(measureCommand(folder), process.env.PATH), folder)
+      : new Map();
   }
 
   open(place: Place): Promise<Sandbox> {
