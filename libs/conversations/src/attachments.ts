@@ -6,7 +6,8 @@ import { Inject, Injectable } from '@nestjs/common';
 import { fileTypeFromBuffer } from 'file-type';
 import { v7 as newId } from 'uuid';
 import { CONFIG, type Config, storableText } from '#libs/foundation';
-import type { TenantTx } from '#libs/tenancy';
+import { bytesOnDisk } from '#libs/storage';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 
 export const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MAX_NAME_BYTES = 240;
@@ -99,10 +100,21 @@ export function attachmentsOfTurn(tx: TenantTx, turnId: string): Promise<Attachm
   );
 }
 
+const REMOVED_AT_ONCE = 500;
+const REMOVE_OLD = `
+  update attachment set size = null, problem = 'unavailable' where id in (
+    select id from attachment a where size is not null and id < $1 and conversation_id <> all($3)
+      and not exists (select from delivery where attachment_id = a.id and status = 'pending')
+    limit $2)
+  returning id`;
+
 /** Attachments' bytes, which lie outside every sandbox and repository, under their ids. */
 @Injectable()
 export class AttachmentStore {
-  constructor(@Inject(CONFIG) private readonly config: Config) {}
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly db: TenantDb,
+  ) {}
 
   /** Resolves with the attachment as it now is. A picture that came without a name gets its extension. */
   async write(tenantId: string, attachment: Attachment, bytes: Buffer): Promise<Attachment> {
@@ -129,7 +141,23 @@ export class AttachmentStore {
     return rm(this.pathOf(tenantId, id), { force: true });
   }
 
-  private pathOf(tenantId: string, id: string): string {
+  bytesOf(tenantId: string): Promise<number> {
+    return bytesOnDisk(this.pathOf(tenantId));
+  }
+
+  /** Their rows stay, with their names. Files that are still to be delivered are spared too. */
+  async removeOlderThan(tenantId: string, days: number, sparedConversations: string[]): Promise<void> {
+    for (let count = REMOVED_AT_ONCE; count === REMOVED_AT_ONCE;)
+      count = await this.db.run(tenantId, async (tx) => {
+        // An id begins with the time at which it was made.
+        const before = newId({ msecs: Math.max(0, Date.now() - days * 24 * 3600_000) });
+        const removed = await tx.rows<{ id: string }>(REMOVE_OLD, [before, REMOVED_AT_ONCE, sparedConversations]);
+        for (const { id } of removed) await this.erase(tenantId, id);
+        return removed.length;
+      });
+  }
+
+  private pathOf(tenantId: string, id = ''): string {
     return join(this.config.dataFolder, 'tenants', tenantId, 'attachments', id);
   }
 }
