@@ -3,9 +3,12 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { CodedError } from '#libs/foundation';
+import type { Mask } from '#libs/masking';
 import { GitError, readablePath } from './git.js';
 import { isProtected } from './paths.js';
+import { Quarantine } from './quarantine.js';
 import { ACT_TRAILER, type Authorship, type Change, Repository } from './repository.js';
+import { scrub, type Scrubbed } from './scrubbing.js';
 import type { WorkspaceRepository } from './workspace-repository.js';
 
 const MAX_WORK_MB = 100;
@@ -30,21 +33,33 @@ export class ConversationRepository extends Repository {
     super(folder);
   }
 
-  /** Takes a pack from a sandbox, which is never trusted: git checks every object, and that all it refers to is there. */
-  async receive(pack: Readable): Promise<void> {
+  /**
+   * Takes a checkout's files from a sandbox, less the known secrets in them, which are never stored. `send` hands over
+   * a pack, and resolves with its tree.
+   */
+  async receive(
+    base: string,
+    mask: Mask,
+    send: (take: (pack: Readable) => Promise<void>) => Promise<string>,
+  ): Promise<Scrubbed> {
     await this.ensureExists();
-    await this.git
-      .line(['unpack-objects', '-q', '--strict', `--max-input-size=${MAX_WORK_MB * 2 ** 20}`], { input: pack })
-      .catch((cause: unknown) => {
-        if (!(cause instanceof GitError)) throw cause;
-        throw cause.stderr.includes('maximum allowed size')
-          ? new CodedError(
-              'work_too_large',
-              `The changed files were not saved: one turn can add ${MAX_WORK_MB} MB, and they are larger.`,
-              { cause },
-            )
-          : new CodedError('work_rejected', 'The changed files could not be saved, as git refused them.', { cause });
-      });
+    const quarantine = await Quarantine.in(this);
+    try {
+      const tree = await send((pack) => unpack(quarantine, pack));
+      const scrubbed = await scrub(quarantine, mask, base, tree);
+      if (scrubbed.tree === tree) await quarantine.admit();
+      else {
+        const clean = await quarantine.commit(scrubbed.tree, base, {
+          author: 'Workmate',
+          subject: 'mask',
+          act: 'mask',
+        });
+        await unpack(this, quarantine.pack(clean, [base]));
+      }
+      return scrubbed;
+    } finally {
+      await quarantine.drop();
+    }
   }
 
   /** Makes commits of what differs between `base` and `tree`: one of the protected files, one of the rest. */
@@ -151,4 +166,20 @@ export class ConversationRepository extends Repository {
     // Relative, so that the data folder can move.
     await writeFile(alternates, `${relative(objects, join(this.workspace.git.folder, 'objects'))}\n`, { flush: true });
   }
+}
+
+/** A sandbox is never trusted: git checks every object, and that all it refers to is there. */
+async function unpack({ git }: Repository, pack: Readable): Promise<void> {
+  await git
+    .line(['unpack-objects', '-q', '--strict', `--max-input-size=${MAX_WORK_MB * 2 ** 20}`], { input: pack })
+    .catch((cause: unknown) => {
+      if (!(cause instanceof GitError)) throw cause;
+      throw cause.stderr.includes('maximum allowed size')
+        ? new CodedError(
+            'work_too_large',
+            `The changed files were not saved: one turn can add ${MAX_WORK_MB} MB, and they are larger.`,
+            { cause },
+          )
+        : new CodedError('work_rejected', 'The changed files could not be saved, as git refused them.', { cause });
+    });
 }

@@ -1,9 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Duplex, Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { packageFile } from '#libs/foundation';
+import { Logger } from '@nestjs/common';
+import { packageFile, Refusal } from '#libs/foundation';
+import { Git } from './git.js';
+import type { Arrival } from './intake.js';
 import { MOST_PATHS, type WorkspaceRepository } from './workspace-repository.js';
 
 export const GIT_SERVICES = ['git-upload-pack', 'git-receive-pack'] as const;
@@ -21,6 +23,8 @@ const RULES = {
   'receive.maxInputSize': `${MAX_PUSH_MB}m`,
 };
 
+const logger = new Logger('Workspaces');
+
 const commandOf = (service: GitService): string[] => [service.replace('git-', ''), '--stateless-rpc'];
 
 /** The first step of git's smart HTTP. It stays at protocol version 0, in which a client can fetch only what `main` leads to. */
@@ -35,11 +39,13 @@ export interface Exchange {
   /** It is left open. */
   output: Writable;
   signal: AbortSignal;
+  /** Throws a Refusal, whose words the client is shown, to turn a push away. */
+  admit(arrival: Arrival): Promise<void>;
   /** Also called where the client has left after `main` moved. */
   onPush(from: string, to: string): Promise<void>;
 }
 
-/** The hook notes what a push asks for, as `main` before and after would also show the turns that landed meanwhile. */
+/** The hook tells what a push asks for, as `main` before and after would also show the turns that landed meanwhile. */
 export async function serveGit(
   repository: WorkspaceRepository,
   service: GitService,
@@ -47,15 +53,32 @@ export async function serveGit(
 ): Promise<void> {
   const { git } = repository;
   const { input, output, signal } = exchange;
-  const moves = join(git.folder, `moves-${randomUUID()}`);
-  const env = { WORKMATE_MOVES: moves, WORKMATE_MOST_PATHS: String(MOST_PATHS) };
+  const env = { WORKMATE_MOST_PATHS: String(MOST_PATHS) };
+  const moves: [from: string, to: string][] = [];
+
+  async function judge(question: string): Promise<string> {
+    const [, known = '', tip = '', quarantine = ''] = /^(\w+) (\w+) (.+)$/.exec(question) ?? [];
+    const folder = resolve(git.folder, quarantine);
+    try {
+      await exchange.admit({ git: new Git(git.folder, folder), folder, tip, known });
+      moves.push([known, tip]);
+      return 'admitted';
+    } catch (err) {
+      if (err instanceof Refusal) return err.message;
+      logger.error({ err }, 'a push could not be checked');
+      return 'The push could not be checked. Try again; if this goes on, tell the operator.';
+    }
+  }
+
+  const talk = (hook: Duplex): void =>
+    void createInterface({ input: hook.on('error', () => undefined) })
+      .on('error', () => undefined)
+      .on('line', (question) => void judge(question).then((verdict) => hook.write(`${verdict}\n`)));
   try {
-    const answer = git.stream([...commandOf(service), git.folder], { input, env, settings: RULES, signal });
+    const answer = git.stream([...commandOf(service), git.folder], { input, env, settings: RULES, signal, talk });
     await pipeline(answer, output, { end: false });
   } finally {
-    const asked = await readFile(moves, 'utf8').catch(() => '');
-    await rm(moves, { force: true });
-    for (const [, from = '', to = ''] of asked.matchAll(/(\w+) (\w+)/g))
+    for (const [from, to] of moves)
       if ((await repository.commonAncestor(to, await repository.main())) === to) await exchange.onPush(from, to);
   }
 }

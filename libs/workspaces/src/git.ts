@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
-import { PassThrough, pipeline, Readable } from 'node:stream';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { type Duplex, PassThrough, pipeline, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 
 export class GitError extends Error {
@@ -20,6 +21,8 @@ export interface GitOptions {
   signal?: AbortSignal;
   /** Exit statuses besides 0 that are an answer, not a failure. */
   accept?: number[];
+  /** Gets the other end of descriptor 3, which git passes on to its hooks. */
+  talk?: (channel: Duplex) => void;
 }
 
 /** All tenants share the process that holds an answer, and a commit in a pushed history can list files without end. */
@@ -42,25 +45,38 @@ function asVariables(settings: Record<string, string>): Record<string, string> {
   return { GIT_CONFIG_COUNT: String(entries.length), ...Object.fromEntries(pairs) };
 }
 
+/** In a list of folders, a colon would end it. */
+const quoted = (folder: string): string => `"${folder.replace(/["\\]/g, '\\$&')}"`;
+
 /** Runs git on a bare repository that only the host writes to, unswayed by the machine's own git settings. */
 export class Git {
-  constructor(readonly folder: string) {}
+  /** With `quarantine`, new objects go to that folder, and those in it can be read beside the repository's own. */
+  constructor(
+    readonly folder: string,
+    private readonly quarantine?: string,
+  ) {}
 
   /** Ends only once git has succeeded, so output that was cut short is an error. */
-  stream(args: string[], { input = '', env, settings = {}, signal, accept = [] }: GitOptions = {}): Readable {
+  stream(args: string[], { input = '', env, settings = {}, signal, accept = [], talk }: GitOptions = {}): Readable {
     const child = spawn('git', args, {
       // Git's helpers do the work, and would outlive it.
       detached: signal !== undefined,
+      stdio: ['pipe', 'pipe', 'pipe', talk ? 'pipe' : 'ignore'],
       env: {
         PATH: process.env.PATH,
         GIT_DIR: this.folder,
+        ...(this.quarantine && {
+          GIT_OBJECT_DIRECTORY: this.quarantine,
+          GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.folder, 'objects')),
+        }),
         GIT_CONFIG_GLOBAL: '/dev/null',
         GIT_CONFIG_NOSYSTEM: '1',
         GIT_LITERAL_PATHSPECS: '1',
         ...asVariables(settings),
         ...env,
       },
-    });
+    }) as ChildProcessWithoutNullStreams;
+    talk?.(child.stdio[3] as Duplex);
     const stop = (): void => {
       if (child.pid && child.exitCode === null) process.kill(-child.pid);
     };

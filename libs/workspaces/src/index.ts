@@ -10,8 +10,10 @@ export { amendDraft, type Draft, extendDraft, findDraft, startFromDraft, storeDr
 export { advertisement, GIT_SERVICES, type GitService, MAX_PUSH_MB, serveGit } from './git-service.js';
 export { type Hold, HoldReason } from './hold.entity.js';
 export { addHold, findHold, Holds, lockHold, passOnHolds, settleHold, type Visit } from './holds.js';
+export { Intake } from './intake.js';
 export { isProtected } from './paths.js';
 export type { Authorship, FileContent } from './repository.js';
+export type { Scrubbed } from './scrubbing.js';
 export type { WorkspaceRepository } from './workspace-repository.js';
 export { Workspace } from './workspace.entity.js';
 export { findWorkspace, Workspaces } from './workspaces.js';

@@ -39,8 +39,8 @@ export const ACT_TRAILER = 'Workmate-Act';
 export class Repository {
   readonly git: Git;
 
-  constructor(folder: string) {
-    this.git = new Git(folder);
+  constructor(folder: string, quarantine?: string) {
+    this.git = new Git(folder, quarantine);
   }
 
   async initialize(): Promise<void> {

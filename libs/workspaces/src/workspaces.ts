@@ -4,9 +4,12 @@ import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { record } from '#libs/audit';
 import { CONFIG, type Config, isUniqueViolation, notFound, Outbound, packageFile, slugTaken } from '#libs/foundation';
+import { bytesOnDisk } from '#libs/storage';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { ConversationRepository } from './conversation-repository.js';
 import { importInto, type Origin } from './importing.js';
+import { Intake } from './intake.js';
+import { packWorkspace } from './packing.js';
 import { WorkspaceRepository } from './workspace-repository.js';
 import { Workspace } from './workspace.entity.js';
 
@@ -23,6 +26,7 @@ export class Workspaces {
     @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
     private readonly outbound: Outbound,
+    private readonly intake: Intake,
   ) {}
 
   /** Makes it from the template if there is none by that slug. */
@@ -51,6 +55,8 @@ export class Workspaces {
       const repository = this.repository(tenantId, id);
       await repository.createEmpty();
       await importInto(repository, origin, this.outbound);
+      const { git } = repository;
+      await this.intake.admitCommits(tenantId, { git, folder: git.folder, tip: await repository.main() });
       await this.db.run(tenantId, async (tx) => {
         await tx.manager.insert(Workspace, { id, slug });
         await record(tx, {
@@ -75,7 +81,17 @@ export class Workspaces {
     return new ConversationRepository(folder, this.repository(tenantId, workspaceId));
   }
 
-  private folderOf(tenantId: string, workspaceId: string): string {
+  /** Of all the tenant's repositories, the conversations' own included. */
+  bytesOf(tenantId: string): Promise<number> {
+    return bytesOnDisk(this.folderOf(tenantId));
+  }
+
+  async pack(tenantId: string): Promise<void> {
+    for (const { id } of await this.db.run(tenantId, (tx) => tx.manager.find(Workspace)))
+      await packWorkspace(this.folderOf(tenantId, id));
+  }
+
+  private folderOf(tenantId: string, workspaceId = ''): string {
     return join(this.config.dataFolder, 'tenants', tenantId, 'workspaces', workspaceId);
   }
 }

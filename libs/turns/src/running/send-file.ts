@@ -11,7 +11,9 @@ import {
 import { Refusal, sha256, storableKey } from '#libs/foundation';
 import type { AgentTool } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
+import type { Storage } from '#libs/storage';
 import type { Claim } from './claim.js';
+import type { SecretFiles } from './secrecy.js';
 
 const FILES_PER_TURN = 20;
 
@@ -28,6 +30,8 @@ interface Means {
   desk: Desk;
   log: LogWriter;
   store: AttachmentStore;
+  storage: Storage;
+  secretFiles: SecretFiles;
   /** In bytes. */
   limit: number;
   signal: AbortSignal;
@@ -39,11 +43,13 @@ export function sendFileTool({
   desk,
   log,
   store,
+  storage,
+  secretFiles,
   limit,
   signal,
 }: Means): AgentTool<typeof Input> {
   async function send({ path, name: given }: z.infer<typeof Input>): Promise<string> {
-    const name = fileName(given ?? posix.basename(path));
+    const name = fileName(log.mask.text(given ?? posix.basename(path)));
     const bytes = await desk.read(path, limit, signal);
     if (bytes === 'nothing') throw new Refusal('not_found', 'file_not_found', `There is no file at ${path}.`);
     if (bytes === 'elsewhere')
@@ -54,6 +60,15 @@ export function sendFileTool({
       );
     if (bytes.length === 0)
       throw new Refusal('invalid', 'file_empty', 'The file is empty, and chat platforms take no empty files.');
+    if (bytes !== 'too_large' && log.mask.isIn(bytes)) {
+      secretFiles.unsent.add(name);
+      throw new Refusal(
+        'invalid',
+        'secret_in_file',
+        "The file holds one of the company's keys or tokens. Take that out, and send it again.",
+      );
+    }
+    secretFiles.unsent.delete(name);
 
     const attachment = await log.write(async (tx) => {
       const key = sha256(storableKey(posix.normalize(path), name));
@@ -70,6 +85,7 @@ export function sendFileTool({
           'too_many_files',
           `A turn can send ${FILES_PER_TURN} files. Put the rest into one archive.`,
         );
+      if (bytes !== 'too_large') await storage.take(tx, 'attachments', bytes.length);
       return addAttachment(tx, { conversationId: turn.conversationId, owner: { turnId: turn.id }, key, name });
     });
     const stored =

@@ -1,8 +1,11 @@
 import { RunnerError } from '#libs/runner-protocol';
 import type { Desk } from '#libs/sandbox';
-import type { Authorship, ConversationRepository, Work, WorkspaceRepository } from '#libs/workspaces';
+import type { Authorship, ConversationRepository, Scrubbed, Work, WorkspaceRepository } from '#libs/workspaces';
 import type { Claim } from './claim.js';
 import type { Workplace } from './workplace.js';
+
+/** Of a turn that has filled the disk. What it wrote by hand is small, and is held like any stopped work. */
+const KEPT_AT_LIMIT_BYTES = 10 * 2 ** 20;
 
 export interface Changes {
   ordinary?: Work;
@@ -93,13 +96,19 @@ export class TurnCheckout {
   }
 
   private async snapshot(signal: AbortSignal): Promise<string> {
-    const take = (): Promise<string> =>
-      this.desk.snapshot(this.at, (pack) => this.claim.repository.receive(pack), signal);
-    return take().catch(async (error: unknown) => {
+    const { repository, mask } = this.claim;
+    const take = async (): Promise<Scrubbed> => {
+      if (this.desk.isOverLimit) await this.desk.shed(this.at, KEPT_AT_LIMIT_BYTES, signal);
+      return repository.receive(this.at, mask, (unpack) => this.desk.snapshot(this.at, unpack, signal));
+    };
+    const { tree, masked, leftOut } = await take().catch(async (error: unknown) => {
       if (!isBrokenCheckout(error)) throw error;
       await this.sync(undefined, true, signal);
       return take();
     });
+    for (const path of masked) this.place.secretFiles.masked.add(path);
+    for (const path of leftOut) this.place.secretFiles.leftOut.add(path);
+    return tree;
   }
 
   /** With no `known` commit, the checkout's repository is made anew. */
