@@ -55,13 +55,15 @@ describe('replies and the log', () => {
 
     let printed = '';
     const command = `echo ${held.join(' ')} $WORKMATE_TOKEN; printf %s $WORKMATE_TOKEN | base64`;
-    const steps = [shell(command), ({ toolOutput }) => say(`${(printed = toolOutput)} ${stranger}`)];
+    const plan = use('plan', { entries: [{ content: `Try ${company.key}`, status: 'pending' }] });
+    const steps = [plan, shell(command), ({ toolOutput }) => say(`${(printed = toolOutput)} ${stranger}`)];
     const { text } = await office.ask(office.lin, { steps });
+    const panel = office.cards()[0]?.text;
     expect(text.match(/\[masked\]/g)).toHaveLength(6);
     // Masking another company's would tell this one that it is a secret.
     expect(text).toContain(stranger);
-    const shown = [...office.posts(), ...office.cards()].map((post) => post.text).join();
-    expect(office.cards()[0]?.text).toContain('masked');
+    const shown = panel + text;
+    expect(panel).toContain('Try [masked]');
     expect(await tablesWith(stranger)).toContain('payload');
     expect(printed.trim().split(/\s/)).toHaveLength(6);
     for (const secret of printed.trim().split(/\s/)) {
