@@ -1,7 +1,7 @@
 /** The libraries by floor, lowest first. A library imports from its own floor and from those below. */
 const floors = [
-  ['foundation', 'runner-protocol', 'tenancy', 'audit'],
-  ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'approvals'],
+  ['masking', 'foundation', 'runner-protocol', 'tenancy', 'audit'],
+  ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'storage', 'approvals'],
   ['bots', 'agents', 'gateway'],
   ['conversations', 'sessions', 'turn-view', 'channels'],
   ['memory'],

@@ -47,6 +47,9 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'POST /operator/links': OPERATOR,
   'PATCH /operator/settings': OPERATOR,
 
+  'GET /storage': [...ADMINS, 'billing', 'auditor'],
+  'POST /storage/clearing': ADMINS,
+
   'GET /me': MEMBERS,
   'POST /me/sign-in-links': MEMBERS,
   'POST /me/chat-identities': MEMBERS,

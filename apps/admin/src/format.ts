@@ -27,6 +27,7 @@ export function duration(ms: number): string {
 
 export function bytes(size: number): string {
   if (size < 1024) return `${size} B`;
+  if (size >= 2 ** 30) return `${(size / 2 ** 30).toFixed(1)} GB`;
   return size < 2 ** 20 ? `${(size / 1024).toFixed(1)} KB` : `${(size / 2 ** 20).toFixed(1)} MB`;
 }
 

@@ -8,6 +8,7 @@ import { type Config, FoundationModule } from '#libs/foundation';
 import { IdentityModule } from '#libs/identity';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
+import { StorageModule } from '#libs/storage';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnsModule } from '#libs/turns';
 import { WorkspacesModule } from '#libs/workspaces';
@@ -38,6 +39,7 @@ import { ProvidersController } from './routes/providers.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
 import { SessionController } from './routes/session.controller.js';
 import { SingleSignOnController } from './routes/single-sign-on.controller.js';
+import { StorageController } from './routes/storage.controller.js';
 import { TenantsController } from './routes/tenants.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
 import { TurnControlsController } from './routes/turn-controls.controller.js';
@@ -51,6 +53,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     IdentityModule,
     ModelsModule,
     WorkspacesModule,
+    StorageModule,
     AgentsModule,
     BotsModule,
     ChannelsModule,
@@ -84,6 +87,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     WorkspacesController,
     FilesController,
     HoldsController,
+    StorageController,
     OverviewController,
     UsageController,
     CompanyController,

@@ -1,7 +1,7 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Outbox, Retention } from '#libs/conversations';
 import { Indexer } from '#libs/memory';
-import { Chores, TurnQueue } from '#libs/turns';
+import { Chores, StorageKeeper, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
 
@@ -17,10 +17,11 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly retention: Retention,
     private readonly chores: Chores,
     private readonly indexer: Indexer,
+    private readonly storage: StorageKeeper,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer].map((subject) => {
+    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer, this.storage].map((subject) => {
       let running: Promise<unknown> | undefined;
       const sweep = (): void => {
         running ??= subject

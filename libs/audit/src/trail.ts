@@ -13,6 +13,7 @@ export const TrailAction = z.enum([
   'single_sign_on_changed',
   'workspace_imported',
   'workspace_pushed',
+  'attachments_removed',
 ]);
 
 /** Who did what to a company's people and their access. */

@@ -3,6 +3,7 @@ import { v5 as derivedId, v7 as newId } from 'uuid';
 import { findBot } from '#libs/bots';
 import { type Page, type PageRequest, storableKey } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
+import { Storage } from '#libs/storage';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addAttachment, AttachmentStore, updateAttachment } from './attachments.js';
 import { builtInAddress, enterConversation, findConversation, markTakenFiles, type RoomKind } from './conversation.js';
@@ -44,6 +45,7 @@ export class BuiltInChannel {
     private readonly inbox: Inbox,
     private readonly turns: TurnPort,
     private readonly store: AttachmentStore,
+    private readonly storage: Storage,
   ) {}
 
   async receive(
@@ -108,7 +110,10 @@ export class BuiltInChannel {
 
   /** Before the commit, since the turn can start with that. */
   private async attach(tx: TenantTx, conversationId: string, messageId: string, uploads: Upload[]): Promise<void> {
-    if (uploads.length > 0) await markTakenFiles(tx, conversationId);
+    if (uploads.length === 0) return;
+    await markTakenFiles(tx, conversationId);
+    const size = uploads.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    await this.storage.take(tx, 'attachments', size);
     for (const [place, { name, bytes }] of uploads.entries()) {
       const added = await addAttachment(tx, { conversationId, owner: { messageId }, key: `upload ${place}`, name });
       await updateAttachment(tx, await this.store.write(tx.tenantId, added, bytes));

@@ -1,10 +1,12 @@
 import { type DynamicModule, Module, type ModuleMetadata } from '@nestjs/common';
+import { StorageModule } from '#libs/storage';
 import { AccountCommands } from './account-commands.js';
 import { AttachmentStore } from './attachments.js';
 import { BuiltInChannel } from './built-in-channel.js';
 import { Briefings } from './channels/briefing.js';
 import { CatchUp } from './channels/catch-up.js';
 import { ChannelInbox } from './channels/channel-inbox.js';
+import { ChannelSecrets } from './channels/channel-secrets.js';
 import { Channels } from './channels/channels.js';
 import { Gestures } from './channels/gestures.js';
 import { OpenChannels } from './channels/open-channels.js';
@@ -23,14 +25,14 @@ import { Privacy } from './sharing.js';
 const SHARED = [AttachmentStore, Briefings, ChatCommands, Citations, OpenChannels, Outbox, Privacy, Retention];
 
 /** What every process needs. The app provides `Platforms`. */
-@Module({ providers: [...SHARED, CardEditor], exports: SHARED })
+@Module({ providers: [...SHARED, CardEditor, ChannelSecrets], exports: SHARED })
 export class ConversationsModule {}
 
 const ENTRANCES = [BuiltInChannel, ChannelInbox, Channels, Deliveries, Directory, Rooms];
 
 /** The ways in, which only the API has. */
 @Module({
-  imports: [ConversationsModule],
+  imports: [ConversationsModule, StorageModule],
   providers: [...ENTRANCES, AccountCommands, Inbox, Gestures, CatchUp, Replica],
   exports: ENTRANCES,
 })

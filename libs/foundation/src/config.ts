@@ -43,6 +43,9 @@ const Environment = z
     WORKMATE_IDLE_SANDBOXES: count(16),
     WORKMATE_TURN_MEMORY_MB: count(1024),
     WORKMATE_SANDBOX_CPUS: z.coerce.number().min(0.1).default(Math.min(2, availableParallelism())),
+    WORKMATE_STORAGE_MB: count(10_240),
+    WORKMATE_STORAGE_SECONDS: seconds(60),
+    WORKMATE_DESK_DAYS: z.coerce.number().positive().max(3650).default(14),
     WORKMATE_WORKER_TURNS: count(32),
     WORKMATE_TENANT_TURNS: count(4),
     WORKMATE_TURN_SECONDS: seconds(3600),
@@ -77,6 +80,11 @@ const Environment = z
       maxIdle: env.WORKMATE_IDLE_SANDBOXES,
       cpus: env.WORKMATE_SANDBOX_CPUS,
       turnMemoryMb: env.WORKMATE_TURN_MEMORY_MB,
+    },
+    storage: {
+      limitMb: env.WORKMATE_STORAGE_MB,
+      measureEveryMs: env.WORKMATE_STORAGE_SECONDS,
+      keepDesksMs: env.WORKMATE_DESK_DAYS * 24 * 3600_000,
     },
     turns: {
       perWorker: env.WORKMATE_WORKER_TURNS,

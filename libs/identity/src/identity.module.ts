@@ -6,6 +6,7 @@ import { Invitations } from './invitations.js';
 import { Member } from './member.entity.js';
 import { Members } from './members.js';
 import { Attempts } from './sign-in/attempts.js';
+import { ClientSecret } from './sign-in/client-secret.js';
 import { Founding } from './sign-in/founding.js';
 import { Operators } from './sign-in/operators.js';
 import { Passwords } from './sign-in/passwords.js';
@@ -14,5 +15,9 @@ import { SingleSignOn } from './sign-in/single-sign-on.js';
 
 const SERVICES = [Attempts, Credentials, Founding, Invitations, Members, Operators, Passwords, SignIns, SingleSignOn];
 
-@Module({ imports: [TypeOrmModule.forFeature([Member, Credential])], providers: SERVICES, exports: SERVICES })
+@Module({
+  imports: [TypeOrmModule.forFeature([Member, Credential])],
+  providers: [...SERVICES, ClientSecret],
+  exports: SERVICES,
+})
 export class IdentityModule {}

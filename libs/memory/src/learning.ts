@@ -82,7 +82,7 @@ export class Learning {
       await lockLedger(tx);
       const written: Entry[] = [];
       for (const change of decide(await this.occasion(tx, lesson, false)) ?? [])
-        written.push(await write(tx, change, { madeBy, memberId: turn.requesterId, turnId: turn.id }));
+        written.push(await write(tx, log.mask.value(change), { madeBy, memberId: turn.requesterId, turnId: turn.id }));
       return written;
     });
   }

@@ -5,9 +5,13 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { quiet } from './session.js';
 
-/** Replaces what is in a folder that no agent can write to. The folder itself stays, as it may be mounted. */
-export async function unpackApproved(folder: string, archive: Readable): Promise<void> {
+/** For a folder that no agent can write to. The folder itself stays, as it may be mounted. */
+export async function emptyFolder(folder: string): Promise<void> {
   for (const name of await readdir(folder)) await rm(join(folder, name), { recursive: true, force: true });
+}
+
+export async function unpackApproved(folder: string, archive: Readable): Promise<void> {
+  await emptyFolder(folder);
   const tar = spawn('tar', ['-xp', '--no-same-owner', '-f', '-', '-C', folder], {
     stdio: ['pipe', 'ignore', 'ignore'],
   });

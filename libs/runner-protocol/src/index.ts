@@ -1,4 +1,4 @@
-export { unpackApproved } from './approved-copy.js';
+export { emptyFolder, unpackApproved } from './approved-copy.js';
 export { GatewayPort } from './gateway-port.js';
 export { type Command, Link } from './link.js';
 export {

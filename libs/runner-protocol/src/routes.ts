@@ -27,7 +27,7 @@ export type Launch = z.infer<typeof Launch>;
 export const ROUTES = {
   /** Takes the conversation's desk for a turn. An earlier turn that still has it loses it, with all its processes. */
   begin: {
-    args: Turn.extend({ uid: z.int().min(1000) }),
+    args: Turn.extend({ uid: z.int().min(1000), maxFileBytes: z.int().positive().optional() }),
     result: z.object({
       /** Holds `checkout`, `home` and `approved`. */
       folder: z.string().max(4096),
@@ -69,8 +69,12 @@ export const ROUTES = {
   },
   /** Out: a pack of the checkout's files, less what `base` has. */
   snapshot: { args: Turn.extend({ base: ObjectId }), result: z.object({ tree: ObjectId }) },
-  /** Gives the desk back. With `warmAgent`, the runtime stays; nothing else does. */
-  end: { args: Turn.extend({ warmAgent: z.string().nullable() }), result: Nothing },
+  /** Takes back the largest changes to the checkout's files, until the rest fit into `keepBytes`. */
+  shed: { args: Turn.extend({ base: ObjectId, keepBytes: z.int() }), result: Nothing },
+  /** What is free on the disk that holds a desk. */
+  space: { args: z.object({ conversationId: z.uuid() }), result: z.object({ freeBytes: z.number() }) },
+  /** Gives the desk back. With `warmAgent`, the runtime stays; nothing else does. With `wipe`, no file does either. */
+  end: { args: Turn.extend({ warmAgent: z.string().nullable(), wipe: z.boolean().optional() }), result: Nothing },
   /** Ends a conversation's agent, and empties its home and its checkout, unless a turn has them. */
   wipe: {
     args: z.object({ conversationId: z.uuid(), uid: z.int().min(1000) }),

@@ -5,6 +5,7 @@ import { TimeZones1798400001000 } from './migrations/time-zones.js';
 export const tenancyMigrations = [Tenants1798200001000, TimeZones1798400001000, Suspension1798500001000];
 
 export { InstallationSecrets } from './installation-secrets.js';
+export { type HeldSecret, KnownSecrets } from './known-secrets.js';
 export { localDate, TimeZone } from './local-time.js';
 export { TenancyModule } from './tenancy.module.js';
 export { TenantDb, TenantTx } from './tenant-db.js';

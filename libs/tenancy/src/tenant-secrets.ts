@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { CodedError, CONFIG, type Config, deriveKey } from '#libs/foundation';
+import { keepOutOfLogs } from '#libs/masking';
 import { seal, unseal } from './sealing.js';
 import type { Tenant } from './tenant.entity.js';
 
@@ -18,11 +19,11 @@ export class TenantSecrets {
   }
 
   seal(tenant: Tenant, secret: string, context: string): Buffer {
-    return seal(this.keyOf(tenant), Buffer.from(secret), context);
+    return seal(this.keyOf(tenant), Buffer.from(keepOutOfLogs(secret)), context);
   }
 
   unseal(tenant: Tenant, sealed: Buffer, context: string): string {
-    return unseal(this.keyOf(tenant), sealed, context).toString();
+    return keepOutOfLogs(unseal(this.keyOf(tenant), sealed, context).toString());
   }
 
   keyOf(tenant: Tenant): Buffer {

@@ -20,3 +20,5 @@ export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
 export { TurnReader } from './turn-reader.js';
 export { type Turn, TurnStatus } from './turn.js';
 export { TurnRunnerModule, TurnsModule } from './turns.module.js';
+export { StorageKeeper } from './storage/storage-keeper.js';
+export { conversationsAtWork } from './storage/at-work.js';

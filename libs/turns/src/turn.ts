@@ -35,6 +35,8 @@ export interface Ending {
   discardedChanges?: boolean;
   /** What the requester has to be told of their files, in their language. */
   remarks?: string[];
+  /** The same, but told even if the turn was stopped. */
+  warnings?: string[];
   /** It ended before its agent was told anything, so the room's talk is still unread. */
   isUnheard?: boolean;
   /** The agent's context in tokens, at its session's first call of this turn and at its last. */

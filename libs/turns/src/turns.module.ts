@@ -8,6 +8,7 @@ import { IdentityModule } from '#libs/identity';
 import { ErasurePort, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
+import { StorageModule } from '#libs/storage';
 import { WorkspacesModule } from '#libs/workspaces';
 import { Chores } from './afterwards/chores.js';
 import { Erasures } from './afterwards/erasures.js';
@@ -26,6 +27,8 @@ import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
 import { TurnRunner } from './running/turn-runner.js';
+import { StorageKeeper } from './storage/storage-keeper.js';
+import { StorageWatch } from './storage/storage-watch.js';
 import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
@@ -60,6 +63,7 @@ export class TurnsModule {}
     GatewayModule,
     MemoryModule,
     ModelsModule,
+    StorageModule,
     WorkspacesModule,
   ],
   providers: [
@@ -69,6 +73,8 @@ export class TurnsModule {}
     Materials,
     Renewals,
     Reviews,
+    StorageKeeper,
+    StorageWatch,
     TraceEraser,
     TurnRunner,
     {
@@ -78,6 +84,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [Chores, TurnRunner],
+  exports: [Chores, StorageKeeper, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -52,6 +52,9 @@ const FAILURES: Record<string, string> = {
   time_limit: '工作已达到时间上限而停止，请把任务拆小一些。',
   step_limit: '工作已达到步数上限而停止，请把任务拆小一些。',
   output_limit: '智能体的输出过多，已被停止。',
+  storage_full: '公司的存储空间已满。管理员可以在控制台的“存储空间”中清理，或请运营方提高上限。',
+  storage_limit:
+    '这项工作产生的文件超出了公司的存储上限，已被停止，其中较大的文件没有保留。请换一个占用空间更少的做法，或请管理员清理存储空间。',
   work_too_large: '改动的文件超过 100 MB，未能保存。',
   work_rejected: '改动的文件被 git 拒绝，未能保存。',
   workspace_unavailable: '无法读取机器人的工作区，请联系运维人员。',

@@ -1456,6 +1456,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["StorageController_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storage/clearing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["StorageController_clear"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/overview": {
         parameters: {
             query?: never;
@@ -1918,6 +1950,17 @@ export interface components {
             bots: string[];
             mayChange: boolean;
             gitUrl: string;
+        };
+        Storage: {
+            limitBytes: number;
+            usedBytes: number;
+            overBytes: number;
+            repositoryBytes: number;
+            attachmentBytes: number;
+            sandboxBytes: number;
+            isFull: boolean;
+            isClearing: boolean;
+            measuredAt: string | null;
         };
     };
     responses: never;
@@ -6241,6 +6284,66 @@ export interface operations {
             };
         };
     };
+    StorageController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    StorageController_clear: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    attachmentsOlderThanDays?: number;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     OverviewController_get: {
         parameters: {
             query?: never;
@@ -6318,7 +6421,7 @@ export interface operations {
                     "application/json": {
                         items: {
                             id: string;
-                            action: "signed_in" | "member_invited" | "member_changed" | "member_removed" | "chat_linked" | "direct_chat_read" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed";
+                            action: "signed_in" | "member_invited" | "member_changed" | "member_removed" | "chat_linked" | "direct_chat_read" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "attachments_removed";
                             actorId: string;
                             actorName: string;
                             memberId: string | null;

@@ -44,6 +44,8 @@ function wordsOf({ action, memberName: whom, data }: ItemOf<'/api/v1/audit-trail
         : t('Switched single sign-on off', '关闭了单点登录');
     case 'workspace_imported':
       return t(`Imported ${data.workspace} from ${data.url}`, `从 ${data.url} 导入了 ${data.workspace}`);
+    case 'attachments_removed':
+      return t(`Removed attachments older than ${data.olderThanDays} days`, `删除了 ${data.olderThanDays} 天前的附件`);
     case 'workspace_pushed':
       return t(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
   }

@@ -38,6 +38,12 @@ const ADVICE: [codes: RegExp, Advice['to'], cause: string, remedy: string][] = [
     t('It usually passes. Test the model.', '通常会自行恢复，可以测试一下模型。'),
   ],
   [
+    /^storage_/,
+    'conversations',
+    t("The company's storage ran out", '公司的存储空间不足'),
+    t('An admin can free space under Storage.', '管理员可以在“存储空间”中清理。'),
+  ],
+  [
     /overflow|_limit|too_large|killed/,
     'conversations',
     t('A request was too large', '任务过大'),

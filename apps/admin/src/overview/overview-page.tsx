@@ -16,6 +16,7 @@ import { Guarded } from '../ui/guarded';
 import { Lines, Page, Section } from '../ui/page';
 import { Named } from '../ui/rows';
 import { Notice, Status, Time, TurnStatus } from '../ui/status';
+import { StorageNotice } from '../workspaces/storage-notice';
 import { adviceOn } from './advice';
 import { Approvals } from './approvals';
 
@@ -173,6 +174,11 @@ export default function OverviewPage(): ReactNode {
       {can('create', 'Bot') && (
         <Guarded>
           <SetUpReminder />
+        </Guarded>
+      )}
+      {can('read', 'Usage') && (
+        <Guarded>
+          <StorageNotice isLinked />
         </Guarded>
       )}
       <Troubles {...state} />

@@ -4,6 +4,7 @@ import {
   Building2,
   Cpu,
   FolderGit2,
+  HardDrive,
   History,
   LayoutGrid,
   type LucideIcon,
@@ -41,6 +42,7 @@ export const COMPANY: Destination[] = [
     isFor: ({ can }) => can('read', 'Member', { role: 'member' }),
   },
   { href: '/providers', label: t('Models', '模型'), icon: Cpu, isFor: ({ can }) => can('read', 'Provider') },
+  { href: '/storage', label: t('Storage', '存储空间'), icon: HardDrive, isFor: ({ can }) => can('read', 'Usage') },
   {
     href: '/deliveries',
     label: t('Failed deliveries', '发送失败'),
@@ -77,6 +79,7 @@ export const PAGES: Record<string, ComponentType> = {
   '/members': lazy(() => import('../members/members-page')),
   '/members/import': lazy(() => import('../members/import-page')),
   '/providers': lazy(() => import('../providers/providers-page')),
+  '/storage': lazy(() => import('../workspaces/storage-page')),
   '/deliveries': lazy(() => import('../company/deliveries-page')),
   '/audit': lazy(() => import('../company/audit-page')),
   '/settings': lazy(() => import('../company/settings-page')),

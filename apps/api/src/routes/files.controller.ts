@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { WorkspaceAccess } from '#libs/bots';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
-import type { Authorship } from '#libs/workspaces';
+import { type Authorship, Intake } from '#libs/workspaces';
 import { CurrentActor, Needs } from '../http/access.js';
 import { TakesFile } from '../http/body-reader.js';
 import { download, FilePath, GivesFile, TakesPath } from '../http/files.js';
@@ -17,7 +17,10 @@ const FileView = z.object({ path: z.string(), size: z.int() });
 
 @Controller('workspaces/:workspace/files')
 export class FilesController {
-  constructor(private readonly access: WorkspaceAccess) {}
+  constructor(
+    private readonly access: WorkspaceAccess,
+    private readonly intake: Intake,
+  ) {}
 
   @Get()
   @Needs('use', 'Bot')
@@ -62,6 +65,7 @@ export class FilesController {
     @Req() request: Request<object, unknown, Buffer>,
   ): Promise<{ commit: string }> {
     const repository = await this.access.open(actor, workspace, 'update');
+    await this.intake.admitFile(actor.tenantId, path, request.body);
     const { 'if-match': seen, 'if-none-match': unwanted } = request.headers;
     // A proxy that compresses may have weakened the tag, or added to it.
     const replaces = unwanted === '*' ? null : seen === '*' ? undefined : (seen?.match(/[0-9a-f]{40}/)?.[0] ?? seen);

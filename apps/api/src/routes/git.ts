@@ -11,6 +11,7 @@ import {
   GIT_SERVICES,
   GitError,
   type GitService,
+  Intake,
   MAX_PUSH_MB,
   serveGit,
   type WorkspaceRepository,
@@ -55,7 +56,7 @@ function bodyOf(request: GitRequest, service: GitService): Readable {
 
 /** Git's smart HTTP. Whoever may read a workspace can clone it, and whoever may write its files can push. */
 export function serveGitOverHttp(app: NestExpressApplication): void {
-  const [credentials, access] = [app.get(Credentials), app.get(WorkspaceAccess)];
+  const [credentials, access, intake] = [app.get(Credentials), app.get(WorkspaceAccess), app.get(Intake)];
 
   const route =
     (
@@ -96,6 +97,7 @@ export function serveGitOverHttp(app: NestExpressApplication): void {
         input: bodyOf(request, service),
         output: response,
         signal: left.signal,
+        admit: (arrival) => intake.admitCommits(actor.tenantId, arrival),
         onPush: (from, to) => access.notePush(actor, workspace, from, to),
       }).catch((error: unknown) => {
         // Git has told its client why.

@@ -8,6 +8,7 @@ import { identityMigrations } from '#libs/identity';
 import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
 import { sessionsMigrations } from '#libs/sessions';
+import { storageMigrations } from '#libs/storage';
 import { tenancyMigrations } from '#libs/tenancy';
 import { turnsMigrations } from '#libs/turns';
 import { workspacesMigrations } from '#libs/workspaces';
@@ -18,6 +19,7 @@ export const MIGRATIONS: Migration[] = [
   ...identityMigrations,
   ...modelsMigrations,
   ...workspacesMigrations,
+  ...storageMigrations,
   ...botsMigrations,
   ...conversationsMigrations,
   ...sessionsMigrations,

@@ -22,7 +22,7 @@ import type { SignIn } from './sign-ins.js';
 export const SINGLE_SIGN_ON_CALLBACK = '/api/v1/session/single-sign-on/callback';
 export const JOURNEY_MS = 15 * 60_000;
 
-const CONTEXT = 'single sign-on';
+export const CONTEXT = 'single sign-on';
 
 const Journey = z.object({
   tenantId: z.uuid(),

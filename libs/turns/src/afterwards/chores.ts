@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { CONFIG, type Config } from '#libs/foundation';
-import { TenantDb } from '#libs/tenancy';
+import { KnownSecrets, TenantDb } from '#libs/tenancy';
 import { TurnQueue } from '../turn-queue.js';
 import { type Chore, claimChores, postponeChore } from './chore.js';
 import { Errand } from './errand.js';
@@ -29,6 +29,7 @@ export class Chores implements OnModuleDestroy {
     private readonly reviews: Reviews,
     private readonly renewals: Renewals,
     private readonly eraser: TraceEraser,
+    private readonly secrets: KnownSecrets,
   ) {}
 
   /** Nobody waits for it, and it cannot fail its caller. */
@@ -64,7 +65,7 @@ export class Chores implements OnModuleDestroy {
   }
 
   private async run(tenantId: string, chore: Chore): Promise<void> {
-    const errand = new Errand(this.db, tenantId, chore, this.config.turns.leaseMs);
+    const errand = new Errand(this.db, tenantId, chore, this.config.turns.leaseMs, this.secrets);
     this.errands.add(errand);
     try {
       await { review: this.reviews, renewal: this.renewals, erasure: this.eraser }[chore.kind].run(errand);

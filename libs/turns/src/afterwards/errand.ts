@@ -2,7 +2,7 @@ import { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import { type Conversation, conversationById } from '#libs/conversations';
-import { currentTenant, type Tenant, type TenantDb, type TenantTx } from '#libs/tenancy';
+import { currentTenant, type KnownSecrets, type Tenant, type TenantDb, type TenantTx } from '#libs/tenancy';
 import { CutOff } from '../running/lease.js';
 import { findTurn, type Turn } from '../turn.js';
 import { type Chore, keepChore } from './chore.js';
@@ -30,6 +30,7 @@ export class Errand {
     readonly tenantId: string,
     readonly chore: Chore,
     private readonly leaseMs: number,
+    private readonly secrets: KnownSecrets,
   ) {
     // A renewal that fails for another reason than a lost lease is made up for by the next one.
     this.timer = setInterval(
@@ -46,16 +47,16 @@ export class Errand {
   subject(): Promise<Subject> {
     const { conversationId, kind, turnId, attempts } = this.chore;
     return this.db.run(this.tenantId, async (tx) => {
-      const [tenant, conversation, turn] = await Promise.all([
+      const [tenant, conversation, turn, mask] = await Promise.all([
         currentTenant(tx),
         conversationById(tx, conversationId),
         turnId ? findTurn(tx, turnId) : undefined,
+        this.secrets.maskOf(tx),
       ]);
       if (!turn) throw new Error("A chore's turn has vanished.");
       if (attempts > 1) await settleAbandonedCalls(tx, turn.id, kind === 'review' ? ['review'] : ['judge', 'summary']);
-      this.log = new LogWriter(this.db, { tenantId: tenant.id, conversationId, turnId: turn.id }, (within) =>
-        this.keep(within),
-      );
+      const scope = { tenantId: tenant.id, conversationId, turnId: turn.id };
+      this.log = new LogWriter(this.db, scope, (within) => this.keep(within), mask);
       return { tenant, conversation, turn, bot: await botById(tx, turn.botId), log: this.log };
     });
   }

@@ -28,7 +28,7 @@ export function askChoiceTool(turn: Turn, log: LogWriter): AgentTool<typeof Inpu
     input: Input,
     run: ({ question, options }) =>
       log.write(async (tx) => {
-        const group = numbered(question, options);
+        const group = log.mask.value(numbered(question, options));
         const others = (turn.choice ?? []).filter(({ title }) => title !== group.title);
         if (others.length >= CARD_LIMITS.selects)
           throw new Refusal(

@@ -10,6 +10,7 @@ import { type Asking, closeQuestion, openQuestion, showQuestion } from '../contr
 import type { Claim } from './claim.js';
 import { CutOff } from './lease.js';
 import type { LivePanel } from './live-panel.js';
+import { maskedAsking } from './secrecy.js';
 import type { Watchdog } from './watchdog.js';
 
 /** An agent can ask for any number of things at once, and a room should not fill with cards. */
@@ -43,7 +44,7 @@ export class Asker {
   ask(asking: Asking): Promise<Question | 'granted' | undefined> {
     return this.fewAtATime(async () => {
       if (this.over.signal.aborted) return undefined;
-      const question = await this.log.write((tx) => this.open(tx, asking));
+      const question = await this.log.write((tx) => this.open(tx, maskedAsking(this.log.mask, asking)));
       if (question === 'granted') return question;
       this.means.outbox.wake(this.claim.tenant.id);
       return this.watchdog.excusing(this.settlementOf(question));

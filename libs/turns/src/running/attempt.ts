@@ -4,14 +4,17 @@ import type { LogWriter } from '#libs/audit';
 import { AttachmentStore, Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type TurnGateway } from '#libs/gateway';
+import { keepOutOfLogs } from '#libs/masking';
 import { History, Learning } from '#libs/memory';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote } from '#libs/sessions';
+import { keptBytes, noRoom, Storage } from '#libs/storage';
 import { TenantDb } from '#libs/tenancy';
 import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
 import { Renewals } from '../afterwards/renewals.js';
+import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
@@ -20,6 +23,7 @@ import { asStopped, storeEnding } from './finish.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
+import { SecretFiles } from './secrecy.js';
 import { sendFileTool } from './send-file.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
@@ -63,6 +67,8 @@ export class Attempts {
     private readonly learning: Learning,
     private readonly history: History,
     private readonly renewals: Renewals,
+    private readonly storage: Storage,
+    private readonly storageWatch: StorageWatch,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -82,6 +88,7 @@ export class Attempts {
     try {
       const { footing, turn, conversation, tenant, concurrentTurns } = claim;
       if (footing instanceof CodedError) throw footing;
+      if (!turn.hasActed && keptBytes(claim.storage) >= claim.storage.limit) throw noRoom(claim.storage);
       const { model } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
@@ -93,9 +100,20 @@ export class Attempts {
         uid: conversation.uid,
         fence: turn.fence,
         concurrentTurns,
+        storageLimit: claim.storage.limit,
       });
+      const secretFiles = new SecretFiles();
       const tools = [
-        sendFileTool({ claim, desk, log, store: this.store, limit: material.fileLimit, signal: watchdog.signal }),
+        sendFileTool({
+          claim,
+          desk,
+          log,
+          store: this.store,
+          storage: this.storage,
+          secretFiles,
+          limit: material.fileLimit,
+          signal: watchdog.signal,
+        }),
         askChoiceTool(turn, log),
         this.history.tool(tenant.id, conversation, turn.id),
         ...(claim.bot.settings.remembers === false
@@ -103,8 +121,9 @@ export class Attempts {
           : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
       ];
       const gateway = this.openGateway(claim, model, log, watchdog, tools);
+      claim.mask.add(keepOutOfLogs(gateway.token));
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
-      const ending = await this.runAtDesk({
+      const place: Workplace = {
         ...footing,
         claim,
         material,
@@ -115,8 +134,11 @@ export class Attempts {
         gateway,
         asker,
         renewals: this.renewals,
-      });
-      return { ...ending, remarks: material.remarks, size: gateway.models.size };
+        secretFiles,
+      };
+      const ending = await this.storageWatch.during(place, () => this.runAtDesk(place));
+      const warnings = secretFiles.warnings(turn.terms.language);
+      return { ...ending, warnings, remarks: material.remarks, size: gateway.models.size };
     } catch (error) {
       if (watchdog.signal.reason instanceof Stopped && !claim.turn.hasActed) return neverBegun(claim);
       // The agent never saw this request, so the next session has to be told of it.
@@ -166,7 +188,7 @@ export class Attempts {
   private async conclude(place: Workplace, agent: TurnAgent, checkout: TurnCheckout, said: string): Promise<Ending> {
     const { claim, log, draft, material } = place;
     const { signal } = place.watchdog;
-    const result = { answer: shorten(storableText(said), MAX_ANSWER_CHARACTERS) };
+    const result = { answer: shorten(storableText(claim.mask.text(said)), MAX_ANSWER_CHARACTERS) };
     const hasChanges = await checkout.hasChanges(false, signal);
     if (hasChanges && claim.bot.settings.tier === 'read-only') return { result, holds: [], discardedChanges: true };
     const isPrivate = hasChanges && (draft !== undefined || (await material.isPrivate()));
@@ -239,14 +261,14 @@ export class Attempts {
     );
   }
 
-  private failure({ turn, approach }: Claim, error: unknown): Ending['result'] {
+  private failure({ turn, approach, mask }: Claim, error: unknown): Ending['result'] {
     if (error instanceof CutOff) throw error;
     if (error instanceof Stopped) return { cancelled: true };
     if (error instanceof RunnerError && error.code !== 'command_failed' && approach !== 'give_up')
       throw new CutOff('The sandbox was lost.', { cause: error });
     if (!(error instanceof CodedError) || error.cause)
       this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
-    if (error instanceof CodedError) return { error: { code: error.code, message: error.message } };
+    if (error instanceof CodedError) return { error: { code: error.code, message: mask.text(error.message) } };
     return {
       error: {
         code: 'internal_error',

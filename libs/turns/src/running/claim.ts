@@ -10,10 +10,12 @@ import {
   keepsWorkPrivate,
 } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
+import type { Mask } from '#libs/masking';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
-import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
+import { Storage, type StorageUse } from '#libs/storage';
+import { currentTenant, KnownSecrets, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
 import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
 import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
@@ -45,6 +47,8 @@ export interface Claim {
   /** The entries that apply here. */
   memory: Entry[];
   repository: ConversationRepository;
+  mask: Mask;
+  storage: StorageUse;
   /** These two are set as the attempt goes on, for its outcome. */
   hasAsked?: boolean;
   hasExpiredQuestion?: boolean;
@@ -72,6 +76,8 @@ export class Claims {
     @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
     private readonly workspaces: Workspaces,
+    private readonly secrets: KnownSecrets,
+    private readonly storage: Storage,
   ) {}
 
   /** `more` says that the tenant may have another turn ready. */
@@ -89,7 +95,12 @@ export class Claims {
       if (!turn) return undefined;
       heldId = turn.id;
       this.held.add(heldId);
-      const claim = { tenant, concurrentTurns: tenant.concurrentTurns ?? perTenant, ...(await this.take(tx, turn)) };
+      const [mask, storage, taken] = await Promise.all([
+        this.secrets.maskOf(tx, tenant),
+        this.storage.inUse(tx),
+        this.take(tx, turn),
+      ]);
+      const claim = { tenant, concurrentTurns: tenant.concurrentTurns ?? perTenant, mask, storage, ...taken };
       return { claim, more: another !== undefined };
     });
     return claimed.catch((error: unknown) => {
@@ -102,7 +113,10 @@ export class Claims {
     this.held.delete(turnId);
   }
 
-  private async take(tx: TenantTx, turn: Turn): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
+  private async take(
+    tx: TenantTx,
+    turn: Turn,
+  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns' | 'mask' | 'storage'>> {
     const { conversationId, terms } = turn;
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.

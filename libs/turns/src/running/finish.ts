@@ -44,9 +44,10 @@ export async function storeEnding({ turn }: Claim, ending: Ending, log: LogWrite
 }
 
 /** For a stop that comes when the agent has answered, but before its work has landed. */
-export function asStopped({ work, holds, size }: Ending): Ending {
+export function asStopped({ work, holds, size, warnings }: Ending): Ending {
   return {
     size,
+    warnings,
     result: { cancelled: true },
     holds: [...(work ? [{ ...work, reason: 'stopped' as const }] : []), ...holds],
   };

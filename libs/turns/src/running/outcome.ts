@@ -7,7 +7,7 @@ const LISTED_FILES = 1000;
 
 /** `commit` is where the ending's work landed, and `files` what the agent asked to send. `text` is what the room is told, if anything, and `groups` what it is asked to pick from. */
 export function outcomeOf(
-  { result, work, holds, discardedChanges, remarks = [] }: Ending,
+  { result, work, holds, discardedChanges, remarks = [], warnings: given = [] }: Ending,
   commit: string | undefined,
   files: Attachment[],
   { language, isAddressed }: Terms,
@@ -30,6 +30,7 @@ export function outcomeOf(
           ),
         ]
       : []),
+    ...given,
     ...(isCancelled ? [] : remarks),
   ];
   const notes = [...(work && commit ? [words.saved(named(work.paths, language))] : []), ...warnings];

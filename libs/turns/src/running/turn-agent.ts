@@ -133,7 +133,7 @@ export class TurnAgent {
     try {
       // A model or a tool may be silent for long, but an agent that runs a tool still answers.
       stopReason = await watchdog.during(
-        client.prompt(agentSessionId, text, images),
+        client.prompt(agentSessionId, log.mask.text(text), images),
         async () => gateway.isBusy || (this.narration.hasToolRunning && client.isResponsive()),
       );
     } catch (error) {

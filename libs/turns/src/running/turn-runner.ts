@@ -45,7 +45,7 @@ export class TurnRunner {
     const { turn, tenant, approach } = claim;
     const scope = { tenantId: tenant.id, conversationId: turn.conversationId, turnId: turn.id };
     const lease = new Lease(this.db, tenant.id, turn, this.config.turns.leaseMs);
-    const log = new LogWriter(this.db, scope, (tx) => lease.renew(tx));
+    const log = new LogWriter(this.db, scope, (tx) => lease.renew(tx), claim.mask);
     const stopListening = this.notifications.on(stopTopic(turn.id), () => lease.refresh());
     const panel = new LivePanel(claim, log, this.outbox);
     const started = performance.now();

@@ -6,6 +6,7 @@ import type { Renewals } from '../afterwards/renewals.js';
 import type { Asker } from './asker.js';
 import type { Claim, Footing } from './claim.js';
 import type { Material } from './material.js';
+import type { SecretFiles } from './secrecy.js';
 import type { Watchdog } from './watchdog.js';
 
 /** What an attempt at a turn has once it sits at its desk. */
@@ -19,4 +20,5 @@ export interface Workplace extends Footing {
   watchdog: Watchdog;
   asker: Asker;
   renewals: Renewals;
+  secretFiles: SecretFiles;
 }
