@@ -64,6 +64,9 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'GET /operator/seller': OPERATOR,
   'PUT /operator/seller': OPERATOR,
 
+  'GET /storage': [...ADMINS, 'billing', 'auditor'],
+  'POST /storage/clearing': ADMINS,
+
   'GET /me': MEMBERS,
   'POST /me/sign-in-links': MEMBERS,
   'POST /me/chat-identities': MEMBERS,

@@ -11,6 +11,7 @@ import { IdentityModule } from '#libs/identity';
 import { IntegrationsModule } from '#libs/integrations';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
+import { StorageModule } from '#libs/storage';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnsModule } from '#libs/turns';
 import { WorkspacesModule } from '#libs/workspaces';
@@ -48,6 +49,7 @@ import { ProvidersController } from './routes/providers.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
 import { SessionController } from './routes/session.controller.js';
 import { SingleSignOnController } from './routes/single-sign-on.controller.js';
+import { StorageController } from './routes/storage.controller.js';
 import { TenantsController } from './routes/tenants.controller.js';
 import { TokensController } from './routes/tokens.controller.js';
 import { TurnControlsController } from './routes/turn-controls.controller.js';
@@ -62,6 +64,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     BillingModule,
     ModelsModule,
     WorkspacesModule,
+    StorageModule,
     AgentsModule,
     BotsModule,
     EgressModule,
@@ -99,6 +102,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     WorkspacesController,
     FilesController,
     HoldsController,
+    StorageController,
     OverviewController,
     UsageController,
     BudgetsController,

@@ -2,7 +2,7 @@ import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy }
 import { Invoices, LapsedCalls } from '#libs/billing';
 import { Outbox, Retention } from '#libs/conversations';
 import { Indexer } from '#libs/memory';
-import { BudgetWarnings, Chores, TurnQueue } from '#libs/turns';
+import { BudgetWarnings, Chores, StorageKeeper, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
 
@@ -22,8 +22,9 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     lapsedCalls: LapsedCalls,
     warnings: BudgetWarnings,
     invoices: Invoices,
+    storage: StorageKeeper,
   ) {
-    this.subjects = [queue, outbox, retention, chores, indexer, lapsedCalls, warnings, invoices];
+    this.subjects = [queue, outbox, retention, chores, indexer, lapsedCalls, warnings, invoices, storage];
   }
 
   onApplicationBootstrap(): void {

@@ -20,6 +20,7 @@ export const TrailAction = z.enum([
   'integration_granted',
   'integration_revoked',
   'secret_used',
+  'attachments_removed',
 ]);
 
 /** Who did what to a company's people and their access. */

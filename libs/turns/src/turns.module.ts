@@ -9,6 +9,7 @@ import { IntegrationsModule } from '#libs/integrations';
 import { ErasurePort, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
+import { StorageModule } from '#libs/storage';
 import { WorkspacesModule } from '#libs/workspaces';
 import { Chores } from './afterwards/chores.js';
 import { Erasures } from './afterwards/erasures.js';
@@ -29,6 +30,8 @@ import { Materials } from './running/material.js';
 import { Reaches } from './running/reach.js';
 import { TurnRunner } from './running/turn-runner.js';
 import { BudgetWarnings } from './spending/budget-warnings.js';
+import { StorageKeeper } from './storage/storage-keeper.js';
+import { StorageWatch } from './storage/storage-watch.js';
 import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
@@ -65,6 +68,7 @@ export class TurnsModule {}
     IntegrationsModule,
     MemoryModule,
     ModelsModule,
+    StorageModule,
     WorkspacesModule,
   ],
   providers: [
@@ -76,6 +80,8 @@ export class TurnsModule {}
     Reaches,
     Renewals,
     Reviews,
+    StorageKeeper,
+    StorageWatch,
     TraceEraser,
     TurnRunner,
     {
@@ -85,6 +91,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [BudgetWarnings, Chores, TurnRunner],
+  exports: [BudgetWarnings, Chores, StorageKeeper, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -10,6 +10,7 @@ import { integrationsMigrations } from '#libs/integrations';
 import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
 import { sessionsMigrations } from '#libs/sessions';
+import { storageMigrations } from '#libs/storage';
 import { tenancyMigrations } from '#libs/tenancy';
 import { turnsMigrations } from '#libs/turns';
 import { workspacesMigrations } from '#libs/workspaces';
@@ -20,6 +21,7 @@ export const MIGRATIONS: Migration[] = [
   ...identityMigrations,
   ...modelsMigrations,
   ...workspacesMigrations,
+  ...storageMigrations,
   ...botsMigrations,
   ...conversationsMigrations,
   ...sessionsMigrations,

@@ -5,14 +5,17 @@ import { BudgetExceeded } from '#libs/billing';
 import { AttachmentStore, Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
+import { keepOutOfLogs } from '#libs/masking';
 import { History, Learning } from '#libs/memory';
 import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote } from '#libs/sessions';
+import { keptBytes, noRoom, Storage } from '#libs/storage';
 import { TenantDb } from '#libs/tenancy';
 import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
 import { Renewals } from '../afterwards/renewals.js';
+import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
@@ -22,6 +25,7 @@ import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
 import { Reaches } from './reach.js';
+import { SecretFiles } from './secrecy.js';
 import { sendFileTool } from './send-file.js';
 import { takeUpPausedWork } from './take-up-paused-work.js';
 import { TurnAgent } from './turn-agent.js';
@@ -67,6 +71,8 @@ export class Attempts {
     private readonly history: History,
     private readonly renewals: Renewals,
     private readonly reaches: Reaches,
+    private readonly storage: Storage,
+    private readonly storageWatch: StorageWatch,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -88,6 +94,7 @@ export class Attempts {
       if (footing instanceof CodedError) throw footing;
       // One that has acted needs its desk, to keep what it has done.
       if (claim.meter instanceof BudgetExceeded && !turn.hasActed) throw claim.meter;
+      if (!turn.hasActed && keptBytes(claim.storage) >= claim.storage.limit) throw noRoom(claim.storage);
       const { model } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
       const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
@@ -101,9 +108,20 @@ export class Attempts {
         uid: conversation.uid,
         fence: turn.fence,
         concurrentTurns,
+        storageLimit: claim.storage.limit,
       });
+      const secretFiles = new SecretFiles();
       const tools = [
-        sendFileTool({ claim, desk, log, store: this.store, limit: material.fileLimit, signal: watchdog.signal }),
+        sendFileTool({
+          claim,
+          desk,
+          log,
+          store: this.store,
+          storage: this.storage,
+          secretFiles,
+          limit: material.fileLimit,
+          signal: watchdog.signal,
+        }),
         askChoiceTool(turn, log),
         this.history.tool(tenant.id, conversation, turn.id),
         ...(claim.bot.settings.remembers === false
@@ -111,7 +129,8 @@ export class Attempts {
           : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
       ];
       const gateway = this.openGateway(claim, model, log, watchdog, [...tools, ...reach.tools], reach.outside);
-      const ending = await this.runAtDesk({
+      claim.mask.add(keepOutOfLogs(gateway.token));
+      const place: Workplace = {
         ...footing,
         claim,
         material,
@@ -123,8 +142,11 @@ export class Attempts {
         asker,
         reach,
         renewals: this.renewals,
-      });
-      return { ...ending, remarks: material.remarks, size: gateway.models.size };
+        secretFiles,
+      };
+      const ending = await this.storageWatch.during(place, () => this.runAtDesk(place));
+      const warnings = secretFiles.warnings(turn.terms.language);
+      return { ...ending, warnings, remarks: material.remarks, size: gateway.models.size };
     } catch (error) {
       if (watchdog.signal.reason instanceof Stopped && !claim.turn.hasActed) return neverBegun(claim);
       // The agent never saw this request, so the next session has to be told of it.
@@ -180,7 +202,7 @@ export class Attempts {
   private async conclude(place: Workplace, agent: TurnAgent, checkout: TurnCheckout, said: string): Promise<Ending> {
     const { claim, log, draft, material } = place;
     const { signal } = place.watchdog;
-    const result = { answer: shorten(storableText(said), MAX_ANSWER_CHARACTERS) };
+    const result = { answer: shorten(storableText(claim.mask.text(said)), MAX_ANSWER_CHARACTERS) };
     const hasChanges = await checkout.hasChanges(false, signal);
     if (hasChanges && claim.bot.settings.tier === 'read-only') return { result, holds: [], discardedChanges: true };
     const isPrivate = hasChanges && (draft !== undefined || (await material.isPrivate()));
@@ -255,7 +277,7 @@ export class Attempts {
     );
   }
 
-  private failure({ turn, approach }: Claim, error: unknown): Ending['result'] {
+  private failure({ turn, approach, mask }: Claim, error: unknown): Ending['result'] {
     if (error instanceof CutOff) throw error;
     if (error instanceof Stopped) return { cancelled: true };
     if (error instanceof RunnerError && error.code !== 'command_failed' && approach !== 'give_up')
@@ -264,7 +286,7 @@ export class Attempts {
       this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
     if (error instanceof BudgetExceeded)
       return { error: { code: error.code, message: error.message }, shortfall: error.shortfall };
-    if (error instanceof CodedError) return { error: { code: error.code, message: error.message } };
+    if (error instanceof CodedError) return { error: { code: error.code, message: mask.text(error.message) } };
     return {
       error: {
         code: 'internal_error',

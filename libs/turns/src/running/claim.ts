@@ -10,10 +10,12 @@ import {
   keepsWorkPrivate,
 } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
+import type { Mask } from '#libs/masking';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
-import { currentTenant, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
+import { Storage, type StorageUse } from '#libs/storage';
+import { currentTenant, KnownSecrets, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
 import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
 import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
@@ -50,6 +52,8 @@ export interface Claim {
   pausedWork: PausedWork | undefined;
   /** An error where its sandbox time does not fit a budget, and nothing where no agent is to run. */
   meter: SandboxMeter | BudgetExceeded | undefined;
+  mask: Mask;
+  storage: StorageUse;
   /** These two are set as the attempt goes on, for its outcome. */
   hasAsked?: boolean;
   hasExpiredQuestion?: boolean;
@@ -77,6 +81,8 @@ export class Claims {
     @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
     private readonly workspaces: Workspaces,
+    private readonly secrets: KnownSecrets,
+    private readonly storage: Storage,
   ) {}
 
   /** `more` says that the tenant may have another turn ready. */
@@ -95,8 +101,13 @@ export class Claims {
       if (!turn) return undefined;
       heldId = turn.id;
       this.held.add(heldId);
+      const [mask, storage, taken] = await Promise.all([
+        this.secrets.maskOf(tx, tenant),
+        this.storage.inUse(tx),
+        this.take(tx, turn, tenant, plan),
+      ]);
       const concurrentTurns = tenant.concurrentTurns ?? plan?.concurrentTurns ?? perTenant;
-      const claim = { tenant, concurrentTurns, ...(await this.take(tx, turn, tenant, plan)) };
+      const claim = { tenant, concurrentTurns, mask, storage, ...taken };
       return { claim, more: another !== undefined };
     });
     return claimed.catch((error: unknown) => {
@@ -114,7 +125,7 @@ export class Claims {
     turn: Turn,
     tenant: Tenant,
     plan: Plan | null,
-  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns'>> {
+  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns' | 'mask' | 'storage'>> {
     const { conversationId, terms } = turn;
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.

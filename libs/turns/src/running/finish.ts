@@ -44,10 +44,11 @@ export async function storeEnding({ turn }: Claim, ending: Ending, log: LogWrite
 }
 
 /** For a stop that comes when the agent has answered, but before its work has landed. */
-export function asStopped({ work, holds, size, continues }: Ending): Ending {
+export function asStopped({ work, holds, size, continues, warnings }: Ending): Ending {
   return {
     size,
     continues,
+    warnings,
     result: { cancelled: true },
     holds: [...(work ? [{ ...work, reason: 'stopped' as const }] : []), ...holds],
   };

@@ -7,6 +7,7 @@ import type { Asker } from './asker.js';
 import type { Claim, Footing } from './claim.js';
 import type { Material } from './material.js';
 import type { Reach } from './reach.js';
+import type { SecretFiles } from './secrecy.js';
 import type { Watchdog } from './watchdog.js';
 
 /** What an attempt at a turn has once it sits at its desk. */
@@ -21,4 +22,5 @@ export interface Workplace extends Footing {
   asker: Asker;
   reach: Reach;
   renewals: Renewals;
+  secretFiles: SecretFiles;
 }
