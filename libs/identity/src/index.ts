@@ -20,7 +20,7 @@ export { addFirstOwner, type ImportedRow, type Invitation, Invitations, type Sen
 export { issueLinkCode, redeemLinkCode } from './link-codes.js';
 export { readMemberSheet, RowProblem, SheetEncoding } from './member-sheet.js';
 export { type Member, MemberStatus, Role } from './member.entity.js';
-export { eraseName, memberById, Members, requireMembers } from './members.js';
+export { eraseName, memberById, Members, requireJoined, requireMembers } from './members.js';
 export { Attempts } from './sign-in/attempts.js';
 export { Founding } from './sign-in/founding.js';
 export { type Operator, Operators } from './sign-in/operators.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { In, Not } from 'typeorm';
 import { NIL } from 'uuid';
-import { readTrail, record, type TrailEntry } from '#libs/audit';
+import { readTrail, record, type TrailEntry, type TrailFilter } from '#libs/audit';
 import { notFound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import type { Actor } from './abilities.js';
@@ -92,12 +92,13 @@ export class Members {
     return this.db.run(actor.tenantId, async (tx) => {
       await lockMembers(tx);
       const member = await changeableMember(tx, actor, id);
-      const { role, readsDirectChats } = member;
+      const { name, role, readsDirectChats } = member;
       actor.require('update', 'Member', Object.assign(member, changes));
       if (member.readsDirectChats !== readsDirectChats) requireEntrustable(actor, member);
       await tx.manager.update(Member, id, member);
 
       const act = { actorId: actor.member.id, memberId: id };
+      if (member.name !== name) await record(tx, { ...act, action: 'member_renamed' });
       if (member.status === 'removed') {
         await tx.manager.delete(Credential, { memberId: id });
         await record(tx, { ...act, action: 'member_removed' });
@@ -118,7 +119,7 @@ export class Members {
   }
 
   /** The whole audit trail or, for those without that right and with `isOwn`, what it says about the actor. */
-  trail(actor: Actor, page: PageRequest, isOwn: boolean): Promise<Page<TrailEntry>> {
+  trail(actor: Actor, page: TrailFilter, isOwn: boolean): Promise<Page<TrailEntry>> {
     const seesAll = !isOwn && actor.can('read', 'Trail', { memberId: null });
     return this.db.run(actor.tenantId, (tx) => readTrail(tx, page, seesAll ? undefined : actor.member.id));
   }

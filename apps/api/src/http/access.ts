@@ -35,6 +35,13 @@ export const Needs = (action: Action, subject: SubjectName): MethodDecorator & C
   applyDecorators(Access([action, subject]), ApiBearerAuth('member'));
 
 const actors = new WeakMap<Request, Actor>();
+const operators = new WeakMap<Request, string>();
+
+/** Whom the guard has let in. An operator is named by their id, or as `token`. */
+export function callerOf(request: Request): Actor | { operator: string } | undefined {
+  const operator = operators.get(request);
+  return operator ? { operator } : actors.get(request);
+}
 
 export const CurrentActor = createParamDecorator((_data, context) =>
   actors.get(context.switchToHttp().getRequest<Request>()),
@@ -70,7 +77,7 @@ export class AccessGuard implements CanActivate {
         'Send a token in the header "Authorization: Bearer TOKEN".',
       );
     if (access === 'operator') {
-      await this.requireOperator(request, token);
+      operators.set(request, await this.requireOperator(request, token));
       return true;
     }
     const actor = await (token ? this.credentials.authenticate(token) : this.signedInMember(request));
@@ -84,12 +91,14 @@ export class AccessGuard implements CanActivate {
     return signIn ? this.signIns.authenticate(signIn) : Promise.reject(signedOut());
   }
 
-  private async requireOperator(request: Request, token: string | undefined): Promise<void> {
+  private async requireOperator(request: Request, token: string | undefined): Promise<string> {
     if (token) {
-      if (isSameSecret(token, this.config.operatorToken)) return;
+      if (isSameSecret(token, this.config.operatorToken)) return 'token';
       throw new Refusal('unauthenticated', 'invalid_token', "This route takes the operator's token.");
     }
     const signIn = this.cookies.signIn(request, OPERATORS);
-    if (!signIn || !(await this.operators.signedIn(signIn.secret))) throw signedOut();
+    const operator = signIn && (await this.operators.signedIn(signIn.secret));
+    if (!operator) throw signedOut();
+    return operator.id;
   }
 }

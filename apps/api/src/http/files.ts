@@ -1,6 +1,8 @@
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { applyDecorators, createParamDecorator, StreamableFile } from '@nestjs/common';
 import { ApiParam, ApiProduces } from '@nestjs/swagger';
-import type { Request } from 'express';
+import type { Request, Response } from 'express';
 import { notFound } from '#libs/foundation';
 import type { FileContent } from '#libs/workspaces';
 
@@ -17,4 +19,13 @@ export const GivesFile = (): MethodDecorator => applyDecorators(TakesPath(), Api
 export function download(file: FileContent | undefined): StreamableFile {
   if (!file) throw notFound('file');
   return new StreamableFile(file.bytes, { length: file.size, type: 'application/octet-stream' });
+}
+
+/** For a file that is made as it is sent. If making it fails, the connection breaks, so that a part never looks like the whole. */
+export async function sendAsMade(response: Response, name: string, type: string, content: Readable): Promise<void> {
+  response.attachment(name).type(type).set('cache-control', 'no-store');
+  await pipeline(content, response).catch((error: NodeJS.ErrnoException) => {
+    // The caller has left.
+    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  });
 }

@@ -12,6 +12,7 @@ const LIMITS = {
   resetsFromAddress: { count: 20, minutes: 60 },
   signUps: { count: 5, minutes: 60 },
   linkCodes: { count: 10, minutes: 15 },
+  companyExports: { count: 10, minutes: 60 },
   invitationMails: { count: 5000, minutes: 24 * 60 },
 };
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
+import { record } from '#libs/audit';
 import { Mailer, PublicUrl, Refusal } from '#libs/foundation';
 import { TenantDb, type TenantTx, Tickets } from '#libs/tenancy';
 import { Credential } from '../credential.entity.js';
@@ -48,6 +49,7 @@ export async function storePassword(
     hash,
     createdAt: new Date(),
   });
+  await record(tx, { action: 'password_set', actorId: id, memberId: id });
 }
 
 /**
