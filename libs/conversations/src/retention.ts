@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { AttachmentStore } from './attachments.js';
+import { ERASED } from './erasing.js';
 import { DEFAULT_SETTINGS } from './room-settings.js';
 
 const AT_ONCE = 2000;
@@ -17,6 +18,22 @@ export async function rescheduleExpiry(tx: TenantTx, botId: string): Promise<voi
      ) due where m.id = due.id and m.expires_at <> due.at`,
     [botId, DEFAULT_SETTINGS.keepDays],
   );
+}
+
+/** Whatever kind they are, but for the requests of turns that have not ended. The sweep then takes their files. */
+export async function eraseTalkBefore(tx: TenantTx, conversationId: string, before: Date): Promise<void> {
+  await Promise.all([
+    tx.rows(
+      `delete from message m where conversation_id = $1 and created_at < $2
+         and not exists (select from turn where id = m.turn_id and ended_at is null)`,
+      [conversationId, before],
+    ),
+    tx.rows(
+      `update delivery set text = $3, progress = null where conversation_id = $1 and status <> 'pending' and text <> $3
+         and queued_at < $2`,
+      [conversationId, before, ERASED],
+    ),
+  ]);
 }
 
 /** Erases observed messages whose time is up, and the files of messages that are gone. */

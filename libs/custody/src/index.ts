@@ -1,0 +1,12 @@
+import { Deletion1798600203000 } from './migrations/deletion.js';
+import { Retention1798600202000 } from './migrations/retention.js';
+
+export const custodyMigrations = [Retention1798600202000, Deletion1798600203000];
+
+export { CustodyModule, CustodySweepsModule } from './custody.module.js';
+export { type Deletion, type DeletionRequest, Deletions, DeletionStage, GRACE_DAYS } from './deletion/deletions.js';
+export { Remover } from './deletion/remover.js';
+export { Exports } from './export/exports.js';
+export { Expiry } from './retention/expiry.js';
+export { RetentionPolicies, RetentionPolicy } from './retention/policies.js';
+export { rotateMasterKey } from './rotation.js';
