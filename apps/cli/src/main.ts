@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { chat } from './chat/chat.js';
+import { exportCompany } from './export.js';
 import { login } from './login.js';
 import { start } from './start/start.js';
 
@@ -69,6 +70,46 @@ program
   .action(async (email: string, options: { data?: string; url: string }) => {
     (await import('./reset-password.js')).printResetLink(email, options);
   });
+
+program
+  .command('rotate-key')
+  .description('on the server, with Workmate stopped: replace the master key')
+  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .action(async (options: { data?: string }) => {
+    await (await import('./rotate-key.js')).rotateKey(options);
+  });
+
+const audit = program.command('audit').description("your company's audit trail");
+
+audit
+  .command('verify')
+  .description('check that no entry was changed or removed; exits with 1 if one was')
+  .argument('[file]', "an export as JSON Lines, or - for standard input; without it, the server's trail")
+  .option(
+    '--head <position:hash>',
+    'a head from an earlier check, which the chain has to hold; can be repeated',
+    (head: string, others: string[] = []) => [...others, head],
+  )
+  .option('--json', 'print the result as JSON')
+  .action(async (file: string | undefined, options: { head?: string[]; json?: boolean }) => {
+    if (!(await (await import('./audit.js')).verifyTrail(file, options))) process.exitCode = 1;
+  });
+
+audit
+  .command('export')
+  .description('save it as a file')
+  .argument('[file]', 'where to save it; - is standard output', '-')
+  .option('--format <name>', "jsonl, which can be verified, or csv; by default it goes by the file's name")
+  .action(async (file: string, options: { format?: string }) => {
+    await (await import('./audit.js')).exportTrail(file, options);
+  });
+
+program
+  .command('export')
+  .description('as an owner: save all that your company has as a ZIP file')
+  .argument('<file>', 'where to save it; - is standard output')
+  .option('--yes', 'do not ask first')
+  .action(exportCompany);
 
 program
   .command('eval')

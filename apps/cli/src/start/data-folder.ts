@@ -1,13 +1,26 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { stateFolder } from '#launcher/programs.js';
 
 const Secrets = z.object({
   masterKey: z.string(),
+  /** Only while a rotation is not finished. */
+  nextMasterKey: z.string().optional(),
   operatorToken: z.string(),
   postgresPassword: z.string(),
   ownerPassword: z.string(),
@@ -36,6 +49,23 @@ export function masterKeyOf(chosen: string | undefined): Buffer<ArrayBuffer> {
       `There is no ${file}. Name the folder that Workmate runs on with --data, or set WORKMATE_MASTER_KEY.`,
     );
   return Buffer.from(given || readOrMakeSecrets(file, true).masterKey, 'base64');
+}
+
+/** For a command that takes the server's place, and must not begin a new installation under a mistyped name. */
+export function openUsedDataFolder(chosen: string | undefined): Promise<DataFolder> {
+  const file = join(pathOf(chosen), 'secrets.json');
+  if (!existsSync(file)) throw new Error(`There is no ${file}. Name the folder that Workmate runs on with --data.`);
+  return openDataFolder(chosen);
+}
+
+/** Whole or not at all, and on the disk when this returns. */
+export function saveSecrets(folder: string, secrets: DataFolder['secrets']): void {
+  const file = join(folder, 'secrets.json');
+  writeFileSync(`${file}.new`, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  const descriptor = openSync(folder, 'r');
+  fsyncSync(descriptor);
+  closeSync(descriptor);
 }
 
 export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {
@@ -84,7 +114,7 @@ function readOrMakeSecrets(file: string, hasDatabase: boolean): z.infer<typeof S
       postgresPassword: random(),
       ownerPassword: random(),
     };
-    writeFileSync(file, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
+    saveSecrets(dirname(file), secrets);
   }
   try {
     return Secrets.parse(JSON.parse(readFileSync(file, 'utf8')));

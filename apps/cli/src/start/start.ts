@@ -32,12 +32,14 @@ export async function start(options: StartOptions): Promise<void> {
   try {
     ensureProgram(GIT);
     const data = await openDataFolder(options.data);
+    if (data.secrets.nextMasterKey)
+      throw new Error('A rotation of the master key was cut short. Run "workmate rotate-key" again to finish it.');
     const maintenanceUrl =
       process.env.DATABASE_URL?.trim() || (await startPostgres(data, (service) => services.push(service)));
     stopping.signal.throwIfAborted();
 
     // The apps never hold the login that owns the tables.
-    const { DATABASE_URL: _owner, ...inherited } = process.env;
+    const { DATABASE_URL: _owner, WORKMATE_NEW_MASTER_KEY: _next, ...inherited } = process.env;
     const settings = {
       ...inherited,
       ...data.settings,
