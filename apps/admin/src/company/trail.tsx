@@ -1,57 +1,41 @@
 import type { ReactNode } from 'react';
 import { client } from '../api/client';
 import { usePages } from '../api/pages';
-import type { ItemOf, Member } from '../api/types';
+import type { paths } from '../api/schema.generated';
 import { fullTime } from '../format';
 import { t } from '../language';
-import { ROLES } from '../names';
 import { Empty } from '../ui/page';
-import { Named, Rows } from '../ui/rows';
+import { type Column, Named, Quiet, Rows } from '../ui/rows';
+import { actorOf, type TrailEntry, wordsOf } from './trail-words';
 
-const WAYS: Record<string, string> = {
-  password: t('a password', '密码'),
-  link: t('a one-time link', '一次性链接'),
-  invitation: t('an invitation', '邀请'),
-  single_sign_on: t('single sign-on', '单点登录'),
-  terminal: t('a link in a terminal', '终端链接'),
+export type TrailAction = NonNullable<paths['/api/v1/audit-trail']['get']['parameters']['query']>['action'];
+
+const WHAT: Column<TrailEntry> = {
+  title: t('What, who and when', '事件、操作人与时间'),
+  cell: (act) => <Named name={wordsOf(act).words} below={`${actorOf(act)} · ${fullTime(act.at)}`} />,
+};
+const DETAILS: Column<TrailEntry> = {
+  title: t('Details', '详情'),
+  isWide: true,
+  cell(act) {
+    const { details } = wordsOf(act);
+    return (
+      <Quiet>
+        <span title={details}>{details}</span>
+      </Quiet>
+    );
+  },
+};
+const NUMBER: Column<TrailEntry> = {
+  title: t('No.', '序号'),
+  width: '64px',
+  isWide: true,
+  cell: ({ position }) => <Quiet>{position}</Quiet>,
 };
 
-function wordsOf({ action, memberName: whom, data }: ItemOf<'/api/v1/audit-trail'>): string {
-  const [role, way, commit] = [
-    ROLES[data.role as Member['role']]?.name,
-    WAYS[String(data.way)],
-    String(data.to).slice(0, 7),
-  ];
-  switch (action) {
-    case 'signed_in':
-      return t(`Signed in with ${way}`, `通过${way}登录`);
-    case 'member_invited':
-      return t(`Invited ${whom} as ${role}`, `邀请 ${whom} 担任${role}`);
-    case 'member_changed':
-      return (
-        t(`Made ${whom} ${role}`, `将 ${whom} 设为${role}`) +
-        (data.readsDirectChats ? t(', who may read direct chats', '，可查看他人私聊') : '')
-      );
-    case 'member_removed':
-      return t(`Removed ${whom}`, `移除了 ${whom}`);
-    case 'chat_linked':
-      return t(`Linked the chat identity ${whom}`, `绑定了聊天身份 ${whom}`);
-    case 'direct_chat_read':
-      return t(`Read ${whom}'s direct chat with ${data.bot}`, `查看了 ${whom} 与 ${data.bot} 的私聊`);
-    case 'single_sign_on_changed':
-      return data.issuer
-        ? t(`Set single sign-on to ${data.issuer}`, `将单点登录设为 ${data.issuer}`)
-        : t('Switched single sign-on off', '关闭了单点登录');
-    case 'workspace_imported':
-      return t(`Imported ${data.workspace} from ${data.url}`, `从 ${data.url} 导入了 ${data.workspace}`);
-    case 'workspace_pushed':
-      return t(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
-  }
-}
-
-export function Trail({ isOwn = false }: { isOwn?: boolean }): ReactNode {
-  const list = usePages(['trail', isOwn], (page) =>
-    client.GET('/api/v1/audit-trail', { params: { query: { ...page, own: String(isOwn) } } }),
+export function Trail({ isOwn = false, action }: { isOwn?: boolean; action?: TrailAction }): ReactNode {
+  const list = usePages(['trail', isOwn, action], (page) =>
+    client.GET('/api/v1/audit-trail', { params: { query: { ...page, action, own: String(isOwn) } } }),
   );
   return (
     <Rows
@@ -59,12 +43,7 @@ export function Trail({ isOwn = false }: { isOwn?: boolean }): ReactNode {
       list={list}
       keyOf={({ id }) => id}
       empty={<Empty title={t('Nothing is recorded yet', '还没有记录')} />}
-      columns={[
-        {
-          title: t('What, who and when', '事件、操作人与时间'),
-          cell: (act) => <Named name={wordsOf(act)} below={`${act.actorName} · ${fullTime(act.at)}`} />,
-        },
-      ]}
+      columns={isOwn ? [WHAT] : [NUMBER, WHAT, DETAILS]}
     />
   );
 }
