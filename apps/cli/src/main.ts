@@ -88,7 +88,7 @@ audit
   .option(
     '--head <position:hash>',
     'a head from an earlier check, which the chain has to hold; can be repeated',
-    (head: string, others: string[] = []) => [...others, head],
+    (head: string, others: string[] | undefined) => [...(others ?? []), head],
   )
   .option('--json', 'print the result as JSON')
   .action(async (file: string | undefined, options: { head?: string[]; json?: boolean }) => {
