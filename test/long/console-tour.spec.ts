@@ -20,7 +20,7 @@ const LOOKS = {
 } as const;
 
 const COMPANY_PAGES =
-  '/ /chat /conversations /bots /workspaces /memory /members /providers /deliveries /audit /settings /account'.split(
+  '/ /chat /conversations /bots /workspaces /memory /members /providers /deliveries /audit /data /settings /account'.split(
     ' ',
   );
 const BOT_PAGES = ['', '/channels', '/rooms', '/memory', '/revisions'].map((tab) => `/bots/ada${tab}`);

@@ -88,7 +88,8 @@ export class Furnishing {
 
   private forgetUsed({ name, method }: Route, kind: string, holder: Client) {
     this.made.delete(name);
-    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|approvals\/.*)$/.test(name)) return;
+    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|approvals\/.*)$/.test(name))
+      return;
     const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
     for (const used of ofOneTurn.includes(kind) ? ofOneTurn : [this.keyOf(kind, holder)]) this.made.delete(used);
   }
@@ -197,6 +198,10 @@ export class Furnishing {
   /** For what has to be new each time, and for all that Workmate would take to a server: it names one of the test's own. */
   private readonly bodies: Record<string, () => unknown> = {
     'POST /bots': () => ({ slug: unique(), name: 'Ada', role: 'You count.', model: 'main/m1' }),
+    'POST /company/deletion': () => ({ confirm: this.company.created.slug }),
+    'POST /operator/tenants/{id}/deletion': async () => ({
+      confirm: (await this.company.sql('select slug from tenant where id = $1', [await this.id('tenants')]))[0].slug,
+    }),
     'POST /workspaces': () => ({ slug: unique() }),
     'POST /members': () => ({ email: `${unique()}@firm.example` }),
     'POST /members/import': () => `email\n${unique()}@firm.example\n`,

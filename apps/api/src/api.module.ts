@@ -4,6 +4,7 @@ import { AgentsModule } from '#libs/agents';
 import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule, InboxModule } from '#libs/conversations';
+import { CustodyModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { IdentityModule } from '#libs/identity';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
@@ -15,12 +16,15 @@ import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
 import { Cookies } from './http/browser.js';
 import { ProblemFilter } from './http/problems.js';
+import { TrailRecorder } from './http/trail-recorder.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
+import { AuditController } from './routes/audit.controller.js';
 import { BotsController } from './routes/bots.controller.js';
 import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { CompanyController } from './routes/company.controller.js';
 import { ConversationsController } from './routes/conversations.controller.js';
+import { CustodyController } from './routes/custody.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
 import { ErasuresController } from './routes/erasures.controller.js';
 import { FilesController } from './routes/files.controller.js';
@@ -57,6 +61,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     TurnsModule,
     ConversationsModule,
     InboxModule.with(TurnsModule),
+    CustodyModule,
     MemoryModule,
     MemoryByHandModule.with(TurnsModule),
   ],
@@ -87,6 +92,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     OverviewController,
     UsageController,
     CompanyController,
+    AuditController,
+    CustodyController,
     MemoryController,
     ErasuresController,
     HistoryController,
@@ -96,6 +103,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: BodyReader },
     { provide: APP_INTERCEPTOR, useClass: StandardSchemaSerializerInterceptor },
+    { provide: APP_INTERCEPTOR, useClass: TrailRecorder },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],
 })

@@ -1,5 +1,7 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Witness } from '#libs/audit';
 import { Outbox, Retention } from '#libs/conversations';
+import { Expiry, Remover } from '#libs/custody';
 import { Indexer } from '#libs/memory';
 import { Chores, TurnQueue } from '#libs/turns';
 
@@ -17,10 +19,14 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly retention: Retention,
     private readonly chores: Chores,
     private readonly indexer: Indexer,
+    private readonly witness: Witness,
+    private readonly expiry: Expiry,
+    private readonly remover: Remover,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer].map((subject) => {
+    const custody = [this.witness, this.expiry, this.remover];
+    this.timers = [this.queue, this.outbox, this.retention, this.chores, this.indexer, ...custody].map((subject) => {
       let running: Promise<unknown> | undefined;
       const sweep = (): void => {
         running ??= subject

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule } from '#libs/conversations';
+import { CustodySweepsModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { MemoryModule } from '#libs/memory';
 import { TenancyModule } from '#libs/tenancy';
@@ -10,7 +11,15 @@ import { Sweeper } from './sweeper.js';
 import { TurnProcessor } from './turn.processor.js';
 
 @Module({
-  imports: [TenancyModule, ChannelsModule, ConversationsModule, MemoryModule, TurnsModule, TurnRunnerModule],
+  imports: [
+    TenancyModule,
+    ChannelsModule,
+    ConversationsModule,
+    MemoryModule,
+    TurnsModule,
+    TurnRunnerModule,
+    CustodySweepsModule,
+  ],
   providers: [SoleWorker, Sweeper, TurnProcessor],
 })
 export class WorkerModule {

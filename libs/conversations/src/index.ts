@@ -81,7 +81,7 @@ export { countGivenUp, Deliveries, type DeliveryRecord } from './outbox/deliveri
 export { addDelivery } from './outbox/delivery.js';
 export { Outbox } from './outbox/outbox.js';
 export { mayRead, readableConversation } from './reading.js';
-export { Retention } from './retention.js';
+export { eraseTalkBefore, Retention } from './retention.js';
 export { RoomSettings, SettingChanges } from './room-settings.js';
 export { type GroupRoom, Rooms } from './rooms.js';
 export { Privacy, setShared } from './sharing.js';

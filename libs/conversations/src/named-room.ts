@@ -1,4 +1,5 @@
 import { validate as isUuid } from 'uuid';
+import { recordTranscriptRead } from '#libs/audit';
 import type { Bot } from '#libs/bots';
 import { storableKey } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
@@ -42,7 +43,9 @@ export async function findNamedRoom(
         bot.id,
       ])
     : [];
-  return (await Promise.all([...byKey, byId]))
+  const named = (await Promise.all([...byKey, byId]))
     .flat()
     .find((found) => found && actor.can('read', 'Conversation', found));
+  if (named) await recordTranscriptRead(tx, actor.member.id, named, bot.slug);
+  return named;
 }

@@ -1,4 +1,4 @@
-import { recordOncePerHour } from '#libs/audit';
+import { recordOncePerHour, recordTranscriptRead } from '#libs/audit';
 import { type Bot, botById } from '#libs/bots';
 import { notFound } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
@@ -14,7 +14,10 @@ export async function mayRead(
   requesterId?: string,
 ): Promise<boolean> {
   if (!actor.can('use', 'Bot', bot)) return false;
-  if (actor.can('read', 'Conversation', { ...conversation, requesterId })) return true;
+  if (actor.can('read', 'Conversation', { ...conversation, requesterId })) {
+    if (requesterId !== actor.member.id) await recordTranscriptRead(tx, actor.member.id, conversation, bot.slug);
+    return true;
+  }
   if (!actor.can('oversee', 'Conversation', conversation)) return false;
   await recordOncePerHour(tx, {
     action: 'direct_chat_read',

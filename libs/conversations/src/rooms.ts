@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { recordTranscriptRead } from '#libs/audit';
 import { findBot } from '#libs/bots';
 import { notFound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import { type Actor, requireMembers } from '#libs/identity';
@@ -88,9 +89,10 @@ export class Rooms {
   }
 
   transcript(actor: Actor, botSlug: string, id: string, page: PageRequest): Promise<Page<Message>> {
-    return this.db.run(actor.tenantId, async (tx) =>
-      listMessages(tx, (await this.find(tx, actor, botSlug, id)).id, page),
-    );
+    return this.db.run(actor.tenantId, async (tx) => {
+      await recordTranscriptRead(tx, actor.member.id, await this.find(tx, actor, botSlug, id), botSlug);
+      return listMessages(tx, id, page);
+    });
   }
 
   private async find(tx: TenantTx, actor: Actor, botSlug: string, id: string): Promise<GroupRoom> {

@@ -17,6 +17,8 @@ interface Facts {
   SingleSignOn: object;
   /** The audit trail. `memberId` is whom an entry is about. */
   Trail: { memberId: string | null };
+  /** The company as a whole, direct chats included: its export and its deletion. */
+  AllData: object;
 }
 
 export type SubjectName = keyof Facts;
@@ -69,6 +71,7 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       can('read', 'Conversation', { kind: 'group' });
       can('read', 'Trail');
       can(role === 'owner' ? 'manage' : 'read', 'SingleSignOn');
+      if (role === 'owner') can('manage', 'AllData');
       if (role === 'owner') break;
       cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
       cannot('entrust', 'Member');

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { record } from '#libs/audit';
 import {
   addDelivery,
   type ChatCommand,
@@ -169,6 +170,8 @@ async function share({
     throw new Refusal('invalid', 'invalid_input', words.onlyOff(prefix));
   const room = await roomOf(tx, conversation);
   const text = await setShared(tx, room.id, !OFF.test(argument), language);
+  const data = { command: 'share', bot: bot.slug, id: room.id, 'to.shared': !OFF.test(argument) };
+  await record(tx, { action: 'settings_changed', actorId: member.id, data });
   // The whole group has to know, and not only this thread.
   if (room.id !== conversation.id) await addDelivery(tx, room, { language }, { kind: 'text', text });
   return text;

@@ -1,4 +1,5 @@
 export { createDriver, dockerAnswers, prepareSandboxes } from './choose-driver.js';
 export type { Desk } from './desk.js';
+export { removeFromDocker } from './docker-removal.js';
 export { hostRuntimesFolder, type Programs } from './driver.js';
 export { Sandboxes } from './sandboxes.js';

@@ -15,6 +15,7 @@ export interface Seat extends Place {
 type Visit<Result> = (sandbox: Sandbox, release: () => void) => Promise<Result>;
 
 interface Entry {
+  tenantId: string;
   sandbox: Promise<Sandbox>;
   turns: number;
 }
@@ -63,6 +64,12 @@ export class Sandboxes implements OnApplicationShutdown {
     });
   }
 
+  /** Stops the runners that this worker has for a tenant. */
+  async evict(tenantId: string): Promise<void> {
+    for (const [key, entry] of this.entries) if (entry.tenantId === tenantId) this.retire(key, entry);
+    await Promise.all(this.retiring.values());
+  }
+
   async onApplicationShutdown(): Promise<void> {
     for (const [key, entry] of this.entries) this.retire(key, entry);
     await Promise.all(this.retiring.values());
@@ -99,7 +106,7 @@ export class Sandboxes implements OnApplicationShutdown {
 
   private open(key: string, place: Place): Entry {
     const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.openInTime(place));
-    const entry = { sandbox, turns: 0 };
+    const entry = { tenantId: place.tenantId, sandbox, turns: 0 };
     const forget = (): void => {
       if (this.entries.get(key) === entry) this.entries.delete(key);
     };

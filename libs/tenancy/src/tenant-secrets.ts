@@ -9,12 +9,12 @@ import type { Tenant } from './tenant.entity.js';
 export class TenantSecrets {
   private readonly wrappingKey: Buffer;
 
-  constructor(@Inject(CONFIG) config: Config) {
+  constructor(@Inject(CONFIG) config: Pick<Config, 'masterKey'>) {
     this.wrappingKey = deriveKey(config.masterKey, 'tenant keys');
   }
 
-  newSealedKey(tenantId: string): Buffer {
-    return seal(this.wrappingKey, randomBytes(32), tenantId);
+  newSealedKey(tenantId: string, key: Buffer = randomBytes(32)): Buffer {
+    return seal(this.wrappingKey, key, tenantId);
   }
 
   seal(tenant: Tenant, secret: string, context: string): Buffer {
@@ -25,7 +25,7 @@ export class TenantSecrets {
     return unseal(this.keyOf(tenant), sealed, context).toString();
   }
 
-  keyOf(tenant: Tenant): Buffer {
+  keyOf(tenant: Pick<Tenant, 'id' | 'sealedKey'>): Buffer {
     try {
       return unseal(this.wrappingKey, tenant.sealedKey, tenant.id);
     } catch (cause) {

@@ -5,11 +5,13 @@ import { History1798500007000 } from './migrations/history.js';
 
 export const turnsMigrations = [Turns1798200008000, Control1798300005000, Chores1798400007000, History1798500007000];
 
+export { addChore, lockClaims } from './afterwards/chore.js';
 export { Chores } from './afterwards/chores.js';
 export { type Erasure, Erasures } from './afterwards/erasures.js';
 export { Approvals } from './control/approvals.js';
 export type { Feedback } from './control/feedback.js';
 export { HeldWork } from './control/held-work.js';
+export { stopTurns } from './control/stop.js';
 export { TurnControls } from './control/turn-controls.js';
 export { Histories, type SessionRecord } from './history/histories.js';
 export { Overview } from './history/overview.js';

@@ -78,6 +78,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [Chores, TurnRunner],
+  exports: [Chores, Sandboxes, TurnRunner],
 })
 export class TurnRunnerModule {}

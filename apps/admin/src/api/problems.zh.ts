@@ -57,6 +57,8 @@ export const CHINESE_PROBLEMS: Record<string, string> = {
   slug_taken: '这个标识已被使用。',
   email_taken: '这个邮箱已被使用。',
   already_joined: '对方已经加入。',
+  not_confirmed: '与公司的英文标识不一致。',
+  export_running: '本公司的数据正在导出，请等待其结束。',
   not_joined: '需要先接受邀请。',
   last_owner: '公司至少需要一位已加入的所有者，请先指定另一位所有者。',
   code_not_found: '绑定码有误、已被使用或已超过 10 分钟，请向机器人重新获取。',

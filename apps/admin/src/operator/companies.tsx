@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { answerOf, client } from '../api/client';
 import { usePages } from '../api/pages';
 import type { ItemOf } from '../api/types';
+import { OperatorDeletion } from '../company/operator-deletion';
 import { slugOf } from '../format';
 import { t } from '../language';
 import { type Invited, InvitationLink } from '../members/invitation-link';
@@ -84,6 +85,7 @@ export function Companies(): ReactNode {
   const list = usePages(['tenants'], (query) => client.GET('/api/v1/operator/tenants', { params: { query } }), 100);
   const [invited, setInvited] = useState<Invited>();
   const [edited, setEdited] = useState<Tenant>();
+  const [doomed, setDoomed] = useState<Tenant>();
   function menuOf(tenant: Tenant): ReactNode {
     const params = { path: { id: tenant.id } };
     const suspend = (suspended: boolean) => (): Promise<unknown> =>
@@ -108,6 +110,7 @@ export function Companies(): ReactNode {
                   `${tenant.name} 的所有人将无法进入，其机器人不再接受新任务。数据不会被删除。`,
                 ),
               },
+          { label: t('Delete', '删除'), run: () => setDoomed(tenant) },
         ]}
       />
     );
@@ -147,6 +150,7 @@ export function Companies(): ReactNode {
           <InvitationLink {...invited} />
         </Dialog>
       )}
+      {doomed && <OperatorDeletion tenant={doomed} close={() => setDoomed(undefined)} />}
       {edited && (
         <Dialog title={edited.name} onClose={() => setEdited(undefined)}>
           <EditCompany tenant={edited} close={() => setEdited(undefined)} />

@@ -6,6 +6,7 @@ import { api } from '../api/client';
 import { useBotName, useBots } from '../api/pages';
 import { wordsFor } from '../api/problems';
 import type { Got } from '../api/types';
+import { DeletionNotice } from '../company/deletion-notice';
 import { count, money } from '../format';
 import { t } from '../language';
 import { DIRECT_CHAT, platformName, UNNAMED_GROUP } from '../names';
@@ -170,6 +171,7 @@ export default function OverviewPage(): ReactNode {
         )
       }
     >
+      <DeletionNotice />
       {can('create', 'Bot') && (
         <Guarded>
           <SetUpReminder />

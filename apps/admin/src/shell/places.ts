@@ -3,6 +3,7 @@ import {
   Brain,
   Building2,
   Cpu,
+  Database,
   FolderGit2,
   History,
   LayoutGrid,
@@ -53,6 +54,7 @@ export const COMPANY: Destination[] = [
     icon: ScrollText,
     isFor: ({ can }) => can('read', 'Trail', { memberId: null }),
   },
+  { href: '/data', label: t('Data', '数据'), icon: Database, isFor: ({ can }) => can('read', 'SingleSignOn') },
   { href: '/settings', label: t('Settings', '设置'), icon: Settings, isFor: ({ can }) => can('read', 'SingleSignOn') },
 ];
 
@@ -79,6 +81,7 @@ export const PAGES: Record<string, ComponentType> = {
   '/providers': lazy(() => import('../providers/providers-page')),
   '/deliveries': lazy(() => import('../company/deliveries-page')),
   '/audit': lazy(() => import('../company/audit-page')),
+  '/data': lazy(() => import('../company/data-page')),
   '/settings': lazy(() => import('../company/settings-page')),
   '/account': lazy(() => import('../account/account-page')),
   '/terminal': lazy(() => import('../account/terminal-page')),

@@ -1,12 +1,10 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
-import { TrailAction, type TrailEntry } from '#libs/audit';
-import type { Page } from '#libs/foundation';
-import { Actor, Members } from '#libs/identity';
+import { Actor } from '#libs/identity';
 import { Overview, TurnStatus } from '#libs/turns';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
-import { listOf, PageQuery, timestamp } from '../http/shapes.js';
+import { timestamp } from '../http/shapes.js';
 import { HealthView } from './channels.controller.js';
 
 const OverviewView = z.object({
@@ -30,43 +28,14 @@ const OverviewView = z.object({
   failedDeliveries: z.int().describe('Of the last seven days'),
 });
 
-const TrailQuery = PageQuery.extend({ own: z.stringbool().default(false).describe('Only what is about you') });
-const TrailView = z.object({
-  id: z.uuid(),
-  action: TrailAction,
-  actorId: z.uuid(),
-  actorName: z.string(),
-  memberId: z.uuid().nullable(),
-  memberName: z.string().nullable(),
-  data: z.record(z.string(), z.union([z.string(), z.boolean()])),
-  at: timestamp,
-});
-
 @Controller()
 export class OverviewController {
-  constructor(
-    private readonly overview: Overview,
-    private readonly members: Members,
-  ) {}
+  constructor(private readonly overview: Overview) {}
 
   @Get('overview')
   @Needs('read', 'Company')
   @Answers('What is running and what is broken: your own turns, and all of the bots in your charge', 200, OverviewView)
   get(@CurrentActor() actor: Actor): ReturnType<Overview['state']> {
     return this.overview.state(actor);
-  }
-
-  @Get('audit-trail')
-  @Needs('read', 'Trail')
-  @Answers(
-    'The audit trail, newest first. Without the right to all of it, what it says about you.',
-    200,
-    listOf(TrailView),
-  )
-  trail(
-    @CurrentActor() actor: Actor,
-    @Query({ schema: TrailQuery }) query: z.infer<typeof TrailQuery>,
-  ): Promise<Page<TrailEntry>> {
-    return this.members.trail(actor, query, query.own);
   }
 }

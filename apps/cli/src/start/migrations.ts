@@ -3,6 +3,7 @@ import { auditMigrations } from '#libs/audit';
 import { billingMigrations } from '#libs/billing';
 import { botsMigrations } from '#libs/bots';
 import { conversationsMigrations } from '#libs/conversations';
+import { custodyMigrations } from '#libs/custody';
 import type { Migration } from '#libs/foundation';
 import { identityMigrations } from '#libs/identity';
 import { memoryMigrations } from '#libs/memory';
@@ -26,4 +27,5 @@ export const MIGRATIONS: Migration[] = [
   ...billingMigrations,
   ...approvalsMigrations,
   ...memoryMigrations,
+  ...custodyMigrations,
 ];

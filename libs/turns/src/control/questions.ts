@@ -9,6 +9,7 @@ import {
   type Settlement,
   settleQuestion,
 } from '#libs/approvals';
+import { record } from '#libs/audit';
 import { addDelivery, type Conversation, redrawCard, showCard } from '#libs/conversations';
 import { CHANGES, Refusal } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
@@ -50,6 +51,10 @@ export async function showQuestion(
 export async function closeQuestion(tx: TenantTx, id: string, status: Settlement, by?: Decider): Promise<boolean> {
   const question = await settleQuestion(tx, id, status, by);
   if (!question) return false;
+  if (by && question.kind !== 'choice') {
+    const data = { approvalId: id, turnId: question.turnId, kind: question.kind, status };
+    await record(tx, { action: 'approval_answered', actorId: by.memberId, memberId: question.requesterId, data });
+  }
   if (status === 'always') await grant(tx, question);
   await redrawCard(tx, id, questionCard(question, question.language));
   if (question.expiresAt)
