@@ -90,7 +90,8 @@ export class Furnishing {
 
   private forgetUsed({ name, method }: Route, kind: string, holder: Client) {
     this.made.delete(name);
-    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|approvals\/.*)$/.test(name)) return;
+    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|approvals\/.*)$/.test(name))
+      return;
     const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
     for (const used of ofOneTurn.includes(kind) ? ofOneTurn : [this.keyOf(kind, holder)]) this.made.delete(used);
   }
@@ -224,6 +225,10 @@ export class Furnishing {
       models: [modelNamed('m1')],
     }),
     'PATCH /billing': () => this.subscribe(this.company.id).then(() => ({ billTo: '1 Example Street' })),
+    'POST /company/deletion': () => ({ confirm: this.company.created.slug }),
+    'POST /operator/tenants/{id}/deletion': async () => ({
+      confirm: (await this.company.sql('select slug from tenant where id = $1', [await this.id('tenants')]))[0].slug,
+    }),
     'POST /workspaces': () => ({ slug: unique() }),
     'POST /members': () => ({ email: `${unique()}@firm.example` }),
     'POST /members/import': () => `email\n${unique()}@firm.example\n`,

@@ -5,6 +5,7 @@ import { BillingModule } from '#libs/billing';
 import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule, InboxModule } from '#libs/conversations';
+import { CustodyModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { EgressModule } from '#libs/gateway';
 import { IdentityModule } from '#libs/identity';
@@ -19,14 +20,17 @@ import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
 import { Cookies } from './http/browser.js';
 import { ProblemFilter } from './http/problems.js';
+import { TrailRecorder } from './http/trail-recorder.js';
 import { AccountsController } from './routes/accounts.controller.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
+import { AuditController } from './routes/audit.controller.js';
 import { BotsController } from './routes/bots.controller.js';
 import { BudgetsController } from './routes/budgets.controller.js';
 import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { CompanyController } from './routes/company.controller.js';
 import { ConversationsController } from './routes/conversations.controller.js';
+import { CustodyController } from './routes/custody.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
 import { EgressController } from './routes/egress.controller.js';
 import { ErasuresController } from './routes/erasures.controller.js';
@@ -73,6 +77,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     TurnsModule,
     ConversationsModule,
     InboxModule.with(TurnsModule),
+    CustodyModule,
     MemoryModule,
     MemoryByHandModule.with(TurnsModule),
   ],
@@ -111,6 +116,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     OffersController,
     AccountsController,
     CompanyController,
+    AuditController,
+    CustodyController,
     MemoryController,
     ErasuresController,
     HistoryController,
@@ -120,6 +127,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: BodyReader },
     { provide: APP_INTERCEPTOR, useClass: StandardSchemaSerializerInterceptor },
+    { provide: APP_INTERCEPTOR, useClass: TrailRecorder },
     { provide: APP_FILTER, useClass: ProblemFilter },
   ],
 })

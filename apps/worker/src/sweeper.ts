@@ -1,6 +1,8 @@
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Witness } from '#libs/audit';
 import { Invoices, LapsedCalls } from '#libs/billing';
 import { Outbox, Retention } from '#libs/conversations';
+import { Expiry, Remover } from '#libs/custody';
 import { Indexer } from '#libs/memory';
 import { BudgetWarnings, Chores, StorageKeeper, TurnQueue } from '#libs/turns';
 
@@ -23,8 +25,13 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     warnings: BudgetWarnings,
     invoices: Invoices,
     storage: StorageKeeper,
+    witness: Witness,
+    expiry: Expiry,
+    remover: Remover,
   ) {
-    this.subjects = [queue, outbox, retention, chores, indexer, lapsedCalls, warnings, invoices, storage];
+    const billing = [lapsedCalls, warnings, invoices];
+    const custody = [storage, witness, expiry, remover];
+    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody];
   }
 
   onApplicationBootstrap(): void {

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { BillingModule } from '#libs/billing';
 import { ChannelsModule } from '#libs/channels';
 import { ConversationsModule } from '#libs/conversations';
+import { CustodySweepsModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { MemoryModule } from '#libs/memory';
 import { TenancyModule } from '#libs/tenancy';
@@ -19,6 +20,7 @@ import { TurnProcessor } from './turn.processor.js';
     MemoryModule,
     TurnsModule,
     TurnRunnerModule,
+    CustodySweepsModule,
   ],
   providers: [SoleWorker, Sweeper, TurnProcessor],
 })

@@ -21,6 +21,8 @@ interface Facts {
   SingleSignOn: object;
   /** The audit trail. `memberId` is whom an entry is about. */
   Trail: { memberId: string | null };
+  /** The company as a whole, direct chats included: its export and its deletion. */
+  AllData: object;
 }
 
 export type SubjectName = keyof Facts;
@@ -75,6 +77,7 @@ function abilityOf({ id, role, readsDirectChats }: Member): Ability {
       can('manage', 'Integration');
       can('read', 'Connection');
       can(role === 'owner' ? 'manage' : 'read', 'SingleSignOn');
+      if (role === 'owner') can('manage', 'AllData');
       if (role === 'owner') break;
       cannot(['create', 'update', 'delete'], 'Member', { role: 'owner' });
       cannot('entrust', 'Member');

@@ -1,5 +1,5 @@
 import { currentTenant, type TenantSecrets, type TenantTx } from '#libs/tenancy';
-import { type Integration, selectIntegrations } from './integration.js';
+import type { Integration } from './integration.js';
 
 /** What is added to a request on its way out. */
 export interface Credential {
@@ -56,14 +56,4 @@ export async function secretOf(
   { id, sealedSecret }: Integration,
 ): Promise<string> {
   return sealedSecret ? secrets.unseal(await currentTenant(tx), sealedSecret, secretContext(id)) : '';
-}
-
-/** The secrets of all of a tenant's integrations, in clear, for masking them. */
-export async function integrationSecrets(tx: TenantTx, secrets: TenantSecrets): Promise<string[]> {
-  const integrations = await selectIntegrations(tx, 'sealed_secret is not null', []);
-  if (integrations.length === 0) return [];
-  const tenant = await currentTenant(tx);
-  return integrations.flatMap(({ id, sealedSecret }) =>
-    sealedSecret ? [secrets.unseal(tenant, sealedSecret, secretContext(id))] : [],
-  );
 }

@@ -2,7 +2,6 @@ import { Integrations1798600102000 } from './migrations/integrations.js';
 
 export const integrationsMigrations = [Integrations1798600102000];
 
-export { integrationSecrets } from './credential.js';
 export { AuthName, Description, IntegrationSlug, IntegrationUrl, Secret } from './fields.js';
 export { Auth, type GrantedIntegration, innerUrlOf, IntegrationKind, integrationsOf, Policy } from './integration.js';
 export { Integrations } from './integrations.js';

@@ -6,7 +6,7 @@ export const modelsMigrations = [Providers1798200003000, Offers1798600002000];
 export { type CallContext, ModelCaller } from './model-caller.js';
 export { failureOf, ModelFailure } from './model-failure.js';
 export { ModelsModule } from './models.module.js';
-export { type Offer, OfferedModel, Offers, offersTo } from './offers.js';
+export { type Offer, OfferedModel, offerKeyContext, Offers, offersTo } from './offers.js';
 export { Preset, PRESETS } from './presets.js';
 export { Model, type Provider, WireApiName } from './provider.entity.js';
 export { findModel, modelsOpenTo, type ProvidedModel, Providers } from './providers.js';

@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, type Config, deriveKey } from '#libs/foundation';
+import { keepOutOfLogs } from '#libs/masking';
 import { seal, unseal } from './sealing.js';
 
 /** Encrypts the operator's own secrets, which belong to no tenant. */
@@ -12,10 +13,10 @@ export class InstallationSecrets {
   }
 
   seal(secret: string, context: string): Buffer {
-    return seal(this.key, Buffer.from(secret), context);
+    return seal(this.key, Buffer.from(keepOutOfLogs(secret)), context);
   }
 
   unseal(sealed: Buffer, context: string): string {
-    return unseal(this.key, sealed, context).toString();
+    return keepOutOfLogs(unseal(this.key, sealed, context).toString());
   }
 }

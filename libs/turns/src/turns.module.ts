@@ -91,6 +91,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [BudgetWarnings, Chores, StorageKeeper, TurnRunner],
+  exports: [BudgetWarnings, Chores, Sandboxes, StorageKeeper, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -3,6 +3,7 @@ import {
   Brain,
   Building2,
   Cpu,
+  Database,
   FolderGit2,
   HardDrive,
   History,
@@ -55,6 +56,7 @@ export const COMPANY: Destination[] = [
     icon: ScrollText,
     isFor: ({ can }) => can('read', 'Trail', { memberId: null }),
   },
+  { href: '/data', label: t('Data', '数据'), icon: Database, isFor: ({ can }) => can('read', 'SingleSignOn') },
   { href: '/settings', label: t('Settings', '设置'), icon: Settings, isFor: ({ can }) => can('read', 'SingleSignOn') },
 ];
 
@@ -82,6 +84,7 @@ export const PAGES: Record<string, ComponentType> = {
   '/storage': lazy(() => import('../workspaces/storage-page')),
   '/deliveries': lazy(() => import('../company/deliveries-page')),
   '/audit': lazy(() => import('../company/audit-page')),
+  '/data': lazy(() => import('../company/data-page')),
   '/settings': lazy(() => import('../company/settings-page')),
   '/account': lazy(() => import('../account/account-page')),
   '/terminal': lazy(() => import('../account/terminal-page')),

@@ -3,6 +3,7 @@ import { auditMigrations } from '#libs/audit';
 import { billingMigrations } from '#libs/billing';
 import { botsMigrations } from '#libs/bots';
 import { conversationsMigrations } from '#libs/conversations';
+import { custodyMigrations } from '#libs/custody';
 import type { Migration } from '#libs/foundation';
 import { gatewayMigrations } from '#libs/gateway';
 import { identityMigrations } from '#libs/identity';
@@ -32,4 +33,5 @@ export const MIGRATIONS: Migration[] = [
   ...memoryMigrations,
   ...gatewayMigrations,
   ...integrationsMigrations,
+  ...custodyMigrations,
 ];
