@@ -1,6 +1,6 @@
 import { t } from './language';
 
-const locale = t(navigator.language.startsWith('en-GB') ? 'en-GB' : 'en', 'zh-CN');
+export const locale = t(navigator.language.startsWith('en-GB') ? 'en-GB' : 'en', 'zh-CN');
 const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
 const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useSuspenseQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { answerOf, client } from './client';
-import type { Bot, Provider, Workspace } from './types';
+import type { Bot, ItemOf, Provider, Workspace } from './types';
 
 interface Page<Item> {
   items: Item[];
@@ -61,6 +61,10 @@ export const useBots = (): Bot[] => useAll(['bots'], (query) => client.GET('/api
 
 export const useProviders = (): Provider[] =>
   useAll(['providers'], (query) => client.GET('/api/v1/providers', { params: { query } }));
+
+/** The operator's, which the company may use. */
+export const useOffered = (): ItemOf<'/api/v1/providers/offered'>[] =>
+  useAll(['offered'], () => client.GET('/api/v1/providers/offered'));
 
 export const useWorkspaces = (): Workspace[] =>
   useAll(['workspaces'], (query) => client.GET('/api/v1/workspaces', { params: { query } }));

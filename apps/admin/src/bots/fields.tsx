@@ -8,12 +8,12 @@ import {
   type TextareaProps,
 } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useProviders } from '../api/pages';
+import { useOffered, useProviders } from '../api/pages';
 import { t } from '../language';
 import { TIERS } from '../names';
 
 export const useModelNames = (): string[] =>
-  useProviders().flatMap(({ slug, models }) => models.map(({ id }) => `${slug}/${id}`));
+  [...useProviders(), ...useOffered()].flatMap(({ slug, models }) => models.map(({ id }) => `${slug}/${id}`));
 
 export function ModelSelect(props: SelectProps): ReactNode {
   // A model that has left its provider's list is still the bot's.

@@ -14,6 +14,7 @@ import { Form } from '../ui/form';
 import { Empty } from '../ui/page';
 import { Named, Quiet, Rows } from '../ui/rows';
 import { Notice, Status } from '../ui/status';
+import { CompanyBilling } from './company-billing';
 
 type Tenant = ItemOf<'/api/v1/operator/tenants'>;
 
@@ -74,7 +75,7 @@ function EditCompany({ tenant, close }: { tenant: Tenant; close: () => void }): 
       <TextInput label={t('Company name', '公司名称')} data-autofocus {...form.getInputProps('name')} />
       <NumberInput
         label={t('Turns at once', '同时进行的任务数')}
-        placeholder={t("The installation's default", '使用系统默认值')}
+        placeholder={t("Its plan's, or the installation's default", '按套餐或系统默认值')}
         {...form.getInputProps('concurrentTurns')}
       />
     </Form>
@@ -85,6 +86,7 @@ export function Companies(): ReactNode {
   const list = usePages(['tenants'], (query) => client.GET('/api/v1/operator/tenants', { params: { query } }), 100);
   const [invited, setInvited] = useState<Invited>();
   const [edited, setEdited] = useState<Tenant>();
+  const [billed, setBilled] = useState<Tenant>();
   const [doomed, setDoomed] = useState<Tenant>();
   function menuOf(tenant: Tenant): ReactNode {
     const params = { path: { id: tenant.id } };
@@ -95,6 +97,7 @@ export function Companies(): ReactNode {
         of={tenant.name}
         actions={[
           { label: t('Edit', '编辑'), run: () => setEdited(tenant) },
+          { label: t('Plan and credits', '套餐与抵扣金'), run: () => setBilled(tenant) },
           {
             label: t('Invite its owner again', '重新邀请所有者'),
             run: async () =>
@@ -148,6 +151,11 @@ export function Companies(): ReactNode {
       {invited && (
         <Dialog title={t('Invitation', '邀请')} onClose={() => setInvited(undefined)}>
           <InvitationLink {...invited} />
+        </Dialog>
+      )}
+      {billed && (
+        <Dialog title={billed.name} size="lg" onClose={() => setBilled(undefined)}>
+          <CompanyBilling id={billed.id} />
         </Dialog>
       )}
       {doomed && <OperatorDeletion tenant={doomed} close={() => setDoomed(undefined)} />}

@@ -3,7 +3,7 @@ import { t } from '../language';
 export interface Advice {
   cause: string;
   remedy: string;
-  to: 'providers' | 'bot' | 'conversations';
+  to: 'providers' | 'budgets' | 'bot' | 'conversations';
 }
 
 const ADVICE: [codes: RegExp, Advice['to'], cause: string, remedy: string][] = [
@@ -36,6 +36,12 @@ const ADVICE: [codes: RegExp, Advice['to'], cause: string, remedy: string][] = [
     'providers',
     t('The model provider is busy or down', '模型服务繁忙或不可用'),
     t('It usually passes. Test the model.', '通常会自行恢复，可以测试一下模型。'),
+  ],
+  [
+    /^budget_/,
+    'budgets',
+    t('Work stopped at a budget', '工作因预算用完而暂停'),
+    t('Raise the budget, and it can go on.', '提高预算后即可继续。'),
   ],
   [
     /^storage_/,

@@ -6,8 +6,10 @@ import { api } from '../api/client';
 import { useBotName, useBots } from '../api/pages';
 import { wordsFor } from '../api/problems';
 import type { Got } from '../api/types';
+import { BudgetNotice } from '../billing/budget-notice';
+import { rounded } from '../billing/sums';
 import { DeletionNotice } from '../company/deletion-notice';
-import { count, money } from '../format';
+import { count } from '../format';
 import { t } from '../language';
 import { DIRECT_CHAT, platformName, UNNAMED_GROUP } from '../names';
 import { realm } from '../session/realm';
@@ -68,13 +70,16 @@ function Troubles({ channels, failures, failedDeliveries }: State): ReactNode {
       const { cause, remedy, to } = adviceOn(code);
       const actions = {
         providers: go('/providers', t('Open the models', '查看模型')),
+        budgets: go('/billing/budgets', t('Open the budgets', '查看预算')),
         bot: go(`/bots/${bot}`, t('Open the bot', '查看机器人')),
         conversations: go(`/conversations?bot=${bot}`, t('Open its conversations', '查看会话')),
       };
-      const isForAdmin =
-        to === 'bot'
-          ? !bots.some((each) => each.slug === bot && canOnBot('update', each))
-          : to === 'providers' && !can('update', 'Provider');
+      const isForAdmin = !{
+        providers: can('update', 'Provider'),
+        budgets: can('update', 'Usage'),
+        bot: bots.some((each) => each.slug === bot && canOnBot('update', each)),
+        conversations: true,
+      }[to];
       return {
         what: `${nameOf(bot)} · ${cause} (${count(times)}×)`,
         remedy: isForAdmin ? t('Tell an admin.', '请告知管理员。') : remedy,
@@ -143,15 +148,18 @@ function Running({ turns }: State): ReactNode {
 }
 
 function Usage(): ReactNode {
-  const { inputTokens, outputTokens, cost } = api.useSuspenseQuery('get', '/api/v1/usage').data;
+  const { inputTokens, outputTokens, cost, currency } = api.useSuspenseQuery('get', '/api/v1/usage').data;
   const [read, written] = [count(inputTokens), count(outputTokens)];
   return (
     <Section title={t('This month', '本月用量')}>
       <Lines>
-        <Named
-          name={t(`Cost: ${money(cost)}`, `费用：${money(cost)}`)}
-          below={t(`${read} tokens in, ${written} out`, `输入 ${read} token，输出 ${written} token`)}
-        />
+        <Group pos="relative">
+          <Named
+            name={t(`Cost: ${rounded(cost, currency)}`, `费用：${rounded(cost, currency)}`)}
+            below={t(`${read} tokens in, ${written} out`, `输入 ${read} token，输出 ${written} token`)}
+            href="/billing"
+          />
+        </Group>
       </Lines>
     </Section>
   );
@@ -180,6 +188,7 @@ export default function OverviewPage(): ReactNode {
       )}
       {can('read', 'Usage') && (
         <Guarded>
+          <BudgetNotice isLinked />
           <StorageNotice isLinked />
         </Guarded>
       )}

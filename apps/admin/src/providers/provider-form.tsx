@@ -1,97 +1,15 @@
-import { ActionIcon, Button, Checkbox, Group, NumberInput, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
-import { Plus, Trash2 } from 'lucide-react';
+import { Checkbox } from '@mantine/core';
+import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import { answerOf, api, ApiError, client, refresh, SETTLED } from '../api/client';
 import { useProviders } from '../api/pages';
 import type { Provider } from '../api/types';
 import { duration } from '../format';
 import { t } from '../language';
-import { STORED_SECRET } from '../names';
 import { Chips } from '../ui/chips';
-import { Form, given, SecretInput } from '../ui/form';
-import { Card } from '../ui/page';
+import { Form, given } from '../ui/form';
 import { toast } from '../ui/toasts';
-
-type Model = Provider['models'][number];
-type TypedModel = Required<Omit<Model, 'price'>> & { price: Required<Model['price']> };
-type Values = Omit<Provider, 'id' | 'models'> & { apiKey: string; models: TypedModel[] };
-
-const NO_MODEL: Model = { id: '', contextTokens: 128_000, maxOutputTokens: 8192, price: { input: '', output: '' } };
-
-const APIS = [
-  { value: 'openai-chat', label: 'OpenAI Chat Completions' },
-  { value: 'openai-responses', label: 'OpenAI Responses' },
-  { value: 'anthropic', label: 'Anthropic Messages' },
-];
-
-const PRICES = {
-  input: t('Input price', '输入价格'),
-  output: t('Output price', '输出价格'),
-  cacheRead: t('Cache read price', '缓存读取价格'),
-  cacheWrite: t('Cache write price', '缓存写入价格'),
-};
-
-const FIELDS = {
-  slug_taken: 'slug',
-  provider_key_rejected: 'apiKey',
-  provider_out_of_credit: 'apiKey',
-  private_address: 'baseUrl',
-  provider_unreachable: 'baseUrl',
-  provider_redirected: 'baseUrl',
-};
-
-const editable = (model: Model): TypedModel => ({
-  images: false,
-  ...model,
-  price: { cacheRead: '', cacheWrite: '', ...model.price },
-});
-
-const toSend = ({ price, ...model }: TypedModel): Model => ({
-  ...model,
-  price: { ...price, cacheRead: given(price.cacheRead), cacheWrite: given(price.cacheWrite) },
-});
-
-function ModelFields({ form, place }: { form: UseFormReturnType<Values>; place: number }): ReactNode {
-  const field = (name: string): ReturnType<typeof form.getInputProps> => form.getInputProps(`models.${place}.${name}`);
-  return (
-    <Card isTight>
-      <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="sm">
-        <TextInput
-          style={{ gridColumn: 'span 2' }}
-          label={t('Model ID', '模型 ID')}
-          autoCapitalize="none"
-          {...field('id')}
-        />
-        <NumberInput label={t('Context tokens', '上下文长度')} {...field('contextTokens')} />
-        <NumberInput label={t('Output tokens', '最大输出')} {...field('maxOutputTokens')} />
-        {Object.entries(PRICES).map(([name, label]) => (
-          <TextInput
-            key={name}
-            label={label}
-            inputMode="decimal"
-            placeholder={name.startsWith('cache') ? t('As input', '同输入') : ''}
-            {...field(`price.${name}`)}
-          />
-        ))}
-      </SimpleGrid>
-      <Group justify="space-between">
-        <Checkbox
-          label={t('Takes images', '支持图片')}
-          {...form.getInputProps(`models.${place}.images`, { type: 'checkbox' })}
-        />
-        {form.values.models.length > 1 && (
-          <ActionIcon
-            aria-label={t('Remove this model', '移除此模型')}
-            onClick={() => form.removeListItem('models', place)}
-          >
-            <Trash2 />
-          </ActionIcon>
-        )}
-      </Group>
-    </Card>
-  );
-}
+import { ConnectionFields, editable, FIELDS, ModelsFields, NO_MODEL, toSend, type Values } from './provider-fields';
 
 /** Asks each model for a word. A problem is put in the terms of the form's own fields. */
 async function testModels(
@@ -130,7 +48,7 @@ export function ProviderForm({ saved, onDone }: { saved?: Provider; onDone: () =
       slug: saved?.slug ?? (taken.includes(chosen) ? `${chosen}-${taken.length + 1}` : chosen),
       api: wire,
       baseUrl,
-      models: models.map(editable),
+      models: models.map((model) => editable(model)),
     };
   }
   const [preset, setPreset] = useState(t('openai', 'deepseek'));
@@ -181,46 +99,14 @@ export function ProviderForm({ saved, onDone }: { saved?: Provider; onDone: () =
       }
     >
       {!saved && <Chips<string> label={t('Provider', '模型服务')} options={choices} value={preset} onChange={choose} />}
-      <SecretInput
-        label={t('API key', 'API 密钥')}
-        placeholder={saved && STORED_SECRET}
-        description={t(
-          'It is stored encrypted, never shown again, and never given to a bot.',
-          '密钥加密保存，不会再显示，也不会交给机器人。',
+      <ConnectionFields form={form} isSaved={Boolean(saved)} />
+      <ModelsFields
+        form={form}
+        about={t(
+          "Prices are per million tokens. The presets' are list prices in US dollars; check them against your contract.",
+          '价格按每百万 token 计。预设值为美元标价，请按你们的合同核对。',
         )}
-        {...form.getInputProps('apiKey')}
       />
-      <TextInput
-        label={t('Address', '服务地址')}
-        placeholder="https://models.example/v1"
-        inputMode="url"
-        {...form.getInputProps('baseUrl')}
-      />
-      <SimpleGrid cols={2} spacing="sm">
-        <Select label={t('Protocol', '接口协议')} data={APIS} {...form.getInputProps('api')} />
-        {!saved && (
-          <TextInput label={t('Short name', '英文标识')} autoCapitalize="none" {...form.getInputProps('slug')} />
-        )}
-      </SimpleGrid>
-      {form.values.models.map((_, place) => (
-        <ModelFields key={place} form={form} place={place} />
-      ))}
-      <Group justify="space-between">
-        <Text size="xs" c="dimmed" flex="1 1 240px">
-          {t(
-            "Prices are per million tokens. The presets' are list prices in US dollars; check them against your contract.",
-            '价格按每百万 token 计。预设值为美元标价，请按你们的合同核对。',
-          )}
-        </Text>
-        <Button
-          variant="default"
-          size="xs"
-          leftSection={<Plus />}
-          onClick={() => form.insertListItem('models', editable(NO_MODEL))}
-        >
-          {t('Add a model', '添加模型')}
-        </Button>
-      </Group>
     </Form>
   );
 }

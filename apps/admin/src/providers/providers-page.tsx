@@ -1,16 +1,15 @@
-import { Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { answerOf, client } from '../api/client';
-import { useProviders } from '../api/pages';
+import { useOffered, useProviders } from '../api/pages';
 import type { Provider } from '../api/types';
-import { count, duration } from '../format';
+import { duration } from '../format';
 import { t } from '../language';
 import { useRights } from '../session/session';
 import { ActionButton } from '../ui/actions';
 import { DialogButton } from '../ui/dialog';
-import { Empty, Lines, Page, Section } from '../ui/page';
-import { Named } from '../ui/rows';
+import { Empty, Page, Section } from '../ui/page';
 import { toast } from '../ui/toasts';
+import { ModelLines, OfferedModels } from './model-lines';
 import { ProviderForm } from './provider-form';
 
 async function tryOut({ slug, api, baseUrl }: Provider, model: Provider['models'][number]): Promise<void> {
@@ -21,8 +20,8 @@ async function tryOut({ slug, api, baseUrl }: Provider, model: Provider['models'
 }
 
 function Providers({ mayChange }: { mayChange: boolean }): ReactNode {
-  const providers = useProviders();
-  if (providers.length === 0)
+  const [providers, offered] = [useProviders(), useOffered()];
+  if (providers.length + offered.length === 0)
     return (
       <Empty title={t('No model yet', '还没有模型')}>
         {t(
@@ -44,23 +43,10 @@ function Providers({ mayChange }: { mayChange: boolean }): ReactNode {
         )
       }
     >
-      <Lines>
-        {provider.models.map((model) => (
-          <Group key={model.id} wrap="nowrap">
-            <Named
-              name={model.id}
-              below={t(`${count(model.contextTokens)} tokens of context`, `上下文 ${count(model.contextTokens)} token`)}
-            />
-            <Text c="dimmed">
-              {t(
-                `${model.price.input} in · ${model.price.output} out`,
-                `输入 ${model.price.input} · 输出 ${model.price.output}`,
-              )}
-            </Text>
-            {mayChange && <ActionButton label={t('Test', '测试')} run={() => tryOut(provider, model)} />}
-          </Group>
-        ))}
-      </Lines>
+      <ModelLines
+        models={provider.models}
+        beside={(model) => mayChange && <ActionButton label={t('Test', '测试')} run={() => tryOut(provider, model)} />}
+      />
     </Section>
   ));
 }
@@ -79,6 +65,7 @@ export default function ProvidersPage(): ReactNode {
       actions={mayChange && add}
     >
       <Providers mayChange={mayChange} />
+      <OfferedModels />
     </Page>
   );
 }

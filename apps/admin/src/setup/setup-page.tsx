@@ -1,30 +1,54 @@
 import { Box, Button, Group } from '@mantine/core';
 import { lazy, type ReactNode } from 'react';
 import { Link, Redirect, useLocation, useParams } from 'wouter';
-import { useBots } from '../api/pages';
+import { useBots, useOffered } from '../api/pages';
 import { NewBot } from '../bots/new-bot';
 import { CompanyForm } from '../company/company-form';
 import { t } from '../language';
+import { OfferedModels } from '../providers/model-lines';
 import { ProviderForm } from '../providers/provider-form';
 import { useRights } from '../session/session';
 import { Guarded } from '../ui/guarded';
 import { Card, Empty, Page, Section, Tabs } from '../ui/page';
 import { type Step, useSteps } from './steps';
 
-// These two are most of the set-up's script, and its first steps need neither.
+// These are most of the set-up's script, and its first steps need none of them.
+const Budget = lazy(async () => ({ default: (await import('../billing/budget-forms')).CompanyBudgetForm }));
 const Chat = lazy(async () => ({ default: (await import('../chat/chat')).Chat }));
 const Channels = lazy(async () => ({ default: (await import('../channels/channels')).Channels }));
 
 const ABOUT: Record<Step['name'], string> = {
   company: t('Check the name and the time zone.', '确认公司名称和时区。'),
-  model: t('Bots think with your own account at a model provider.', '机器人使用你们自己的模型服务账号。'),
+  model: t('Bots think with a model at a provider.', '机器人需要借助模型服务来思考。'),
   bot: t(
     'Give it a name, and say what it is for. All of it can be changed later.',
     '起个名字，说明它的职责。之后都可以修改。',
   ),
+  budget: t(
+    'Bots stop before they would spend more than this, and you are warned at 80%.',
+    '机器人会在超出预算之前暂停，用到 80% 时你会收到提醒。',
+  ),
   chat: t('Ask it something, to see it work.', '问它点什么，看看它如何工作。'),
   channel: t('Bring it to where your colleagues already talk.', '把它带到同事们日常交流的地方。'),
 };
+
+function ModelStep({ next }: { next: () => void }): ReactNode {
+  const form = (
+    <Card>
+      <ProviderForm onDone={next} />
+    </Card>
+  );
+  if (useOffered().length === 0) return form;
+  return (
+    <>
+      <OfferedModels />
+      <Group>
+        <Button onClick={next}>{t('Use these', '使用这些模型')}</Button>
+      </Group>
+      <Section title={t('Or bring your own key', '或使用自己的密钥')}>{form}</Section>
+    </>
+  );
+}
 
 function Content({ step, next }: { step: Step['name']; next: () => void }): ReactNode {
   const [bot] = useBots();
@@ -34,10 +58,11 @@ function Content({ step, next }: { step: Step['name']; next: () => void }): Reac
         <CompanyForm onDone={next} />
       </Card>
     );
-  if (step === 'model')
+  if (step === 'model') return <ModelStep next={next} />;
+  if (step === 'budget')
     return (
       <Card>
-        <ProviderForm onDone={next} />
+        <Budget onDone={next} />
       </Card>
     );
   if (step === 'bot')

@@ -2,6 +2,7 @@ import {
   Bot,
   Brain,
   Building2,
+  ChartColumn,
   Cpu,
   Database,
   FolderGit2,
@@ -13,7 +14,9 @@ import {
   MessageSquare,
   ScrollText,
   Settings,
+  Tags,
   Users,
+  Wallet,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { t } from '../language';
@@ -43,6 +46,7 @@ export const COMPANY: Destination[] = [
     isFor: ({ can }) => can('read', 'Member', { role: 'member' }),
   },
   { href: '/providers', label: t('Models', '模型'), icon: Cpu, isFor: ({ can }) => can('read', 'Provider') },
+  { href: '/billing', label: t('Billing', '费用'), icon: Wallet, isFor: ({ can }) => can('read', 'Usage') },
   { href: '/storage', label: t('Storage', '存储空间'), icon: HardDrive, isFor: ({ can }) => can('read', 'Usage') },
   {
     href: '/deliveries',
@@ -60,9 +64,20 @@ export const COMPANY: Destination[] = [
   { href: '/settings', label: t('Settings', '设置'), icon: Settings, isFor: ({ can }) => can('read', 'SingleSignOn') },
 ];
 
-export const INSTALLATION: Destination = { href: '/operator', label: t('Companies', '公司'), icon: Building2 };
+export const OPERATORS_HOME = '/operator';
 
-export const OperatorPage = lazy(() => import('../operator/operator-page'));
+export const INSTALLATION: Destination[] = [
+  { href: OPERATORS_HOME, label: t('Companies', '公司'), icon: Building2 },
+  { href: '/plans', label: t('Plans and prices', '套餐与价格'), icon: Tags },
+  { href: '/revenue', label: t('Revenue', '收入'), icon: ChartColumn },
+];
+
+export const OPERATORS_PAGES: Record<string, ComponentType> = {
+  [OPERATORS_HOME]: lazy(() => import('../operator/operator-page')),
+  '/plans': lazy(() => import('../operator/plans-page')),
+  '/revenue': lazy(() => import('../operator/revenue-page')),
+  '/revenue/invoices/:id': lazy(() => import('../operator/issued-page')),
+};
 
 /** Each page is a script of its own, which is loaded when someone first goes there. */
 export const PAGES: Record<string, ComponentType> = {
@@ -81,6 +96,8 @@ export const PAGES: Record<string, ComponentType> = {
   '/members': lazy(() => import('../members/members-page')),
   '/members/import': lazy(() => import('../members/import-page')),
   '/providers': lazy(() => import('../providers/providers-page')),
+  '/billing/:tab?': lazy(() => import('../billing/billing-page')),
+  '/billing/invoices/:id': lazy(() => import('../billing/invoice-page')),
   '/storage': lazy(() => import('../workspaces/storage-page')),
   '/deliveries': lazy(() => import('../company/deliveries-page')),
   '/audit': lazy(() => import('../company/audit-page')),

@@ -8,7 +8,7 @@ import { Guarded } from '../ui/guarded';
 import { Empty, Page } from '../ui/page';
 import { Status } from '../ui/status';
 import { AccountMenu, CompanyMenu } from './menus';
-import { COMPANY, type Destination, INSTALLATION, OperatorPage, PAGES, WORK } from './places';
+import { COMPANY, type Destination, INSTALLATION, OPERATORS_HOME, OPERATORS_PAGES, PAGES, WORK } from './places';
 import classes from './shell.module.css';
 
 function Links({ title, destinations }: { title?: string; destinations: Destination[] }): ReactNode {
@@ -68,19 +68,14 @@ function Pages(): ReactNode {
   );
   return (
     <Switch>
-      {operator && (
-        <Route path={INSTALLATION.href}>
-          <OperatorPage />
-        </Route>
-      )}
-      {company &&
-        !company.suspended &&
-        Object.entries(PAGES).map(([path, Content]) => (
+      {Object.entries({ ...(operator && OPERATORS_PAGES), ...(company?.suspended === false && PAGES) }).map(
+        ([path, Content]) => (
           <Route key={path} path={path}>
             <Content />
           </Route>
-        ))}
-      <Route>{company ? unavailable : <Redirect to={INSTALLATION.href} replace />}</Route>
+        ),
+      )}
+      <Route>{company ? unavailable : <Redirect to={OPERATORS_HOME} replace />}</Route>
     </Switch>
   );
 }
@@ -129,7 +124,7 @@ export default function Shell(): ReactNode {
         <Stack flex={1} gap="md">
           <CompanyMenu />
           {isMember && <MemberLinks />}
-          {operator && <Links title={t('Operator', '运营')} destinations={[INSTALLATION]} />}
+          {operator && <Links title={t('Operator', '运营')} destinations={INSTALLATION} />}
           <Box flex={1} />
           {!online && (
             <Box px={10} component="output">
