@@ -1,4 +1,4 @@
-import { launchBrowser, Visitor } from '../support/browser.js';
+import { FIRST_PAGES, launchBrowser, Visitor } from '../support/browser.js';
 import type { Company } from '../support/company.js';
 import { addCrowd } from '../support/crowd.js';
 
@@ -6,7 +6,6 @@ export const [LONG, SHORT] = [10_000, 400];
 const FRAMES = 2100;
 /** Five rows, which is 300 a second at a full frame rate. */
 const PIXELS_A_FRAME = 280;
-const FIRST_PAGES = ['/sign-in', '/', '/chat', '/setup/company', '/setup/chat', '/setup/channel'];
 
 /** Scrolls on with every frame, and turns round at either end of the whole list. */
 const SCROLL = `(async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { CLIENT_FILE, generateClient } from '../client/generate.js';
 import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import { say, sendFile, shell, use } from '../stand-ins/model/scripted-model.js';
-import { useBrowser } from '../support/browser.js';
+import { FIRST_PAGES, useBrowser } from '../support/browser.js';
 import { notingFacts } from '../support/memory.js';
 import { PICTURE } from '../support/picture.js';
 import { gate, until } from '../support/waiting.js';
@@ -73,6 +73,9 @@ it("leads from the first start's link to a reply in Slack and in Feishu", async 
   await visitor.follow('Go on');
   await visitor.fill({ Name: 'Ada' });
   await visitor.press('Create the bot');
+  await visitor.see('is about a thousand turns');
+  const proposed = await visitor.field('The company, a month').inputValue();
+  await visitor.press('Set the budget');
   await visitor.write(world.script(say('Hello from **Ada**.')));
   await page.locator('strong', { hasText: 'Ada' }).waitFor();
   await look();
@@ -118,6 +121,8 @@ it("leads from the first start's link to a reply in Slack and in Feishu", async 
 
   await visitor.press('Finish');
   await visitor.see('Nothing is broken');
+  await visitor.open('/billing/budgets');
+  await visitor.see(` of ${proposed}`);
   await visitor.follow('Companies');
   await page.getByRole('cell', { name: /teahouse/ }).waitFor();
   expect(barriers).toEqual([]);
@@ -127,7 +132,7 @@ it('loads less than 300 KB of compressed script for the first page, even where o
   const company = await world.company();
   await company.lightBot();
   const visitor = await (await arrive()).signInAs(company);
-  for (const path of ['/sign-in', '/', '/chat', '/setup/company', '/setup/chat', '/setup/channel']) {
+  for (const path of FIRST_PAGES) {
     const bytes = await visitor.scriptBytesOf(path);
     expect({ path, bytes, isWithin: bytes > 100_000 && bytes < 300_000 }).toMatchObject({ isWithin: true });
   }

@@ -90,6 +90,7 @@ async function furnish(company: Company) {
   const group = `/conversations/${(await office.rooms())[0].id}`;
   return [
     ...BOT_PAGES,
+    ...['/billing', '/billing/budgets', '/storage'],
     ...['ada', 'bo'].map((bot) => `/chat/${bot}`),
     ...['', '/turns', '/sessions'].map((tab) => group + tab),
     `/turns/${turn.id}`,
@@ -169,7 +170,7 @@ describe('every page', () => {
           '/setup/model',
           '/members/import',
           '/terminal',
-          '/operator',
+          ...['/billing', '/billing/budgets', '/billing/invoices', '/operator', '/plans', '/revenue'],
           '/nowhere',
         ])),
       );
@@ -179,6 +180,7 @@ describe('every page', () => {
       barriers.push(
         ...(await tour(visitor, `new-${look}`, [
           '/setup/bot',
+          '/setup/budget',
           '/setup/chat',
           '/setup/channel',
           ...BOT_PAGES.slice(2),

@@ -51,8 +51,10 @@ describe("a company's data", () => {
     const read = (path: string) => readFileSync(join(folder, path));
     const manifest = JSON.parse(read('manifest.json').toString());
 
-    const EXCLUDED = ['chore', 'credential', 'posting', 'search_document', 'search_page', 'seen_event'];
+    const EXCLUDED = ['chore', 'credential', 'posting', 'reservation', 'search_document', 'search_page', 'seen_event'];
     expect(Object.keys(manifest.excludedTables).sort()).toEqual(EXCLUDED);
+    for (const table of ['usage_entry', 'invoice'])
+      expect(read(`tables/${table}.jsonl`).toString()).toMatch(/^(?![^]*operator_cost)\{/);
     const counts = await rowCounts(installation, company.id);
     for (const table of (await tenantTables(installation)).filter((name) => !EXCLUDED.includes(name))) {
       const rows = read(`tables/${table}.jsonl`)
@@ -191,8 +193,9 @@ describe("a company's data", () => {
     await holder.end();
 
     await untilDeleted(world, company.id);
-    const { invoice: _kept, ...left } = await rowCounts(installation, company.id);
-    expect([left, existsSync(join(installation.data, 'tenants', company.id))]).toEqual([{}, false]);
+    // Last month's invoice, and a last one for the days since.
+    expect(await rowCounts(installation, company.id)).toEqual({ invoice: 2 });
+    expect(existsSync(join(installation.data, 'tenants', company.id))).toBe(false);
     // Its search index may have been built meanwhile.
     expect(await rowCounts(installation, other.id)).toMatchObject(othersRows);
     await world.company({ slug: company.created.slug });

@@ -37,6 +37,8 @@ it.each(RELEASES)('what the release %s stored opens whole, and its conversations
     installation.command = current;
     await installation.start();
     expect(await stored()).toMatchObject(before);
+    expect((await company.get('/budget')).spent).toBe((await company.get('/usage')).cost);
+    expect(await company.get('/audit-trail/verification')).toMatchObject({ intact: true });
     await office.untilListening();
     expect((await office.ask(lin)).raw).toMatch(/shelf nine[^]*shelf two/);
     const [room] = await office.rooms();

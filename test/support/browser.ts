@@ -6,6 +6,9 @@ import type { Client } from './client.js';
 
 const CHROMIUM = { title: 'Chromium', command: 'chromium', minimum: '126', debian: 'chromium' };
 
+/** Where people come in. */
+export const FIRST_PAGES = ['/sign-in', '/', '/chat', '/setup/company', '/setup/chat', '/setup/channel'];
+
 export function launchBrowser() {
   const executablePath = join(ensureProgram(CHROMIUM), 'chromium');
   return chromium.launch({ executablePath, args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] });

@@ -56,8 +56,8 @@ export default function OperatorPage(): ReactNode {
     <Page
       title={t('Companies', '公司')}
       about={t(
-        'As an operator you see that a company exists, and nothing that is in it.',
-        '运营者只能看到有哪些公司，看不到公司内的任何内容。',
+        'As an operator you see that a company exists and what it owes, and nothing that is in it.',
+        '运营者只能看到有哪些公司及其账单，看不到公司内的任何内容。',
       )}
       actions={<DialogButton label={t('New company', '新建公司')}>{() => <NewCompany />}</DialogButton>}
     >

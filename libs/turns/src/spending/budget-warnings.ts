@@ -1,7 +1,7 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { takeUnsentWarnings } from '#libs/billing';
 import { addDelivery, type Conversation, literally, Outbox } from '#libs/conversations';
-import { type Letter, Mailer } from '#libs/foundation';
+import { CONFIG, type Config, type Letter, Mailer } from '#libs/foundation';
 import { currentTenant, TenantDb, type TenantTx } from '#libs/tenancy';
 import { WORDS } from './words.js';
 
@@ -15,6 +15,7 @@ interface Reader {
 @Injectable()
 export class BudgetWarnings {
   constructor(
+    @Inject(CONFIG) private readonly config: Config,
     private readonly db: TenantDb,
     private readonly mailer: Mailer,
     private readonly outbox: Outbox,
@@ -43,17 +44,18 @@ export class BudgetWarnings {
     ]);
     const letters: Letter[] = [];
     const subject = `${WORDS.en.subject(company)} · ${WORDS.zh.subject(company)}`;
+    const link = this.config.publicUrl ? `\n\n${this.config.publicUrl}/billing/budgets` : '';
     for (const warning of warnings) {
       for (const { email, chat } of readers) {
         if (email)
           letters.push({
             to: email,
             subject,
-            text: `${WORDS.en.warning(warning)}\n\n${WORDS.zh.warning(warning)}`,
+            text: `${WORDS.en.warning(warning)}\n\n${WORDS.zh.warning(warning)}${link}`,
           });
         if (!chat) continue;
         const language = chat.language ?? 'en';
-        const text = WORDS[language].warning({ ...warning, name: literally(warning.name) });
+        const text = WORDS[language].warning({ ...warning, name: literally(warning.name) }) + link;
         await addDelivery(tx, chat, { language }, { kind: 'text', text });
       }
     }

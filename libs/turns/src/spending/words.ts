@@ -15,6 +15,7 @@ const en = {
     [
       `${scope === 'bot' ? 'The bot ' : ''}${name} has spent ${moneyInWords(spent, currency)} of this month's budget of ${moneyInWords(budget, currency)}.`,
       level === 'near' ? 'Work stops when it runs out.' : 'Work has been stopped, as the rest is too little for it.',
+      'Budgets are raised in the console, under Billing.',
     ].join(' '),
 };
 
@@ -32,6 +33,7 @@ const zh: typeof en = {
     [
       `${scope === 'bot' ? '机器人 ' : ''}${name} 本月已花费 ${moneyInWords(spent, currency)}，预算为 ${moneyInWords(budget, currency)}。`,
       level === 'near' ? '预算用完后工作将暂停。' : '余额不足，已有工作被暂停。',
+      '可在控制台的“费用”中提高预算。',
     ].join(''),
 };
 
