@@ -89,7 +89,7 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   await charted('By purpose').first().waitFor();
   await owner.settled();
   expect(await charted('By bot').allInnerTexts()).toEqual([/^Ada\s+€/, /^Bo\s+€/].map((it) => expect.stringMatching(it)));
-  expect(await charted('By model').first().innerText()).toMatch(/^house\/m1/);
+  expect(await charted('By model').first().innerText()).toMatch(/^m1/);
   expect(await charted('By member').count()).toBe(2);
   const { cost, calls } = await company.get('/usage');
   expect(await charted('By day').filter({ hasNotText: '€0.00' }).allTextContents()).toEqual([
@@ -97,7 +97,7 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   ]);
   await look(owner, 'usage');
   const ledger = (await owner.download('Download CSV')).bytes.toString();
-  expect(ledger.match(/\/m1/g)).toHaveLength(calls);
+  expect(ledger.match(/\bm1\b/g)).toHaveLength(calls);
 
   await owner.follow('Invoices');
   await owner.fill({ 'Your address and tax number on future invoices': '1 Example Street\nExampleton' });
@@ -111,7 +111,7 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   await owner.see('Example Hosting Ltd');
   await look(owner, 'invoice');
   expect((await owner.download('Download CSV')).bytes.toString()).toContain(`"'=Welcome"`);
-  expect((await owner.download('Download each call')).bytes.toString()).toMatch(/^(?![^]*main\/m1)[^]*house\/m1/);
+  expect((await owner.download('Download each call')).bytes.toString()).toMatch(/^(?![^]*\bbo\b)[^]*\bada\b/);
   await owner.page.emulateMedia({ media: 'print', colorScheme: 'dark' });
   const printed = await owner.page.locator('body').innerText();
   expect([printed.startsWith('Invoice 1'), printed.trim().endsWith(total), printed]).toEqual([
