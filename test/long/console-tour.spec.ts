@@ -23,7 +23,7 @@ const COMPANY_PAGES =
   '/ /chat /conversations /bots /workspaces /memory /members /providers /deliveries /audit /data /settings /account'.split(
     ' ',
   );
-const BOT_PAGES = ['', '/channels', '/rooms', '/memory', '/revisions'].map((tab) => `/bots/ada${tab}`);
+const BOT_PAGES = ['', '/channels', '/rooms', '/memory', '/revisions', '/network'].map((tab) => `/bots/ada${tab}`);
 
 const STOCK = 'item,in_stock,weekly_sales\nTeapot,12,30\nCup,400,55\nSaucer,20,48\nTray,90,10\n';
 const ANSWER = `Two items run out within two weeks:
@@ -84,12 +84,14 @@ async function furnish(company: Company) {
     holdWork: true,
   });
   await company.patch('/bots/ada', { tier: 'allowlist' });
+  await company.post('/integrations', { slug: 'crm', kind: 'http', url: world.installation.url, auth: 'none' });
 
   const [entry] = (await company.get('/me/memory')).items;
   const [commit] = (await company.get('/workspaces/ada/commits')).items;
   const group = `/conversations/${(await office.rooms())[0].id}`;
   return [
     ...BOT_PAGES,
+    ...['', '/crm'].map((slug) => `/integrations${slug}`),
     ...['ada', 'bo'].map((bot) => `/chat/${bot}`),
     ...['', '/turns', '/sessions'].map((tab) => group + tab),
     `/turns/${turn.id}`,
@@ -168,6 +170,7 @@ describe('every page', () => {
           '/setup/company',
           '/setup/model',
           '/members/import',
+          '/integrations',
           '/terminal',
           '/operator',
           '/nowhere',

@@ -18,6 +18,7 @@ export type Bot = Schemas['Bot'];
 export type Channel = Schemas['Channel'];
 export type Conversation = Schemas['Conversation'];
 export type Entry = Schemas['Entry'];
+export type Integration = Schemas['Integration'];
 export type Member = Schemas['Member'];
 export type Message = Schemas['TranscriptMessage'];
 export type Provider = Schemas['Provider'];

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { api } from '../api/client';
 import { Channels } from '../channels/channels';
@@ -12,6 +12,8 @@ import { Page, Tabs } from '../ui/page';
 import { BotSettings, BotSummary } from './bot-settings';
 import { Revisions } from './revisions';
 
+const Network = lazy(() => import('../network/network'));
+
 export default function BotPage(): ReactNode {
   const { bot: slug = '', tab = '' } = useParams();
   const bot = api.useSuspenseQuery('get', '/api/v1/bots/{bot}', { params: { path: { bot: slug } } }).data;
@@ -23,10 +25,12 @@ export default function BotPage(): ReactNode {
     ) : (
       <BotSummary bot={bot} />
     );
+  const seesNetwork = canOnBot('update', bot) || can('read', 'Connection');
   const tabs = [
     { name: '', label: t('Settings', '设置'), content: settings },
     administers && { name: 'channels', label: t('Channels', '渠道'), content: <Channels bot={bot} /> },
     administers && { name: 'rooms', label: t('Groups', '群组'), content: <Rooms bot={bot} /> },
+    seesNetwork && { name: 'network', label: t('Network', '网络'), content: <Network bot={bot} /> },
     mayUse && { name: 'memory', label: t('Memory', '记忆'), content: <BotMemory bot={bot} /> },
     { name: 'revisions', label: t('Revisions', '版本'), content: <Revisions bot={bot} /> },
   ].filter((each) => each !== false);
