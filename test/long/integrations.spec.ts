@@ -162,6 +162,57 @@ describe('integrations', () => {
     expect(tracker.calls).toEqual(['find_issues', 'create_issue']);
   });
 
+  it('send each kind of auth', async () => {
+    const [bot, secret, api] = [await company.lightBot(), newSecret(), await startSite(hello)];
+    const kinds = { header: 'X-Key', basic: 'ada', query: 'key', none: null };
+    for (const [auth, authName] of Object.entries(kinds)) {
+      const credential = { auth, authName, secret: authName ? secret : undefined };
+      await company.post('/integrations', { slug: auth, kind: 'http', url: api.url, ...credential, bots: [bot] });
+    }
+    const curls = Object.keys(kinds).map((slug) => `curl -s 'http://${slug}.integration.internal/a?key=mine'`);
+    await run(company, bot, curls.join(';'));
+    expect(api.visits.map(({ url, headers }) => [url, headers['x-key'] ?? headers.authorization])).toEqual([
+      ['/a?key=mine', secret],
+      ['/a?key=mine', `Basic ${btoa(`ada:${secret}`)}`],
+      [`/a?key=${secret}`, undefined],
+      ['/a?key=mine', undefined],
+    ]);
+  });
+
+  it('ask under the tier manual, whatever the policy allows', async () => {
+    const bot = await company.lightBot({ tier: 'manual' });
+    const api = await addCrm([bot]);
+    await company.patch('/integrations/crm', { policy: 'allow' });
+    const command = `curl -s ${CRM}/orders; curl -s ${CRM}/orders -d item=tea`;
+    const { id, status } = await call(company, bot, use('unasked', { command }));
+    expect([status, api.visits.length]).toEqual(['waiting', 1]);
+    await answer(company, id, 'allow');
+    expect(api.visits.map(({ method }) => method)).toEqual(['GET', 'POST']);
+  });
+
+  it("limit the size of an MCP server's requests and answers", async () => {
+    const bot = await company.lightBot();
+    const tracker = await addTracker([bot]);
+    tracker.moreTools.dump = () => 'x'.repeat(9 * 2 ** 20);
+    await company.post('/integrations/tracker/check');
+    await company.patch('/integrations/tracker', { policy: 'allow' });
+    const find = `curl -s ${TRACKER}/tools/find_issues`;
+    const command = `printf '{"title":"%1100000s"}' | ${find} -d @-; curl -s ${TRACKER}/tools/dump -d {}; ${find} -d {}`;
+    expect((await run(company, bot, command)).reply).toMatch(/at most 1 MB[^]*at most 8 MB[^]*Two are open/);
+    expect(tracker.calls).toEqual(['dump', 'find_issues']);
+  });
+
+  it('keep a leaked secret out of replies and commits', async () => {
+    const bot = await company.lightBot();
+    const { secret } = await addTracker([]);
+    const turn = await call(company, bot, shell(`echo ${secret} | tee key.txt`));
+    expect([turn.reply, await company.file(bot, 'key.txt')]).toEqual([
+      expect.stringMatching(/^\[masked]/),
+      '[masked]\n',
+    ]);
+    await expect(company.putFile(bot, 'mine.txt', secret)).rejects.toThrow('secret_in_file');
+  });
+
   it('name what is wrong, and move no secret to another server', async () => {
     await addTracker([]);
     const [other, gone, locked] = [
