@@ -35,7 +35,7 @@ export const TIERS: Record<Bot['tier'], { name: string; about: string }> = {
   },
   auto: {
     name: t('Automatic', '自动'),
-    about: t('Never asks. Its sandbox contains it.', '从不询问，一切都在沙箱内进行。'),
+    about: t('Asks for nothing inside its sandbox.', '沙箱内的操作一律不询问。'),
   },
 };
 

@@ -38,7 +38,11 @@ function valuesOf({ id: _id, sandboxUrl: _inner, tools: _tools, authName, ...pla
 }
 
 /** Without what was typed into a field that the chosen auth hides. */
-function credentialOf({ auth, authName, secret }: Values): Pick<Integration, 'auth' | 'authName'> & { secret?: string } {
+function credentialOf({
+  auth,
+  authName,
+  secret,
+}: Values): Pick<Integration, 'auth' | 'authName'> & { secret?: string } {
   return { auth, authName: AUTHS[auth].named ? authName : null, secret: auth === 'none' ? undefined : given(secret) };
 }
 
@@ -128,7 +132,10 @@ export function IntegrationForm({ saved, onDone }: { saved?: Integration; onDone
       />
       <MultiSelect
         label={t('Bots', '机器人')}
-        description={t('Whoever may talk to one of them can have it used.', '能与这些机器人对话的人，都能让它使用该集成。')}
+        description={t(
+          'Whoever may talk to one of them can have it used.',
+          '能与这些机器人对话的人，都能让它使用该集成。',
+        )}
         data={bots}
         searchable
         hidePickedOptions

@@ -45,7 +45,12 @@ export const COMPANY: Destination[] = [
   },
   { href: '/providers', label: t('Models', '模型'), icon: Cpu, isFor: ({ can }) => can('read', 'Provider') },
   { href: '/storage', label: t('Storage', '存储空间'), icon: HardDrive, isFor: ({ can }) => can('read', 'Usage') },
-  { href: '/integrations', label: t('Integrations', '集成'), icon: Plug, isFor: ({ can }) => can('read', 'Integration') },
+  {
+    href: '/integrations',
+    label: t('Integrations', '集成'),
+    icon: Plug,
+    isFor: ({ can }) => can('read', 'Integration'),
+  },
   {
     href: '/deliveries',
     label: t('Failed deliveries', '发送失败'),
