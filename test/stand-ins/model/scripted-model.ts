@@ -15,6 +15,8 @@ export interface Reply extends Answer {
   cut?: boolean;
   /** Send the second half of the stream only when this resolves. */
   pause?: Promise<unknown>;
+  /** Report these, whatever the sizes. */
+  counts?: Counts;
 }
 
 export interface SeenRequest {
@@ -26,6 +28,8 @@ export interface SeenRequest {
   prompt: string;
   /** False once its answer has ended, or its client has left. */
   isOpen: boolean;
+  /** The provider's own count for it, unless it was refused. */
+  counts?: Counts;
 }
 
 export type Step = Reply | ((request: SeenRequest) => Reply | Promise<Reply>);
@@ -150,7 +154,7 @@ export class ScriptedModel {
       request.url === '/v1/messages'
         ? request.headers['x-api-key']
         : request.headers.authorization?.replace('Bearer ', '');
-    const seen = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body), isOpen: true };
+    const seen: SeenRequest = { key, raw, toolOutput: lastToolOutput(body), prompt: lastPrompt(body), isOpen: true };
     response.once('close', () => (seen.isOpen = false));
     const job = jobOf(body);
     if (!job) this.requests.push(seen);
@@ -163,12 +167,13 @@ export class ScriptedModel {
     // Odd shares, so that a count in the wrong class changes the total.
     const size = tokensOf(raw);
     const [cacheRead, cacheWrite] = [Math.floor(size * 0.61), Math.floor(size * 0.07)];
-    const counts = {
+    const counts = reply.counts ?? {
       input: size - cacheRead - cacheWrite,
       cacheRead,
       cacheWrite,
       output: tokensOf(JSON.stringify(reply)),
     };
+    seen.counts = counts;
     const { events, whole } = WIRES[request.url](reply, counts, body);
     if (!reply.cut) this.served.get(key)?.push(counts);
     if (!body.stream) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
