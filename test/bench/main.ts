@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism, cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
@@ -11,6 +11,7 @@ import { until } from '../support/waiting.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
 import { LONG, measureConsole, SHORT } from './console.js';
 import { measureObserved, PER_SECOND } from './observed.js';
+import { measureFirstTokens, STREAMS } from './proxy.js';
 import { measureSearch, MESSAGES } from './search.js';
 
 const WARM_UP_TURNS = 10;
@@ -234,6 +235,22 @@ async function measurePages(model: ScriptedModel) {
   }
 }
 
+async function measureProxy(model: ScriptedModel) {
+  console.error('Measuring the model proxy');
+  const { times, flowing } = await measureFirstTokens(model);
+  const [ours, bare] = [median(times.ours), median(times.bare)];
+  const exact = (value: number) => `${value.toFixed(1)} ms`;
+  report(
+    `first token, ${STREAMS} streams open: p50, at a load of ${loadavg()[0]?.toFixed(1)}`,
+    exact(ours),
+    exact(bare),
+    `${exact(ours - bare)} more`,
+    '15 ms more',
+    ours - bare < 15,
+  );
+  report('streams passed on before their end', `${flowing}`, '', '', `${STREAMS}`, flowing === STREAMS);
+}
+
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 try {
@@ -241,6 +258,7 @@ try {
   for (const sandbox of sandboxes()) if (asked.length === 0 || asked.includes(sandbox)) await measure(sandbox, model);
   if (asked.length === 0 || asked.includes('chat')) await measureChat(model);
   if (asked.length === 0 || asked.includes('search')) await measureHistory(model);
+  if (asked.length === 0 || asked.includes('proxy')) await measureProxy(model);
   if (asked.length === 0 || asked.includes('console')) await measurePages(model);
 } finally {
   model.stop();
