@@ -5,6 +5,7 @@ export type Money = bigint;
 
 const PLACES = 12;
 const GROUPED = /^\d{1,3}((,\d{3})+\.\d+|(,\d{3}){2,}|( \d{3})+(\.\d+)?)$/;
+const GROUPED_WITH_DECIMAL_COMMA = /^[1-9]\d{0,2}(((\.\d{3})+|( \d{3})+),\d+|(\.\d{3}){2,})$/;
 const DECIMAL_COMMA = /^\d+,\d{1,2}$/;
 const NOT_AN_AMOUNT = 'must be a decimal string such as "1200.50", below a trillion, with no sign or currency symbol';
 
@@ -26,6 +27,7 @@ export const formatStored = (digits: string): string => formatMoney(BigInt(digit
 function plainDecimal(typed: string): string {
   const text = typed.normalize('NFKC').trim();
   if (GROUPED.test(text)) return text.replace(/[, ]/g, '');
+  if (GROUPED_WITH_DECIMAL_COMMA.test(text)) return text.replace(/[. ]/g, '').replace(',', '.');
   return DECIMAL_COMMA.test(text) ? text.replace(',', '.') : text;
 }
 

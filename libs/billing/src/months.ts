@@ -6,7 +6,9 @@ export const Month = z
   .string()
   .trim()
   .overwrite((text) =>
-    text.replace(/^(\d{4})[-/.](\d{1,2})$/, (_, year, month: string) => `${year}-${month.padStart(2, '0')}`),
+    text
+      .normalize('NFKC')
+      .replace(/^(\d{4})[-/.](\d{1,2})$/, (_, year, month: string) => `${year}-${month.padStart(2, '0')}`),
   )
   .regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'must be a month such as 2026-12');
 
