@@ -20,14 +20,17 @@ type Part = z.infer<typeof Part>;
 /** Messages and their parts at any depth. A tool call's own arguments are an object, and so are left alone. */
 function partsOf(holder: RequestBody): Part[] {
   const lists = NESTING.map((field) => holder[field]).filter((value) => Array.isArray(value));
-  const children = [...lists.flat<unknown[][]>(), holder.source, holder.file, holder.output];
+  // Most are absent, and a parse that fails is slow.
+  const children = [...lists.flat<unknown[][]>(), holder.source, holder.file, holder.output].filter(Boolean);
   return children.flatMap((child) => Part.safeParse(child).data ?? []).flatMap((part) => [part, ...partsOf(part)]);
 }
 
 /** The provider would fetch it, which is a way out of the sandbox, or take it from an account that others may share. */
-function isElsewhere({ image_url, video_url, file_url, url, file_id, type }: Part): boolean {
+function isElsewhere({ image_url, video_url, file_url, url, file_id, type, id, role, audio }: Part): boolean {
   const isRemote = [image_url, video_url, file_url, url].some((address) => address && !address.startsWith('data:'));
-  return isRemote || Boolean(file_id) || type === 'item_reference';
+  // A reference to a stored item may leave its type out.
+  const isReference = type === 'item_reference' || Boolean(id && !type && !role);
+  return isRemote || isReference || Boolean(file_id) || Boolean(role && audio);
 }
 
 /** The most tokens that a bounded request can take and give. A token is at least a byte, except in pictures and files. */
