@@ -16,7 +16,7 @@ import { CONFIG, type Config, Outbound, Refusal, sha256 } from '#libs/foundation
 import { InstallationSecrets, type Tenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
 import { failureOf, ModelFailure } from './model-failure.js';
 import { offerKeyContext } from './offers.js';
-import { keyContext, type ProvidedModel } from './providers.js';
+import { currentPrices, keyContext, type ProvidedModel } from './providers.js';
 import { ResponseRelay, type ResponseSink } from './response-relay.js';
 import { extentOf } from './wire/extent.js';
 import type { Reading, RequestBody } from './wire/wire-api.js';
@@ -154,7 +154,7 @@ export class ModelCaller {
     const { provider, price, operatorPrice, contextTokens } = model;
     const bytes = Buffer.byteLength(json);
     const atMost = extentOf(body, bytes, contextTokens);
-    const call: BilledCall = {
+    const asBegun: BilledCall = {
       ...payer,
       id: newId(),
       providerId: isUnsaved || operatorPrice ? null : provider.id,
@@ -164,15 +164,17 @@ export class ModelCaller {
       estimatedInput: Math.min(Math.ceil(bytes / BYTES_PER_TOKEN), contextTokens),
     };
     // In one transaction, so that the log never holds a call that the ledger will not.
-    const work = async (tx: TenantTx): Promise<Error | undefined> => {
+    const work = async (tx: TenantTx): Promise<BilledCall | Error> => {
+      // A trial is of the prices that were typed, saved or not.
+      const call = payer.purpose === 'trial' ? asBegun : { ...asBegun, ...(await currentPrices(tx, model)) };
       const refusal = await reserveCall(tx, call, atMost, { day: today(tenant.timeZone), forMs: this.holdMs });
       const facts = { callId: call.id, purpose: payer.purpose, ...(prompt && { prompt }), api: provider.api };
       if (!refusal) log?.addModelRequest({ ...facts, sha256: sha256(json) }, body);
-      return refusal;
+      return refusal ?? call;
     };
-    const refusal = await (log?.write(work) ?? this.db.run(tenant.id, work));
-    if (refusal) throw refusal;
-    return call;
+    const reserved = await (log?.write(work) ?? this.db.run(tenant.id, work));
+    if (reserved instanceof Error) throw reserved;
+    return reserved;
   }
 
   private get holdMs(): number {

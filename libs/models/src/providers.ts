@@ -37,6 +37,20 @@ export async function findModel(tx: TenantTx, name: string): Promise<ProvidedMod
   throw new Refusal('invalid', 'model_unknown', `The provider "${slug}" has no model "${id}". It has: ${known}.`);
 }
 
+/** A turn can outlast a price. A model that has been withdrawn meanwhile keeps the one that its work began with. */
+export async function currentPrices(
+  tx: TenantTx,
+  model: ProvidedModel,
+): Promise<Pick<ProvidedModel, 'price' | 'operatorPrice'>> {
+  const [provider] = await tx.rows<{ models: OfferedModel[] }>(
+    'select models from provider where id = $1 union all select models from offered_provider where id = $1',
+    [model.provider.id],
+  );
+  const now = provider?.models.find(({ id }) => id === model.id);
+  if (!now) return { price: model.price, operatorPrice: model.operatorPrice };
+  return { price: now.price, operatorPrice: model.operatorPrice && (now.cost ?? now.price) };
+}
+
 /** By the names that a bot gives them. */
 export async function modelsOpenTo(tx: TenantTx): Promise<(Model & { name: string })[]> {
   const providers = [...(await tx.manager.find(Provider)), ...(await offersTo(tx))];
