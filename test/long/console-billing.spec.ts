@@ -20,7 +20,11 @@ async function look(visitor: Visitor, name: string) {
 async function operatorsTab() {
   const visitor = await arrive();
   await visitor.page.goto((await world.installation.operator.post('/operator/links')).url);
-  await visitor.fill({ 'Your name': 'Olive', 'E-mail address': 'olive@host.example', Password: 'a long enough password' });
+  await visitor.fill({
+    'Your name': 'Olive',
+    'E-mail address': 'olive@host.example',
+    Password: 'a long enough password',
+  });
   await visitor.page.getByRole('checkbox').uncheck();
   await visitor.page.keyboard.press('Enter');
   await visitor.page.waitForURL(/\/operator/);
@@ -88,7 +92,9 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   const charted = (label: string) => owner.page.getByRole('list', { name: label }).getByRole('listitem');
   await charted('By purpose').first().waitFor();
   await owner.settled();
-  expect(await charted('By bot').allInnerTexts()).toEqual([/^Ada\s+€/, /^Bo\s+€/].map((it) => expect.stringMatching(it)));
+  expect(await charted('By bot').allInnerTexts()).toEqual(
+    [/^Ada\s+€/, /^Bo\s+€/].map((it) => expect.stringMatching(it)),
+  );
   expect(await charted('By model').first().innerText()).toMatch(/^m1/);
   expect(await charted('By member').count()).toBe(2);
   const { cost, calls } = await company.get('/usage');
@@ -135,7 +141,10 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   await operator.act('Example Teahouse', 'Delete');
   await operator.fill({ 'Type "teahouse" to confirm': 'teahouse' });
   await operator.press('Delete the company');
-  await until('its end', async () => (await company.sql('select from tenant where id = $1', [company.id])).length === 0);
+  await until(
+    'its end',
+    async () => (await company.sql('select from tenant where id = $1', [company.id])).length === 0,
+  );
   await operator.open(`/revenue?month=${invoice.month}`);
   await operator.see(total);
   await look(operator, 'revenue');

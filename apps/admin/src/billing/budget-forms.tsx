@@ -103,7 +103,10 @@ export function MemberBudgetForm({ member, close }: { member?: Standing; close: 
   });
   async function submit({ ids, monthly }: typeof form.values): Promise<void> {
     for (const id of ids)
-      await client.PUT('/api/v1/members/{id}/budget', { params: { path: { id } }, body: { monthly: limitOf(monthly) } });
+      await client.PUT('/api/v1/members/{id}/budget', {
+        params: { path: { id } },
+        body: { monthly: limitOf(monthly) },
+      });
     close();
   }
   return (

@@ -14,7 +14,9 @@ const share = (value: number, whole: number): CSSProperties =>
   ({ '--share': value > 0 ? `max(2px, ${Math.min(100, (100 * value) / whole)}%)` : '0' }) as CSSProperties;
 
 export function Bar({ value, whole, tone }: { value: number; whole: number; tone?: 'warning' | 'bad' }): ReactNode {
-  return <div className={classes.bar} style={{ ...share(value, whole), ...(tone && { '--tone': `var(--${tone})` }) }} />;
+  return (
+    <div className={classes.bar} style={{ ...share(value, whole), ...(tone && { '--tone': `var(--${tone})` }) }} />
+  );
 }
 
 export function Columns({ label, points }: { label: string; points: Point[] }): ReactNode {

@@ -58,7 +58,9 @@ const CHANGES: Record<string, string> = {
 /** A route that has no words here is shown as it is. */
 export function changeWords(data: Data, whom: string | null): { words: string; details: string } {
   const way = String(data.route ?? data.command);
-  const about = String(data.bot ?? data.provider ?? data.workspace ?? data.integration ?? data['to.slug'] ?? whom ?? '');
+  const about = String(
+    data.bot ?? data.provider ?? data.workspace ?? data.integration ?? data['to.slug'] ?? whom ?? '',
+  );
   const fields = String(data.fields ?? '').split(', ');
   return {
     words: CHANGES[way]?.replace('$', () => about) ?? `${way} ${about}`,

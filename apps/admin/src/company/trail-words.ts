@@ -73,7 +73,10 @@ export function wordsOf({ action, memberName: whom, data }: TrailEntry): { words
     case 'workspace_pushed':
       return say(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
     case 'attachments_removed':
-      return say(`Removed attachments older than ${data.olderThanDays} days`, `删除了 ${data.olderThanDays} 天前的附件`);
+      return say(
+        `Removed attachments older than ${data.olderThanDays} days`,
+        `删除了 ${data.olderThanDays} 天前的附件`,
+      );
     case 'hosts_changed':
       return say(`Changed the hosts of ${data.bot}`, `修改了 ${data.bot} 可连接的主机`);
     case 'integration_added':

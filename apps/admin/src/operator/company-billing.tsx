@@ -56,7 +56,9 @@ function CreditForm({ id, currency }: { id: string; currency: string }): ReactNo
 }
 
 export function CompanyBilling({ id }: { id: string }): ReactNode {
-  const statement = api.useSuspenseQuery('get', '/api/v1/operator/tenants/{id}/billing', { params: { path: { id } } }).data;
+  const statement = api.useSuspenseQuery('get', '/api/v1/operator/tenants/{id}/billing', {
+    params: { path: { id } },
+  }).data;
   return (
     <Stack>
       <PlanChoice id={id} current={statement.plan?.slug ?? ''} />

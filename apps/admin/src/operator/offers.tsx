@@ -5,7 +5,15 @@ import { api, client } from '../api/client';
 import type { Offer } from '../api/types';
 import { t } from '../language';
 import { ModelLines } from '../providers/model-lines';
-import { ConnectionFields, editable, FIELDS, ModelsFields, NO_MODEL, toSend, type Values } from '../providers/provider-fields';
+import {
+  ConnectionFields,
+  editable,
+  FIELDS,
+  ModelsFields,
+  NO_MODEL,
+  toSend,
+  type Values,
+} from '../providers/provider-fields';
 import { ActionButton } from '../ui/actions';
 import { DialogButton } from '../ui/dialog';
 import { Form, given } from '../ui/form';

@@ -17,7 +17,9 @@ const FIGURES = [
 
 export default function RevenuePage(): ReactNode {
   const query = { month: useChosenMonth() };
-  const { month, totals, companies } = api.useSuspenseQuery('get', '/api/v1/operator/revenue', { params: { query } }).data;
+  const { month, totals, companies } = api.useSuspenseQuery('get', '/api/v1/operator/revenue', {
+    params: { query },
+  }).data;
   return (
     <Page
       title={t('Revenue', '收入')}

@@ -19,7 +19,12 @@ interface Props {
   form: UseFormReturnType<Values>;
 }
 
-export const NO_MODEL: Model = { id: '', contextTokens: 128_000, maxOutputTokens: 8192, price: { input: '', output: '' } };
+export const NO_MODEL: Model = {
+  id: '',
+  contextTokens: 128_000,
+  maxOutputTokens: 8192,
+  price: { input: '', output: '' },
+};
 const NO_PRICE: TypedPrice = { input: '', output: '', cacheRead: '', cacheWrite: '' };
 
 const APIS = [
