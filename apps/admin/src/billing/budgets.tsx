@@ -18,7 +18,9 @@ function Spent({ spent, limit, state, currency }: Standing & { currency: string 
   return (
     <Stack gap={4}>
       <Group justify="space-between" wrap="nowrap" gap="xs">
-        <Text truncate>{whole ? t(`${gone} of ${whole}`, `${gone} / ${whole}`) : gone}</Text>
+        <Text truncate>
+          {whole ? t(`${gone} of ${whole}`, `${gone} / ${whole}`) : t(`${gone} spent`, `已花费 ${gone}`)}
+        </Text>
         {state === 'reached' && <Status tone="bad">{t('Stopped', '已暂停')}</Status>}
       </Group>
       {limit && <Bar value={Number(spent)} whole={Number(limit)} tone={TONES[state]} />}
