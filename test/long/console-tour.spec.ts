@@ -91,7 +91,9 @@ async function furnish(company: Company) {
   const group = `/conversations/${(await office.rooms())[0].id}`;
   return [
     ...BOT_PAGES,
-    ...['/billing', '/billing/budgets', '/storage'],
+    '/billing',
+    '/billing/budgets',
+    '/storage',
     ...['', '/crm'].map((slug) => `/integrations${slug}`),
     ...['ada', 'bo'].map((bot) => `/chat/${bot}`),
     ...['', '/turns', '/sessions'].map((tab) => group + tab),
@@ -173,7 +175,12 @@ describe('every page', () => {
           '/members/import',
           '/integrations',
           '/terminal',
-          ...['/billing', '/billing/budgets', '/billing/invoices', '/operator', '/plans', '/revenue'],
+          '/billing',
+          '/billing/budgets',
+          '/billing/invoices',
+          '/operator',
+          '/plans',
+          '/revenue',
           '/nowhere',
         ])),
       );

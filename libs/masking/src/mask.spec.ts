@@ -108,3 +108,10 @@ it("masks a secret that is spread over a response's events, with another tool ca
   expect(masked.endsWith(untouched)).toBe(true);
   expect(maskEventStream(mask, untouched)).toBe(untouched);
 });
+
+it.each(['Key abcd-1234', 'Token token=abcd-1234', 'SSWS  abcd-1234'])(
+  'masks the key of the header %s alone',
+  (header) => {
+    expect(new Mask([header]).text('It is abcd-1234.')).toBe('It is [masked].');
+  },
+);

@@ -15,9 +15,9 @@ export function spellingsOf(secret: string): string[] {
   return [...new Set(distinctive.flatMap(encodingsOf))];
 }
 
-/** What is stored may be a header's value, or a set of credentials in JSON. */
+/** What is stored may be a header's value after any scheme, or a set of credentials in JSON. */
 function partsOf(secret: string): string[] {
-  if (!secret.startsWith('{')) return /^(?:Bearer|Basic|Token) +(\S+)$/i.exec(secret)?.slice(1) ?? [];
+  if (!secret.startsWith('{')) return /^[\w-]+ +(?:[a-z]+=(?=[^=]))?(\S+)$/i.exec(secret)?.slice(1) ?? [];
   try {
     return Object.entries(Fields.parse(JSON.parse(secret))).flatMap(([name, value]) =>
       typeof value === 'string' && SECRET_FIELD.test(name) ? [value] : [],

@@ -1,6 +1,7 @@
 import { SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
+import type { Got } from '../api/types';
 import { Figure } from '../billing/charts';
 import { invoiceName } from '../billing/invoice-sheet';
 import { MonthSelect, useChosenMonth } from '../billing/months';
@@ -15,16 +16,16 @@ const FIGURES = [
   ['margin', t('Margin', '毛利')],
 ] as const;
 
+const useRevenue = (month?: string): Got<'/api/v1/operator/revenue'> =>
+  api.useSuspenseQuery('get', '/api/v1/operator/revenue', { params: { query: { month } } }).data;
+
 export default function RevenuePage(): ReactNode {
-  const query = { month: useChosenMonth() };
-  const { month, totals, companies } = api.useSuspenseQuery('get', '/api/v1/operator/revenue', {
-    params: { query },
-  }).data;
+  const [latest, { month, totals, companies }] = [useRevenue().month, useRevenue(useChosenMonth())];
   return (
     <Page
       title={t('Revenue', '收入')}
       about={t('A month that is still open counts as it stands.', '尚未结账的月份按当前数额计算。')}
-      actions={<MonthSelect shown={month} latest={new Date().toISOString().slice(0, 7)} />}
+      actions={<MonthSelect shown={month} latest={latest} />}
     >
       {totals.map((total) => (
         <Card key={total.currency}>
