@@ -4,11 +4,13 @@ import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { fromRoot } from '#launcher/checkout.js';
 import { ensureProgram } from '#launcher/programs.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation } from '../support/installation.js';
+import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
@@ -39,6 +41,38 @@ describe('two workers under Docker', () => {
       second.kill('SIGKILL');
     }
   }
+
+  it('close a month once when both are at it together', async () => {
+    const { installation } = world;
+    const company = await world.company();
+    await installation.operator.post('/operator/plans', {
+      slug: 'flat',
+      name: 'Flat',
+      currency: 'USD',
+      monthlyFee: '10',
+    });
+    await installation.operator.ok('PUT', `/operator/tenants/${company.id}/plan`, { plan: 'flat' });
+    const numbered = async () => (await installation.sql('select last_number from invoicing'))[0].last_number;
+    const before = await numbered();
+    const holder = new pg.Client(installation.postgres.superuserUrl);
+    await holder.connect();
+    const second = startSecond('worker', installation);
+    try {
+      await holder.query(`select pg_advisory_lock(hashtextextended('invoices of ' || $1, 0))`, [company.id]);
+      const waiting = () => installation.sql(`select from pg_locks where locktype = 'advisory' and not granted`);
+      const closed = closeMonth(company);
+      await until('both workers', async () => (await waiting()).length >= 2);
+      await holder.query('select pg_advisory_unlock_all()');
+      const invoice = await closed;
+      await holder.query(`select pg_advisory_lock(hashtextextended('invoices of ' || $1, 0))`, [company.id]);
+      expect((await company.get('/invoices')).items).toEqual([invoice]);
+      expect([invoice.number, await numbered()]).toEqual([before + 1, before + 1]);
+      expect(installation.output).not.toContain('a month could not be closed');
+    } finally {
+      await holder.end();
+      second.kill('SIGKILL');
+    }
+  });
 
   it("attach to each other's warm agent", async () => {
     const company = await world.company();
