@@ -117,7 +117,9 @@ it("leads from the operator's plan and prices to a printed invoice, which outliv
   await owner.see('Example Hosting Ltd');
   await look(owner, 'invoice');
   expect((await owner.download('Download CSV')).bytes.toString()).toContain(`"'=Welcome"`);
-  expect((await owner.download('Download each call')).bytes.toString()).toMatch(/^(?![^]*\bbo\b)[^]*\bada\b/);
+  // Bo is on the company's own key, so only its sandbox time is invoiced.
+  const invoiced = (await owner.download('Download each call')).bytes.toString();
+  expect([invoiced.match(/"\w+","bo"/g), invoiced.includes('"turn","ada"')]).toEqual([['"sandbox","bo"'], true]);
   await owner.page.emulateMedia({ media: 'print', colorScheme: 'dark' });
   const printed = await owner.page.locator('body').innerText();
   expect([printed.startsWith('Invoice 1'), printed.trim().endsWith(total), printed]).toEqual([
