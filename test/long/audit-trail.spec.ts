@@ -131,6 +131,15 @@ it("records every route that changes something, and a group's reading, without a
   );
   expect(routes.length).toBeGreaterThan(45);
 
+  // These record nothing where nothing differs.
+  const changes = {
+    'PATCH /members/{id}': async () =>
+      owner.request('PATCH', `/members/${await things.id('members')}`, { role: 'auditor' }),
+    'PATCH /bots/{bot}/egress': async () =>
+      owner.request('PATCH', `/bots/${await things.id('bots')}/egress`, { others: 'deny' }),
+    'PATCH /integrations/{integration}': async () =>
+      owner.request('PATCH', `/integrations/${await things.id('integrations')}`, { policy: 'deny' }),
+  };
   const unrecorded: string[] = [];
   for (const route of routes) {
     const isOperators = route.name.includes('/operator/');
@@ -146,11 +155,8 @@ it("records every route that changes something, and a group's reading, without a
       ).length;
     if (route.name.includes('/me/memory')) await things.id('own memory', owner);
     if (route.name === 'DELETE /tokens/{id}') await things.id('tokens', owner);
-    const before = await count();
-    const { status, body } =
-      route.name === 'PATCH /members/{id}'
-        ? await owner.request('PATCH', `/members/${await things.id('members')}`, { role: 'auditor' })
-        : await things.call(client, route, { holder: owner });
+    const [change, before] = [changes[route.name], await count()];
+    const { status, body } = await (change ? change() : things.call(client, route, { holder: owner }));
     expect([route.name, status < 300 || body]).toEqual([route.name, true]);
     if ((await count()) === before) unrecorded.push(route.name);
   }

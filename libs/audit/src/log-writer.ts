@@ -23,6 +23,8 @@ export class LogWriter {
   /** Hears of each event as it is added, before it is stored. */
   onEvent: (event: Omit<LoggedEvent, 'id' | 'source'>) => void = () => undefined;
   private pending: Pending[] = [];
+  /** The hashes of the chains that this writer has committed. */
+  private readonly chained = new Set<string>();
   private last: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
   private closed = false;
@@ -71,7 +73,7 @@ export class LogWriter {
         if (count > 0) await this.store(tx, this.pending.slice(0, count));
         return value;
       });
-      this.pending = this.pending.slice(count);
+      for (const { chains } of this.pending.splice(0, count)) for (const { hash } of chains) this.chained.add(hash);
       return result;
     });
     this.last = written.catch(() => undefined);
@@ -109,7 +111,7 @@ export class LogWriter {
       payloadHash: payload?.hash,
       at,
     }));
-    await tx.rows(
+    const storing = tx.rows(
       `with payloads as (
          insert into payload (conversation_id, hash, previous_hash, body)
          select $1, hash, "previousHash", body from json_to_recordset($3) as p (hash text, "previousHash" text, body text)
@@ -122,10 +124,12 @@ export class LogWriter {
        select pg_notify('${CHANGES}', 'log ' || $2::uuid)`,
       [this.scope.conversationId, this.scope.turnId, JSON.stringify(payloads), JSON.stringify(rows)],
     );
+    tx.withCommit(storing);
   }
 
+  /** Only a turn's first request has to ask: what a later one adds is new. */
   private async notYetStored(tx: TenantTx, payloads: Payload[]): Promise<Payload[]> {
-    if (payloads.length === 0) return [];
+    if (payloads.length === 0 || this.chained.size > 0) return payloads.filter(({ hash }) => !this.chained.has(hash));
     const rows = await tx.rows<{ hash: string }>(
       'select hash from payload where conversation_id = $1 and hash = any($2)',
       [this.scope.conversationId, payloads.map(({ hash }) => hash)],
