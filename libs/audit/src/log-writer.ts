@@ -1,14 +1,13 @@
-import { CHANGES, sha256 } from '#libs/foundation';
+import { CHANGES } from '#libs/foundation';
 import { type Mask, maskEventStream } from '#libs/masking';
 import type { TenantDb, TenantTx } from '#libs/tenancy';
 import type { EventData, EventType, LoggedEvent, LogScope, NewEvent } from './events.js';
-import { cappedPayload, chainOf, type Payload, wholePayload } from './payloads.js';
+import { cappedPayload, type Payload, wholePayload } from './payloads.js';
+import { RequestParts } from './request-parts.js';
 
 const FLUSH_AFTER_MS = 50;
 const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'agent_exited']);
 const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['prompt', 'model_request', 'model_response', 'question_asked']);
-/** The fields of a model request that one call shares with the next. */
-const REPEATED_LISTS = ['messages', 'input', 'system', 'tools'];
 
 interface Pending {
   type: EventType;
@@ -25,6 +24,7 @@ export class LogWriter {
   private pending: Pending[] = [];
   /** The hashes of the chains that this writer has committed. */
   private readonly chained = new Set<string>();
+  private readonly requests: RequestParts;
   private last: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
   private closed = false;
@@ -35,7 +35,9 @@ export class LogWriter {
     private readonly scope: LogScope,
     private readonly guard: (tx: TenantTx) => Promise<void>,
     readonly mask: Mask,
-  ) {}
+  ) {
+    this.requests = new RequestParts(mask);
+  }
 
   /** Masks before it cuts, as half a secret would not be recognised. */
   add({ type, data = {}, payload: given }: NewEvent): void {
@@ -44,19 +46,9 @@ export class LogWriter {
     this.append({ type, data: payload === given ? data : { ...data, masked: true }, payload });
   }
 
-  /** A masked request cannot match the `sha256` of what was sent, so it gets a hash of its own. */
   addModelRequest(data: EventData, sent: Record<string, unknown>): void {
-    const body = this.mask.value(sent);
-    const rest = { ...body };
-    const lists: Record<string, string> = {};
-    const chains = REPEATED_LISTS.flatMap((field) => {
-      const items = body[field];
-      const chain = Array.isArray(items) ? chainOf(items) : [];
-      const end = chain.at(-1);
-      if (end) [lists[field], rest[field]] = [end.hash, null];
-      return chain;
-    });
-    const masking = body !== sent && { masked: true, maskedSha256: sha256(JSON.stringify(body)) };
+    const { rest, lists, chains, maskedSha256 } = this.requests.of(sent);
+    const masking = maskedSha256 !== undefined && { masked: true, maskedSha256 };
     this.append({ type: 'model_request', data: { ...data, ...masking, lists }, payload: rest }, chains);
   }
 

@@ -24,10 +24,3 @@ export function cappedPayload(value: unknown): Payload {
   );
   return cut.body.length <= CAPPED_PAYLOAD ? cut : wholePayload({ cut: shorten(cut.body, CAPPED_PAYLOAD) });
 }
-
-/** Each request repeats the one before it. As chains they share that part, and a session's log grows by what is new. */
-export function chainOf(items: unknown[]): Payload[] {
-  const chain: Payload[] = [];
-  for (const item of items) chain.push(wholePayload(item, chain.at(-1)?.hash ?? null));
-  return chain;
-}
