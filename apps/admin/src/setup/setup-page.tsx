@@ -1,18 +1,17 @@
 import { Box, Button, Group } from '@mantine/core';
 import { lazy, type ReactNode } from 'react';
 import { Link, Redirect, useLocation, useParams } from 'wouter';
-import { useBots, useOffered } from '../api/pages';
-import { NewBot } from '../bots/new-bot';
+import { useBots } from '../api/pages';
 import { CompanyForm } from '../company/company-form';
 import { t } from '../language';
-import { OfferedModels } from '../providers/model-lines';
-import { ProviderForm } from '../providers/provider-form';
 import { useRights } from '../session/session';
 import { Guarded } from '../ui/guarded';
 import { Card, Empty, Page, Section, Tabs } from '../ui/page';
 import { type Step, useSteps } from './steps';
 
-// These are most of the set-up's script, and its first steps need none of them.
+// Together they would be too much script for a first load.
+const ModelStep = lazy(() => import('./model-step'));
+const NewBot = lazy(async () => ({ default: (await import('../bots/new-bot')).NewBot }));
 const Budget = lazy(async () => ({ default: (await import('../billing/budget-forms')).CompanyBudgetForm }));
 const Chat = lazy(async () => ({ default: (await import('../chat/chat')).Chat }));
 const Channels = lazy(async () => ({ default: (await import('../channels/channels')).Channels }));
@@ -31,24 +30,6 @@ const ABOUT: Record<Step['name'], string> = {
   chat: t('Ask it something, to see it work.', '问它点什么，看看它如何工作。'),
   channel: t('Bring it to where your colleagues already talk.', '把它带到同事们日常交流的地方。'),
 };
-
-function ModelStep({ next }: { next: () => void }): ReactNode {
-  const form = (
-    <Card>
-      <ProviderForm onDone={next} />
-    </Card>
-  );
-  if (useOffered().length === 0) return form;
-  return (
-    <>
-      <OfferedModels />
-      <Group>
-        <Button onClick={next}>{t('Use these', '使用这些模型')}</Button>
-      </Group>
-      <Section title={t('Or bring your own key', '或使用自己的密钥')}>{form}</Section>
-    </>
-  );
-}
 
 function Content({ step, next }: { step: Step['name']; next: () => void }): ReactNode {
   const [bot] = useBots();
