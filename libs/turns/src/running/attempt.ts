@@ -101,7 +101,7 @@ export class Attempts {
       // Its question has been recalled meanwhile.
       if (!turn.hasActed && !material.trigger) return neverBegun(claim);
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
-      const reach = await this.reaches.open(claim, log, watchdog, asker);
+      const reach = this.reaches.open(claim, log, watchdog, asker);
       const desk = await this.sandboxes.take({
         tenantId: tenant.id,
         conversationId: conversation.id,

@@ -10,6 +10,8 @@ import {
   keepsWorkPrivate,
 } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
+import { type HostRules, hostRulesOf } from '#libs/gateway';
+import { type Integration, integrationsOf } from '#libs/integrations';
 import type { Mask } from '#libs/masking';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
@@ -54,6 +56,8 @@ export interface Claim {
   meter: SandboxMeter | BudgetExceeded | undefined;
   mask: Mask;
   storage: StorageUse;
+  hostRules: HostRules;
+  integrations: Integration[];
   /** These two are set as the attempt goes on, for its outcome. */
   hasAsked?: boolean;
   hasExpiredQuestion?: boolean;
@@ -101,13 +105,15 @@ export class Claims {
       if (!turn) return undefined;
       heldId = turn.id;
       this.held.add(heldId);
-      const [mask, storage, taken] = await Promise.all([
+      const [mask, storage, hostRules, integrations, taken] = await Promise.all([
         this.secrets.maskOf(tx, tenant),
         this.storage.inUse(tx),
+        hostRulesOf(tx, turn.botId),
+        integrationsOf(tx, turn.botId),
         this.take(tx, turn, tenant, plan),
       ]);
       const concurrentTurns = tenant.concurrentTurns ?? plan?.concurrentTurns ?? perTenant;
-      const claim = { tenant, concurrentTurns, mask, storage, ...taken };
+      const claim = { tenant, concurrentTurns, mask, storage, hostRules, integrations, ...taken };
       return { claim, more: another !== undefined };
     });
     return claimed.catch((error: unknown) => {
@@ -125,7 +131,7 @@ export class Claims {
     turn: Turn,
     tenant: Tenant,
     plan: Plan | null,
-  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns' | 'mask' | 'storage'>> {
+  ): Promise<Omit<Claim, 'tenant' | 'concurrentTurns' | 'mask' | 'storage' | 'hostRules' | 'integrations'>> {
     const { conversationId, terms } = turn;
     const approach = approachTo(turn);
     // A turn that has had effects stays with the revision and the commit that it began with.

@@ -6,16 +6,14 @@ import {
   type AgentTool,
   Egress,
   type HostRules,
-  hostRulesOf,
   integrationToolsPath,
   type Leave,
   listedHosts,
   type Outside,
   proxyEnvironment,
 } from '#libs/gateway';
-import { integrationsOf, Lender, type Loan } from '#libs/integrations';
+import { Lender, type Loan } from '#libs/integrations';
 import { section } from '#libs/sessions';
-import { TenantDb } from '#libs/tenancy';
 import type { Asking } from '../control/questions.js';
 import type { Asker } from './asker.js';
 import type { Claim } from './claim.js';
@@ -97,16 +95,13 @@ export class Reach {
 @Injectable()
 export class Reaches {
   constructor(
-    private readonly db: TenantDb,
     private readonly egress: Egress,
     private readonly lender: Lender,
   ) {}
 
   /** It holds nothing until the gateway that it is given to serves a request. */
-  async open({ tenant, bot, turn }: Claim, log: LogWriter, watchdog: Watchdog, asker: Asker): Promise<Reach> {
-    const [rules, granted] = await this.db.run(tenant.id, (tx) =>
-      Promise.all([hostRulesOf(tx, bot.id), integrationsOf(tx, bot.id)]),
-    );
+  open(claim: Claim, log: LogWriter, watchdog: Watchdog, asker: Asker): Reach {
+    const { tenant, bot, turn, hostRules, integrations } = claim;
     const { name, tier } = bot.settings;
     const words = WORDS[turn.terms.language];
     const { proxy, traffic } = this.egress.open({ tenantId: tenant.id, botId: bot.id, turnId: turn.id }, tier, {
@@ -123,9 +118,9 @@ export class Reaches {
         ask: ({ integration, ...call }) =>
           leaveFor(asker, { summary: words.wantsIntegration(name, integration), ...call }),
       },
-      granted,
+      integrations,
       log,
     );
-    return new Reach(proxy, loan, tier === 'read-only' ? [] : hostsNote(rules));
+    return new Reach(proxy, loan, tier === 'read-only' ? [] : hostsNote(hostRules));
   }
 }
