@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Docker from 'dockerode';
 import pg from 'pg';
+import { ensureProgram } from '#launcher/programs.js';
 import { servingUrl } from '#libs/foundation';
 import { InstallationSecrets } from '#libs/tenancy';
 import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
@@ -15,6 +16,15 @@ import { asApps, rowCounts, tenantTables } from '../support/schema.js';
 import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
+
+const BSDTAR = { title: 'bsdtar', command: 'bsdtar', minimum: '3', conda: 'libarchive', debian: 'libarchive-tools' };
+
+/** Fails where an entry does not match its checksum. */
+function unzip(zip: string, folder: string) {
+  mkdirSync(folder);
+  execFileSync(join(ensureProgram(BSDTAR), 'bsdtar'), ['-xf', zip, '-C', folder]);
+  return readdirSync(folder);
+}
 
 const untilDeleted = ({ installation }: ReturnType<typeof useWorld>, id: string) =>
   until(
@@ -47,7 +57,7 @@ describe("a company's data", () => {
     });
     await terminal.answer('Go on?', 'y\n');
     expect(await terminal.ended).toMatchObject({ code: 0 });
-    execFileSync('unzip', ['-q', zip, '-d', folder]);
+    unzip(zip, folder);
     const read = (path: string) => readFileSync(join(folder, path));
     const manifest = JSON.parse(read('manifest.json').toString());
 
@@ -211,7 +221,7 @@ describe("a company's data", () => {
     expect(await company.get('/company/retention')).toEqual({ conversationDays: null, logDays: 30 });
     await visitor.press('Export everything');
     const [archive] = await Promise.all([visitor.page.waitForEvent('download'), visitor.press('Export everything')]);
-    expect(execFileSync('unzip', ['-t', await archive.path()]).toString()).toContain('manifest.json');
+    expect(unzip(await archive.path(), join(world.installation.folder, 'downloaded'))).toContain('manifest.json');
 
     const askForDeletion = async () => {
       await visitor.press('Delete…');
