@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { chat } from './chat/chat.js';
 import { exportCompany } from './export.js';
 import { login } from './login.js';
@@ -10,7 +10,7 @@ function port(value: string): number {
   return Number(value);
 }
 
-const SANDBOXES = ['auto', 'docker', 'bubblewrap', 'none'];
+const SANDBOXES = ['auto', 'docker', 'bubblewrap', 'kubernetes', 'none'];
 
 function sandbox(value: string): string {
   const name = value.trim().toLowerCase() || 'auto';
@@ -39,6 +39,22 @@ program
       .argParser(sandbox),
   )
   .action(start);
+
+program
+  .command('serve')
+  .description('run one replica alone, as in a container; its settings are variables')
+  .addArgument(new Argument('<app>').choices(['api', 'worker']))
+  .action(async (app: 'api' | 'worker') => {
+    await (await import('./replicas/serve.js')).serve(app);
+  });
+
+program
+  .command('migrate')
+  .description('bring the database of DATABASE_URL up to date, for "serve"')
+  .option('--wait <seconds>', 'how long to wait for the database to answer', '0')
+  .action(async (options: object) => {
+    await (await import('./replicas/migrate.js')).migrateDatabase(options);
+  });
 
 program
   .command('chat')

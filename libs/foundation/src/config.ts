@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { CodedError } from './errors.js';
-import { httpUrl } from './values.js';
+import { httpUrl, parseJson } from './values.js';
 
 const count = (fallback: number): z.ZodType<number> => z.coerce.number().int().positive().default(fallback);
 const seconds = (fallback: number): z.ZodType<number> =>
@@ -12,18 +12,37 @@ const seconds = (fallback: number): z.ZodType<number> =>
     .default(fallback)
     .transform((value) => Math.ceil(value * 1000));
 
-export const SandboxKind = z.enum(['docker', 'bubblewrap', 'none']);
+const port = z.coerce.number().int().min(0).max(65535);
+const json = <Value>(shape: z.ZodType<Value>): z.ZodType<Value | undefined> =>
+  z.string().transform(parseJson).pipe(shape).optional();
+
+export const MasterKey = z.base64().length(44, 'must be 32 bytes in base64, as `openssl rand -base64 32` prints');
+
+export const SandboxKind = z.enum(['docker', 'bubblewrap', 'kubernetes', 'none']);
 export type SandboxKind = z.infer<typeof SandboxKind>;
+
+const PodSettings = z.strictObject(
+  {
+    runtimeClassName: z.string().optional(),
+    priorityClassName: z.string().optional(),
+    imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).optional(),
+    imagePullSecrets: z.array(z.object({ name: z.string() })).optional(),
+    nodeSelector: z.record(z.string(), z.string()).optional(),
+    tolerations: z.array(z.looseObject({})).optional(),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'must be a JSON object' : undefined) },
+);
 
 const Environment = z
   .object({
     WORKMATE_DATA: z.string(),
     WORKMATE_APP_DATABASE_URL: z.url(),
     REDIS_URL: z.url({ protocol: /^rediss?$/ }).optional(),
-    WORKMATE_MASTER_KEY: z.base64().length(44, 'must be 32 bytes in base64, as `openssl rand -base64 32` prints'),
+    WORKMATE_MASTER_KEY: MasterKey,
     WORKMATE_OPERATOR_TOKEN: z.string(),
     WORKMATE_HOST: z.string().default('127.0.0.1'),
-    WORKMATE_PORT: z.coerce.number().int().min(0).max(65535).default(7420),
+    WORKMATE_PORT: port.default(7420),
+    WORKMATE_PROBE_PORT: port.optional(),
     WORKMATE_PUBLIC_URL: httpUrl.optional(),
     WORKMATE_PRIVATE_HOSTS: z.string().default(''),
     WORKMATE_TRUSTED_PROXIES: z.coerce.number().int().min(0).max(10).default(0),
@@ -43,6 +62,12 @@ const Environment = z
     WORKMATE_IDLE_SANDBOXES: count(16),
     WORKMATE_TURN_MEMORY_MB: count(1024),
     WORKMATE_SANDBOX_CPUS: z.coerce.number().min(0.1).default(Math.min(2, availableParallelism())),
+    WORKMATE_IMAGE_RUNTIMES: z.string().optional(),
+    WORKMATE_KUBERNETES_NAMESPACE: z.string().default('workmate-sandboxes'),
+    WORKMATE_KUBERNETES_STORAGE_CLASS: z.string().optional(),
+    WORKMATE_KUBERNETES_POD: json(PodSettings),
+    WORKMATE_KUBERNETES_API_URL: httpUrl.optional(),
+    WORKMATE_ACCEPT_UNENFORCED_NETWORK_POLICY: z.stringbool().default(false),
     WORKMATE_STORAGE_MB: count(10_240),
     WORKMATE_STORAGE_SECONDS: seconds(60),
     WORKMATE_DESK_DAYS: z.coerce.number().positive().max(3650).default(14),
@@ -67,6 +92,7 @@ const Environment = z
     operatorToken: env.WORKMATE_OPERATOR_TOKEN,
     host: env.WORKMATE_HOST,
     port: env.WORKMATE_PORT,
+    probePort: env.WORKMATE_PROBE_PORT,
     publicUrl: env.WORKMATE_PUBLIC_URL,
     privateHosts: env.WORKMATE_PRIVATE_HOSTS.split(/[\s,;]+/).filter(Boolean),
     trustedProxies: env.WORKMATE_TRUSTED_PROXIES,
@@ -80,6 +106,14 @@ const Environment = z
       maxIdle: env.WORKMATE_IDLE_SANDBOXES,
       cpus: env.WORKMATE_SANDBOX_CPUS,
       turnMemoryMb: env.WORKMATE_TURN_MEMORY_MB,
+      imageRuntimes: env.WORKMATE_IMAGE_RUNTIMES,
+    },
+    kubernetes: {
+      namespace: env.WORKMATE_KUBERNETES_NAMESPACE,
+      storageClass: env.WORKMATE_KUBERNETES_STORAGE_CLASS,
+      pod: env.WORKMATE_KUBERNETES_POD ?? {},
+      apiUrl: env.WORKMATE_KUBERNETES_API_URL,
+      acceptsUnenforcedPolicy: env.WORKMATE_ACCEPT_UNENFORCED_NETWORK_POLICY,
     },
     storage: {
       limitMb: env.WORKMATE_STORAGE_MB,

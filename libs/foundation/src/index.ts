@@ -1,11 +1,11 @@
-export { CONFIG, type Config, readConfig, SandboxKind } from './config.js';
+export { CONFIG, type Config, MasterKey, readConfig, SandboxKind } from './config.js';
 export { type Cell, toCsv } from './csv.js';
 export { isUniqueViolation } from './database.js';
 export { CodedError, httpStatusOf, notFound, Refusal, slugTaken } from './errors.js';
 export { FoundationModule } from './foundation.module.js';
 export { deriveKey, isSameSecret, sha256 } from './hashing.js';
 export { type Letter, Mailer } from './mailer.js';
-export { migrate, type Migration, servingUrl } from './maintenance.js';
+export { migrate, type Migration, missingMigrations, servingUrl } from './maintenance.js';
 export { CHANGES, Notifications } from './notifications.js';
 export { Outbound } from './outbound.js';
 export { packageFile } from './package-files.js';

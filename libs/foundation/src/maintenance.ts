@@ -53,6 +53,8 @@ export async function migrate(
       alter default privileges in schema bullmq grant all on tables to workmate_app;
       alter default privileges in schema bullmq grant all on sequences to workmate_app`);
     await migrateQueue(owner);
+    // Last, as replicas that are waiting start when they can read it.
+    await owner.query('grant select on migration to workmate_app');
   } finally {
     await owner.end();
   }
@@ -87,16 +89,32 @@ async function migrateTables(url: string, migrations: Migration[]): Promise<void
   });
   await source.initialize();
   try {
+    // Before any is run, as a version that has both more and fewer must not be touched.
+    await source.showMigrations();
+    notYetApplied(migrations, await source.query('select name from migration'));
     await source.runMigrations({ transaction: 'each' });
-    const applied = await source.query<{ name: string }[]>('select name from migration');
-    const unknown = applied.find(({ name }) => !migrations.some((migration) => migration.name === name));
-    if (unknown) {
-      throw new CodedError(
-        'schema_too_new',
-        `The database was migrated by a newer Workmate (${unknown.name}). Run that version or a later one.`,
-      );
-    }
   } finally {
     await source.destroy();
   }
+}
+
+/** The names of those that the database lacks. Any of Workmate's logins can ask. */
+export async function missingMigrations(url: string, migrations: Migration[]): Promise<string[]> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  await client.connect();
+  try {
+    return notYetApplied(migrations, (await client.query<{ name: string }>('select name from migration')).rows);
+  } finally {
+    await client.end();
+  }
+}
+
+function notYetApplied(migrations: Migration[], rows: { name: string }[]): string[] {
+  const [known, applied] = [new Set(migrations.map(({ name }) => name)), new Set(rows.map(({ name }) => name))];
+  const [unknown] = applied.difference(known);
+  if (!unknown) return [...known.difference(applied)];
+  throw new CodedError(
+    'schema_too_new',
+    `The database was migrated by a newer Workmate (${unknown}). Run that version or a later one.`,
+  );
 }

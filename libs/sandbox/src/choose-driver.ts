@@ -50,6 +50,7 @@ export async function createDriver(config: Config, programs: Programs): Promise<
       return new BubblewrapDriver(config, programs);
     case 'none':
       return new UnconfinedDriver(config, programs);
+    case 'kubernetes':
     case 'docker': {
       if (!config.sandbox.image)
         throw new CodedError('invalid_settings', 'A worker under Docker needs WORKMATE_SANDBOX_IMAGE.');

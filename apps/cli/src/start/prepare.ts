@@ -9,6 +9,7 @@ import type { Prepared } from './run-preparation.js';
 const ABOUT: Record<SandboxKind, string> = {
   docker: 'Docker, with a container for each company',
   bubblewrap: 'bubblewrap, with a sandbox for each conversation and no limits on memory or processor',
+  kubernetes: 'Kubernetes, with a pod for each company',
   none: 'none. WARNING: agents run with all your rights, and can read your files and every secret of Workmate',
 };
 
@@ -25,7 +26,7 @@ async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> 
 
   console.log(`Sandbox: ${ABOUT[kind]}${isAuto && kind !== 'docker' ? ' (no Docker engine answers)' : ''}.`);
   if (kind === 'bubblewrap') ensureProgram(BUBBLEWRAP);
-  if (kind !== 'docker') ensureProgram(RIPGREP);
+  if (kind === 'bubblewrap' || kind === 'none') ensureProgram(RIPGREP);
   const [image] = await Promise.all([
     prepareSandboxes(config, bundledPrograms(), (line) => console.error(line)),
     migrate(maintenanceUrl, MIGRATIONS, ownLogin ? undefined : appUrl),
