@@ -52,6 +52,8 @@ export class Runner {
 
   async stop(): Promise<void> {
     this.stopping = true;
+    // First, so that a worker sees a lost sandbox, whose turn is taken up again, and not a killed agent.
+    for (const link of this.links) link.destroy();
     await Promise.allSettled([...this.desks.values()].map((desk) => desk.end(null)));
     this.exit();
   }

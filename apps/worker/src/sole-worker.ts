@@ -12,7 +12,7 @@ export class SoleWorker implements OnModuleInit {
 
   async onModuleInit(): Promise<void> {
     const { kind } = this.config.sandbox;
-    if (kind === 'docker') return;
+    if (kind === 'docker' || kind === 'kubernetes') return;
     // The connection is never released; the lock ends with it.
     const locked = await this.database
       .createQueryRunner()

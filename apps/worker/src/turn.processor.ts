@@ -2,7 +2,7 @@ import { OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
 import { Inject, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Job } from 'bullmq';
 import { CONFIG, type Config } from '#libs/foundation';
-import { TURN_QUEUE, TurnRunner, WakeUp } from '#libs/turns';
+import { TURN_QUEUE, TurnQueue, TurnRunner, WakeUp } from '#libs/turns';
 
 // A wake-up can do no harm however often it runs, so one whose worker keeps dying is no failure.
 @Processor(TURN_QUEUE, { autorun: false, maxStalledCount: 1000 })
@@ -11,6 +11,7 @@ export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap,
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
+    private readonly queue: TurnQueue,
     private readonly runner: TurnRunner,
   ) {
     super();
@@ -22,8 +23,10 @@ export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap,
     void this.worker.run();
   }
 
-  process(job: Job<unknown>): Promise<void> {
-    return this.runner.runNext(WakeUp.parse(job.data).tenantId);
+  async process(job: Job<unknown>): Promise<void> {
+    const { tenantId } = WakeUp.parse(job.data);
+    await this.queue.taken(tenantId);
+    await this.runner.runNext(tenantId);
   }
 
   /** The first phase of shutdown, so running turns finish while the database and the sandboxes are still there. */

@@ -7,6 +7,7 @@ import { type Config, FoundationModule } from '#libs/foundation';
 import { MemoryModule } from '#libs/memory';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnRunnerModule, TurnsModule } from '#libs/turns';
+import { Probes } from './probes.js';
 import { SoleWorker } from './sole-worker.js';
 import { Sweeper } from './sweeper.js';
 import { TurnProcessor } from './turn.processor.js';
@@ -22,7 +23,7 @@ import { TurnProcessor } from './turn.processor.js';
     TurnRunnerModule,
     CustodySweepsModule,
   ],
-  providers: [SoleWorker, Sweeper, TurnProcessor],
+  providers: [Probes, SoleWorker, Sweeper, TurnProcessor],
 })
 export class WorkerModule {
   static with(config: Config): DynamicModule {

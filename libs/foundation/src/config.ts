@@ -45,6 +45,7 @@ const Environment = z
     WORKMATE_PROBE_PORT: port.optional(),
     WORKMATE_PUBLIC_URL: httpUrl.optional(),
     WORKMATE_PRIVATE_HOSTS: z.string().default(''),
+    WORKMATE_PROXY_URL: z.url({ protocol: /^https?$/, error: 'must look like http://HOST:3128' }).optional(),
     WORKMATE_TRUSTED_PROXIES: z.coerce.number().int().min(0).max(10).default(0),
     WORKMATE_SMTP_URL: z
       .url({ protocol: /^smtps?$/, error: 'must look like smtps://USER:PASSWORD@HOST:465' })
@@ -95,6 +96,7 @@ const Environment = z
     probePort: env.WORKMATE_PROBE_PORT,
     publicUrl: env.WORKMATE_PUBLIC_URL,
     privateHosts: env.WORKMATE_PRIVATE_HOSTS.split(/[\s,;]+/).filter(Boolean),
+    proxyUrl: env.WORKMATE_PROXY_URL,
     trustedProxies: env.WORKMATE_TRUSTED_PROXIES,
     mail: env.WORKMATE_SMTP_URL ? { url: env.WORKMATE_SMTP_URL, from: env.WORKMATE_MAIL_FROM } : undefined,
     logLevel: env.WORKMATE_LOG_LEVEL,

@@ -9,6 +9,7 @@ import ipaddr from 'ipaddr.js';
 import { Agent, buildConnector, type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
 import { CONFIG, type Config } from './config.js';
 import { Refusal } from './errors.js';
+import { tunnel } from './tunnel.js';
 
 export interface OutboundRequest {
   method: Dispatcher.HttpMethod;
@@ -18,6 +19,8 @@ export interface OutboundRequest {
   /** How long the server may stay silent, before its headers or within its body. */
   silenceMs: number;
 }
+
+type Target = Pick<URL, 'hostname' | 'protocol' | 'port'>;
 
 const IDLE_SOCKET_MS = 4000;
 const CONNECT_MS = 10_000;
@@ -40,6 +43,10 @@ export function isListedHost(hostname: string, port: number, list: readonly stri
     const isSame = listed && withoutDot(withoutBrackets(listed.hostname)) === withoutDot(hostname);
     return isSame && ['', String(port)].includes(listed.port);
   });
+}
+
+function portOf({ protocol, port }: Omit<Target, 'hostname'>): number {
+  return Number(port || (protocol === 'https:' ? 443 : 80));
 }
 
 function withoutBrackets(hostname: string): string {
@@ -91,6 +98,8 @@ export class Outbound implements OnApplicationShutdown {
   /** A bare connection, whose two directions end separately. `signal` ends it. */
   async open(host: string, port: number, signal: AbortSignal): Promise<Socket> {
     signal.throwIfAborted();
+    const tunnelled = await this.throughProxy({ hostname: host, protocol: 'tcp:', port: String(port) }, signal);
+    if (tunnelled) return Object.assign(tunnelled, { allowHalfOpen: true });
     const addresses = await this.resolve(host, 'tcp:', String(port));
     const socket = connect({
       host: withoutBrackets(host),
@@ -116,10 +125,7 @@ export class Outbound implements OnApplicationShutdown {
 
   /** Tells people early. A name that does not resolve passes here, as every connection is checked again. */
   async refusePrivate(url: string): Promise<void> {
-    const { hostname, protocol, port } = new URL(url);
-    await this.resolve(hostname, protocol, port).catch((error: unknown) => {
-      if (error instanceof Refusal) throw error;
-    });
+    await this.refuseIfResolved(new URL(url));
   }
 
   /** For a program that connects by itself, and has to be held to these. */
@@ -127,13 +133,14 @@ export class Outbound implements OnApplicationShutdown {
     return (await this.resolve(hostname, protocol, port)).map(({ address }) => address);
   }
 
+  /** The operator's proxy, which everything takes but the private hosts that they have named. */
+  proxyFor(target: Target): string | undefined {
+    return this.isListed(target) ? undefined : this.config.proxyUrl;
+  }
+
   /** Whether the operator has named its host. */
-  isListed({ hostname, protocol, port }: Pick<URL, 'hostname' | 'protocol' | 'port'>): boolean {
-    return isListedHost(
-      withoutBrackets(hostname),
-      Number(port || (protocol === 'https:' ? 443 : 80)),
-      this.config.privateHosts,
-    );
+  isListed({ hostname, protocol, port }: Target): boolean {
+    return isListedHost(withoutBrackets(hostname), portOf({ protocol, port }), this.config.privateHosts);
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -141,7 +148,9 @@ export class Outbound implements OnApplicationShutdown {
   }
 
   private async connect(options: buildConnector.Options, signal?: AbortSignal): Promise<Socket> {
-    const addresses = await this.resolve(options.hostname, options.protocol, options.port);
+    const httpSocket = await this.throughProxy(options, signal);
+    if (httpSocket && options.protocol !== 'https:') return httpSocket;
+    const addresses = httpSocket ? [] : await this.resolve(options.hostname, options.protocol, options.port);
     // Connecting to the very addresses that were checked leaves DNS no second answer.
     const connector = buildConnector({
       allowH2: false,
@@ -150,8 +159,22 @@ export class Outbound implements OnApplicationShutdown {
       signal,
     });
     return new Promise((resolve, reject) =>
-      connector(options, (error, socket) => (error ? reject(error) : resolve(socket))),
+      connector({ ...options, httpSocket }, (error, socket) => (error ? reject(error) : resolve(socket))),
     );
+  }
+
+  /** Behind a proxy, outside names often do not resolve. The proxy is given the name, and has the last word on where it leads. */
+  private async throughProxy(target: Target, signal?: AbortSignal): Promise<Socket | undefined> {
+    const proxy = this.proxyFor(target);
+    if (!proxy) return undefined;
+    await this.refuseIfResolved(target);
+    return tunnel(proxy, withoutBrackets(target.hostname), portOf(target), signal);
+  }
+
+  private async refuseIfResolved({ hostname, protocol, port }: Target): Promise<void> {
+    await this.resolve(hostname, protocol, port).catch((error: unknown) => {
+      if (error instanceof Refusal) throw error;
+    });
   }
 
   private async resolve(host: string, protocol: string, port: string): Promise<LookupAddress[]> {

@@ -1,5 +1,6 @@
 export { emptyFolder, unpackApproved } from './approved-copy.js';
 export { GatewayPort } from './gateway-port.js';
+export { dialKeyed, keyedServer, LINK_KEY_VARIABLE } from './keyed-socket.js';
 export { type Command, Link } from './link.js';
 export {
   type Args,

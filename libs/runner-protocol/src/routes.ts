@@ -105,8 +105,9 @@ export const RunnerOptions = z.object({
   root: z.string(),
   /** What tells a conversation's processes apart: its own uid, a PID namespace of its own, or only a mark in the environment. */
   walls: z.enum(['uid', 'namespace', 'none']),
-  /** Where to listen for links. Without it there is one link, on stdio. */
+  /** Where to listen for links: at a socket that only root can open, or at a port that asks for a key. With neither there is one link, on stdio. */
   socket: z.string().optional(),
+  port: z.int().optional(),
   idleMs: z.number(),
   maxAgents: z.int(),
 });

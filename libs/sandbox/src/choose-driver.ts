@@ -1,10 +1,11 @@
 import { CodedError, type Config } from '#libs/foundation';
 import type { Programs, SandboxDriver } from './driver.js';
 import { BubblewrapDriver } from './drivers/bubblewrap.js';
+import type { KubernetesDriver } from './drivers/kubernetes/driver.js';
 import { ensureImage } from './drivers/docker-image.js';
 import { UnconfinedDriver } from './drivers/unconfined.js';
 
-// Docker's client is loaded only where it is used: it brings gRPC and SSH along, tens of megabytes in all.
+// The clients of Docker and Kubernetes are loaded only where they are used: each takes tens of megabytes.
 
 export async function dockerAnswers(): Promise<boolean> {
   const { default: Docker } = await import('dockerode');
@@ -21,6 +22,7 @@ export async function prepareSandboxes(
   progress: (line: string) => void,
 ): Promise<string | undefined> {
   if (config.sandbox.kind === 'bubblewrap') await new BubblewrapDriver(config, programs).check();
+  if (config.sandbox.kind === 'kubernetes') await checkCluster(config);
   if (config.sandbox.kind !== 'docker') return undefined;
   if (!(await dockerAnswers())) {
     throw new CodedError(
@@ -51,11 +53,30 @@ export async function createDriver(config: Config, programs: Programs): Promise<
     case 'none':
       return new UnconfinedDriver(config, programs);
     case 'kubernetes':
+      return (await kubernetesDriver(config)).keepWatch();
     case 'docker': {
-      if (!config.sandbox.image)
-        throw new CodedError('invalid_settings', 'A worker under Docker needs WORKMATE_SANDBOX_IMAGE.');
       const { DockerDriver } = await import('./drivers/docker.js');
-      return new DockerDriver(config, config.sandbox.image);
+      return new DockerDriver(config, imageOf(config));
     }
+  }
+}
+
+function imageOf({ sandbox }: Config): string {
+  if (sandbox.image) return sandbox.image;
+  throw new CodedError('invalid_settings', `A worker with the sandbox "${sandbox.kind}" needs WORKMATE_SANDBOX_IMAGE.`);
+}
+
+async function kubernetesDriver(config: Config): Promise<KubernetesDriver> {
+  const { KubernetesDriver } = await import('./drivers/kubernetes/driver.js');
+  return new KubernetesDriver(config, imageOf(config));
+}
+
+async function checkCluster(config: Config): Promise<void> {
+  try {
+    await (await kubernetesDriver(config)).check();
+  } catch (cause) {
+    if (cause instanceof CodedError || !(cause instanceof Error)) throw cause;
+    const message = `Sandboxes cannot be made in the namespace "${config.kubernetes.namespace}". ${cause.message}`;
+    throw new CodedError('sandbox_unavailable', message, { cause });
   }
 }

@@ -8,6 +8,8 @@ export interface Place {
   conversationId: string;
   /** How many turns the tenant may run at once. */
   concurrentTurns: number;
+  /** The tenant's, in bytes. No single file can grow beyond it, however fast it is written. */
+  storageLimit?: number;
 }
 
 export interface Sandbox {
@@ -22,11 +24,17 @@ export interface Sandbox {
 export interface SandboxDriver {
   /** Where the operator's runtimes are, as seen from inside. */
   readonly runtimesFolder: string;
+  /** How long `open` may take, if not a minute. */
+  readonly patienceMs?: number;
+  /** Throws if no tenant's work may run just now. */
+  vet?(): Promise<void>;
   /** Places with the same key share a runner. */
   keyOf(place: Place): string;
   open(place: Place): Promise<Sandbox>;
   /** The sizes of a tenant's desks in bytes, by conversation. It needs no runner, and no agent can disturb it. */
   measure(tenantId: string): Promise<Map<string, number>>;
+  /** Removes what it keeps for a tenant outside the data folder. If that fails, it can be tried again. */
+  remove?(tenantId: string): Promise<void>;
 }
 
 /** Programs that every sandbox has on its PATH: the name, and the file on the host. */
@@ -39,6 +47,6 @@ export const RUNNER_FILES = {
   'bridge.mjs': packageFile('dist/sandbox/bridge.mjs'),
 };
 
-export function hostRuntimesFolder(config: Pick<Config, 'dataFolder'>): string {
-  return join(config.dataFolder, 'runtimes');
+export function hostRuntimesFolder(config: Pick<Config, 'dataFolder'> & Partial<Pick<Config, 'sandbox'>>): string {
+  return config.sandbox?.imageRuntimes ?? join(config.dataFolder, 'runtimes');
 }

@@ -12,8 +12,6 @@ const LEAST_FILE_LIMIT = 256 * 2 ** 20;
 export interface Seat extends Place {
   uid: number;
   fence: number;
-  /** The tenant's, in bytes. No single file can grow beyond it, however fast it is written. */
-  storageLimit?: number;
 }
 
 type Visit<Result> = (sandbox: Sandbox, release: () => void) => Promise<Result>;
@@ -38,6 +36,7 @@ export class Sandboxes implements OnApplicationShutdown {
 
   async take(seat: Seat): Promise<Desk> {
     try {
+      await this.driver.vet?.();
       return await this.visit(seat, async (sandbox, release) => {
         const turn = { conversationId: seat.conversationId, fence: seat.fence };
         const maxFileBytes =
@@ -50,6 +49,7 @@ export class Sandboxes implements OnApplicationShutdown {
         return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
       });
     } catch (error) {
+      if (error instanceof CodedError) throw error;
       // No one's words have reached the sandbox yet, so this is one message that the log may hold.
       this.logger.error({ tenantId: seat.tenantId, reason: String(error) }, 'a sandbox could not be started');
       throw new CodedError(
@@ -86,6 +86,12 @@ export class Sandboxes implements OnApplicationShutdown {
   async evict(tenantId: string): Promise<void> {
     for (const [key, entry] of this.entries) if (entry.tenantId === tenantId) this.retire(key, entry);
     await Promise.all(this.retiring.values());
+  }
+
+  /** For good, with its desks. */
+  async remove(tenantId: string): Promise<void> {
+    await this.evict(tenantId);
+    await this.driver.remove?.(tenantId);
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -138,7 +144,7 @@ export class Sandboxes implements OnApplicationShutdown {
       const timer = setTimeout(() => {
         reject(new Error('The sandbox did not start in time.'));
         opening.then(({ link }) => link.close(), reject);
-      }, BEGIN_TIMEOUT_MS);
+      }, this.driver.patienceMs ?? BEGIN_TIMEOUT_MS);
       void opening.then(resolve, reject).finally(() => clearTimeout(timer));
     });
   }

@@ -6,7 +6,7 @@ import { Inject, Injectable, Logger } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Invoices } from '#libs/billing';
 import { CONFIG, type Config } from '#libs/foundation';
-import { removeFromDocker, Sandboxes } from '#libs/sandbox';
+import { Sandboxes } from '#libs/sandbox';
 import { TenantDb } from '#libs/tenancy';
 import { beginDeletion, type Deletion, DELETION_COLUMNS, shutDown } from './deletions.js';
 
@@ -60,8 +60,7 @@ export class Remover {
   }
 
   private async removeAll(tenantId: string): Promise<void> {
-    await this.sandboxes.evict(tenantId);
-    if (this.config.sandbox.kind === 'docker') await removeFromDocker(tenantId);
+    await this.sandboxes.remove(tenantId);
     for (let hasMore = true; hasMore;)
       hasMore = (await this.db.run(tenantId, (tx) => tx.rows('select from purge_tenant()'))).length > 0;
     await removeFolder(join(this.config.dataFolder, 'tenants', tenantId));

@@ -5,14 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { z } from 'zod';
 import type { Config } from '#libs/foundation';
-import { Link, type RunnerOptions } from '#libs/runner-protocol';
+import { Link } from '#libs/runner-protocol';
 import { MEASURE_SECONDS, measureCommand, readSizes } from '../desk-sizes.js';
+import { removeFromDocker } from '../docker-removal.js';
 import { hostRuntimesFolder, INSIDE, type Place, type Sandbox, type SandboxDriver } from '../driver.js';
+import { containerPlan, OVERHEAD_MB, RUNNER_CAPABILITIES } from './container-plan.js';
 
 const SOCKET = '/run/workmate/runner.sock';
 const MB = 2 ** 20;
-/** For the runner, and a bridge for each worker. */
-const OVERHEAD_MB = 256;
 const PIDS_PER_AGENT = 256;
 const OPEN_ATTEMPTS = 50;
 
@@ -35,6 +35,7 @@ function hasStatus(error: unknown, ...statuses: number[]): boolean {
 /** One container for each tenant, with a uid for each conversation. Any number of workers can share it. */
 export class DockerDriver implements SandboxDriver {
   readonly runtimesFolder = INSIDE.runtimes;
+  readonly remove = removeFromDocker;
   private readonly docker = new Docker();
 
   constructor(
@@ -121,28 +122,21 @@ export class DockerDriver implements SandboxDriver {
     };
   }
 
-  private settings({ tenantId, concurrentTurns }: Place): Docker.ContainerCreateOptions {
-    const { idleMs, turnMemoryMb } = this.config.sandbox;
-    // An idle agent needs far less than a turn may use, and is the first to go when memory runs short.
-    const runner: RunnerOptions = {
-      root: INSIDE.desks,
-      walls: 'uid',
-      socket: SOCKET,
-      idleMs,
-      maxAgents: 2 * concurrentTurns,
-    };
-    const memory = (concurrentTurns * turnMemoryMb + OVERHEAD_MB) * MB;
+  private settings(place: Place): Docker.ContainerCreateOptions {
+    const { tenantId } = place;
+    const { runner, memoryMb } = containerPlan(this.config, place);
+    const memory = memoryMb * MB;
     const runtimes = hostRuntimesFolder(this.config);
     return {
       Image: this.image,
       User: '0:0',
       Entrypoint: ['node'],
-      Cmd: [`${INSIDE.kit}/runner.mjs`, JSON.stringify(runner)],
+      Cmd: [`${INSIDE.kit}/runner.mjs`, JSON.stringify({ ...runner, socket: SOCKET })],
       Labels: { 'workmate.tenant': tenantId },
       HostConfig: {
         ...WALLS,
         Init: true,
-        CapAdd: ['SETUID', 'SETGID', 'CHOWN', 'KILL'],
+        CapAdd: RUNNER_CAPABILITIES,
         Memory: memory,
         MemorySwap: memory,
         NanoCpus: Math.round(this.config.sandbox.cpus * 1e9),
@@ -154,7 +148,7 @@ export class DockerDriver implements SandboxDriver {
         Tmpfs: { '/tmp': 'rw,exec,nosuid,nodev,size=64m,mode=1777', '/run/workmate': 'size=1m,mode=700' },
         Mounts: [
           { Type: 'volume', Source: `workmate-${tenantId}`, Target: INSIDE.desks },
-          ...(existsSync(runtimes)
+          ...(!this.config.sandbox.imageRuntimes && existsSync(runtimes)
             ? [{ Type: 'bind', Source: runtimes, Target: INSIDE.runtimes, ReadOnly: true } as const]
             : []),
         ],

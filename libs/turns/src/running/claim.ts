@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { type BudgetExceeded, type Plan, planOf, TURNS_AT_ONCE } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import {
@@ -63,6 +64,12 @@ export interface Claim {
   hasExpiredQuestion?: boolean;
 }
 
+interface Claimed {
+  claim: Claim;
+  /** The tenant may have another turn ready. */
+  more: boolean;
+}
+
 /** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room. A stopped one needs none. */
 const RUNNABLE = `
   with open as materialized (
@@ -80,6 +87,8 @@ const RUNNABLE = `
 export class Claims {
   /** A stall can make a lease run out, but a worker knows that it is not gone itself. */
   private readonly held = new Set<string>();
+  /** A tenant's claims take one lock. Waiting for it in the database would tie up the connections that others need. */
+  private readonly lines = new Map<string, LimitFunction>();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -89,8 +98,25 @@ export class Claims {
     private readonly storage: Storage,
   ) {}
 
-  /** `more` says that the tenant may have another turn ready. */
-  next(tenantId: string): Promise<{ claim: Claim; more: boolean } | undefined> {
+  async next(tenantId: string): Promise<Claimed | undefined> {
+    const line = this.lines.get(tenantId) ?? pLimit(1);
+    // The one that is waiting will see all that this one would.
+    if (line.pendingCount > 0) return undefined;
+    this.lines.set(tenantId, line);
+    return line(async () => {
+      try {
+        return await this.claim(tenantId);
+      } finally {
+        if (line.pendingCount === 0) this.lines.delete(tenantId);
+      }
+    });
+  }
+
+  release(turnId: string): void {
+    this.held.delete(turnId);
+  }
+
+  private claim(tenantId: string): Promise<Claimed | undefined> {
     let heldId: string | undefined;
     const claimed = this.db.run(tenantId, async (tx) => {
       const { perTenant } = this.config.turns;
@@ -120,10 +146,6 @@ export class Claims {
       if (heldId) this.release(heldId);
       throw error;
     });
-  }
-
-  release(turnId: string): void {
-    this.held.delete(turnId);
   }
 
   private async take(
