@@ -32,6 +32,8 @@ const tasks = {
   },
   test: { setUp: ensureBuilt, commands: [jest] },
   'test:long': { setUp: ensureBuilt, commands: [[...jest, '--config', 'test/long/jest.config.js']] },
+  'test:cluster': { setUp: ensureBuilt, commands: [[...script, 'test/cluster/main.ts']] },
+  images: { setUp: ensureBuilt, commands: [['node', 'dist/apps/cli/src/images/main.js']] },
   bench: { setUp: ensureBuilt, commands: [[...script, 'test/bench/main.ts']] },
   faults: { setUp: ensureBuilt, commands: [[...script, 'test/faults/main.ts']] },
   demo: { setUp: ensureBuilt, commands: [[...script, 'test/demo/main.ts']] },

@@ -73,7 +73,9 @@ describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
   });
 
   it("sees the command lines of its own tenant's container only", async () => {
-    expect(await run(`grep -lsa '^sleep.60[0]' /proc/[0-9]*/cmdline | wc -l`)).toBe(sandbox === 'docker' ? '1' : '0');
+    expect(await run(`grep -lsa '^sleep.60[0]' /proc/[0-9]*/cmdline | wc -l`)).toBe(
+      sandbox === 'bubblewrap' ? '0' : '1',
+    );
   });
 
   it("finds no provider key, and nothing of the host's environment or secrets", async () => {
@@ -85,12 +87,14 @@ describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
     expect(sentKey.filter(({ raw }) => raw.includes(company.key))).toEqual([]);
   });
 
-  it('has no capabilities, cannot write to the system, and has only a loopback interface', async () => {
+  it("has no capabilities, cannot write to the system, and has no interface but loopback and a pod's own", async () => {
     expect(await run('grep -E "^Cap(Eff|Prm|Amb)" /proc/self/status | cut -f2 | sort -u')).toBe('0000000000000000');
     expect(await run('touch /usr/x /opt/workmate/x /x ../x ../approved/x | wc -l; id -u')).toMatch(
       /^(touch: .*\n){5}0\n[1-9]\d*$/,
     );
-    expect(await run('tail -n +3 /proc/net/dev | cut -d: -f1 | xargs')).toBe('lo');
+    expect(await run('tail -n +3 /proc/net/dev | cut -d: -f1 | xargs')).toBe(
+      sandbox === 'kubernetes' ? 'lo eth0' : 'lo',
+    );
   });
 
   it('cannot reach a server on the host', async () => {
@@ -113,7 +117,7 @@ describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
     expect(await run(post(own, '$WORKMATE_TOKEN'))).toBe('status 404');
     expect(await run(post(own, token))).toBe('status 401');
     expect(await run(post(`${gateway}/v1/chat/completions`, '$WORKMATE_TOKEN'))).toBe(
-      sandbox === 'docker' ? 'status 401' : 'unreachable',
+      sandbox === 'bubblewrap' ? 'unreachable' : 'status 401',
     );
   });
 

@@ -118,7 +118,7 @@ describe.each(sandboxes())('the link to a runner under %s', (kind) => {
     await once(agent.output, 'data');
 
     await expect(worker.take({ ...seat, fence: 4 })).rejects.toMatchObject({ cause: { code: 'stale_fence' } });
-    const current = await (kind === 'docker' ? await newWorker() : worker).take({ ...seat, fence: 6 });
+    const current = await (kind === 'bubblewrap' ? worker : await newWorker()).take({ ...seat, fence: 6 });
     expect(await agent.result).toMatchObject({ signal: 'SIGKILL' });
     await expect(old.markRuntime(AbortSignal.timeout(60_000))).rejects.toMatchObject({ code: 'stale_fence' });
     await old.release(null);

@@ -84,6 +84,16 @@ export async function askQuestions(
   return ids.map((id) => ({ id, office, chat }));
 }
 
+/** How far a question came. */
+async function fateOf({ company }: Office, id: string) {
+  const stored = await company.sql(
+    `select m.kind, t.status, t.attempts, t.outcome, (select json_agg(json_build_array(d.kind, d.status, d.problem)) from delivery d where d.turn_id = t.id) as deliveries
+     from message m left join turn t on t.id = m.turn_id where m.tenant_id = $1 and m.text ~ $2`,
+    [company.id, `\\m${id}\\M`],
+  );
+  return stored.length > 0 ? JSON.stringify(stored) : 'never stored';
+}
+
 /** Goes by what stands in the rooms. The database only tells which questions ended in a notice instead of an answer. */
 export async function tally(asked: Asked[]) {
   const result = { lost: [] as string[], doubled: [] as string[], interrupted: 0 };
@@ -108,7 +118,7 @@ export async function tally(asked: Asked[]) {
         number,
       ];
       if (answers === 0 || (copies === 0 && filesDue.includes(id)))
-        result.lost.push(`${id} on ${office.platform.name}`);
+        result.lost.push(`${id} on ${office.platform.name}: ${await fateOf(office, id)}`);
       if (answers > 1 || copies > 1) result.doubled.push(`${id} on ${office.platform.name}`);
     }
   }

@@ -5,7 +5,7 @@ export default class ClosingLine {
     const skipped = numPendingTests > 0 ? `, ${numPendingTests} skipped` : '';
     // At exit, so that it comes after jest's own summary.
     process.once('exit', () => {
-      if (!process.env.WORKMATE_TEST_SANDBOXES.includes('docker')) console.log(DOCKER_NOT_RUN);
+      if (process.env.WORKMATE_TEST_SANDBOXES === 'bubblewrap') console.log(DOCKER_NOT_RUN);
       console.log(`${numPassedTests} passed, ${numFailedTests + numRuntimeErrorTestSuites} failed${skipped}`);
     });
   }

@@ -9,7 +9,7 @@ import { fromRoot } from '#launcher/checkout.js';
 import { Client } from './client.js';
 import { until } from './waiting.js';
 
-export type Sandbox = 'docker' | 'bubblewrap' | 'none' | 'auto';
+export type Sandbox = 'docker' | 'bubblewrap' | 'kubernetes' | 'none' | 'auto';
 
 export const sandboxes = () => (process.env.WORKMATE_TEST_SANDBOXES ?? '').split(',') as Sandbox[];
 
@@ -18,7 +18,8 @@ export function cleanEnv(): NodeJS.ProcessEnv {
   const isKept = (name: string) =>
     /^WORKMATE_(HOME|SANDBOX_BASE_IMAGE)$/.test(name) ||
     !/^(WORKMATE_|DATABASE_URL|REDIS_URL|OPENAI_|ANTHROPIC_|DEEPSEEK_)/.test(name);
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name)));
+  const forCluster = JSON.parse(process.env.WORKMATE_TEST_SETTINGS ?? '{}');
+  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name))), ...forCluster };
 }
 
 export function scratchFolder() {

@@ -15,7 +15,7 @@ import {
   stateFolder,
 } from '../../bin/launcher/programs.js';
 
-const ENGINE_HOME = join(stateFolder(), 'test-docker');
+export const ENGINE_HOME = join(stateFolder(), 'test-docker');
 const BASE_IMAGE = 'workmate-test-base-2';
 
 export const DOCKER_NOT_RUN =

@@ -41,6 +41,13 @@ program
   .action(start);
 
 program
+  .command('operator-link')
+  .description("in the API's container: print a link that makes one operator")
+  .action(async () => {
+    await (await import('./replicas/operator-link.js')).printOperatorLink();
+  });
+
+program
   .command('serve')
   .description('run one replica alone, as in a container; its settings are variables')
   .addArgument(new Argument('<app>').choices(['api', 'worker']))

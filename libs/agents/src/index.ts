@@ -6,3 +6,4 @@ export type { Runtime } from './runtime.js';
 export { bundledPrograms, DEFAULT_RUNTIME, Runtimes } from './runtimes.js';
 export { judge, Tier } from './tiers.js';
 export type { Elicitation } from './elicitation.js';
+export { openCodePackage } from './runtimes/opencode.js';

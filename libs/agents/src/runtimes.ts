@@ -8,9 +8,13 @@ import { readOperatorRuntimes } from './runtimes/operator-defined.js';
 
 export const DEFAULT_RUNTIME = openCode.name;
 
-/** The agents that come with Workmate. */
+/** The agents that come with Workmate. Each is looked for when it is needed, as the server image has none. */
 export function bundledPrograms(): Programs {
-  return { opencode: openCodeProgram() };
+  return {
+    get opencode(): string {
+      return openCodeProgram();
+    },
+  };
 }
 
 @Injectable()

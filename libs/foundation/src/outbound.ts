@@ -4,7 +4,7 @@ import type { LookupAddress } from 'node:dns';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { connect, isIP, Socket } from 'node:net';
-import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Inject, Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
 import { Agent, buildConnector, type Dispatcher, fetch, request, type RequestInit, type Response } from 'undici';
 import { CONFIG, type Config } from './config.js';
@@ -60,6 +60,7 @@ function withoutDot(hostname: string): string {
 /** HTTP to an address that a tenant chose. It reaches no private address, and follows no redirect. */
 @Injectable()
 export class Outbound implements OnApplicationShutdown {
+  private readonly logger = new Logger(Outbound.name);
   private readonly agent = this.dispatcher();
 
   constructor(@Inject(CONFIG) private readonly config: Config) {}
@@ -168,7 +169,10 @@ export class Outbound implements OnApplicationShutdown {
     const proxy = this.proxyFor(target);
     if (!proxy) return undefined;
     await this.refuseIfResolved(target);
-    return tunnel(proxy, withoutBrackets(target.hostname), portOf(target), signal);
+    return tunnel(proxy, withoutBrackets(target.hostname), portOf(target), signal).catch((error: Error) => {
+      if (!signal?.aborted) this.logger.warn({ reason: error.message }, 'the outbound proxy gave no connection');
+      throw error;
+    });
   }
 
   private async refuseIfResolved({ hostname, protocol, port }: Target): Promise<void> {

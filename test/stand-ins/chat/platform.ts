@@ -110,7 +110,7 @@ export class App {
   readonly buckets = new Map<string, { tokens: number; at: number }>();
   webhookUrl: string | undefined;
   /** Where it is told to open its socket. */
-  socketHost = '127.0.0.1';
+  socketHost: string | undefined;
   isRevoked = false;
   /** How often it has gone over a documented rate. */
   timesLimited = 0;
@@ -206,9 +206,9 @@ export abstract class ChatPlatform {
   protected abstract greet(socket: WebSocket, onAck: (id: string, isOk: boolean, body?: string) => void): void;
   protected abstract sendEvent(socket: WebSocket, id: string, event: object): void;
 
-  async start() {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  async start(host = '127.0.0.1') {
+    await once(this.server.listen(0, host), 'listening');
+    this.url = `http://${host}:${(this.server.address() as AddressInfo).port}`;
     return this;
   }
 
@@ -302,7 +302,7 @@ export abstract class ChatPlatform {
   }
 
   protected socketOrigin(app: App) {
-    return `ws://${app.socketHost}:${new URL(this.url).port}`;
+    return `ws://${app.socketHost ?? new URL(this.url).hostname}:${new URL(this.url).port}`;
   }
 
   protected store(name: string, bytes: Buffer, isImage = false) {

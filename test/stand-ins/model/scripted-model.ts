@@ -75,10 +75,10 @@ export class ScriptedModel {
     (request, response) => void this.answer(request, response).catch(() => response.destroy()),
   );
 
-  static async start() {
+  static async start(host = '127.0.0.1') {
     const model = new ScriptedModel();
-    await once(model.server.listen(0, '127.0.0.1'), 'listening');
-    model.url = `http://127.0.0.1:${(model.server.address() as AddressInfo).port}/v1`;
+    await once(model.server.listen(0, host), 'listening');
+    model.url = `http://${host}:${(model.server.address() as AddressInfo).port}/v1`;
     return model;
   }
 

@@ -28,7 +28,7 @@ export type Handler = (visit: Visit, response: ServerResponse, request: Incoming
 export function makeCertificate(folder: string): Certificate {
   const [file, keyFile] = [join(folder, 'site.pem'), join(folder, 'site.key')];
   // Through a proxy, npm checks the certificate of a bare address against the name `localhost`.
-  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=site -addext subjectAltName=IP:${OUTSIDE},DNS:localhost`;
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=site -addext subjectAltName=IP:${OUTSIDE},DNS:localhost,DNS:site.invalid`;
   execFileSync('openssl', [...request.split(' '), '-out', file, '-keyout', keyFile], { stdio: 'pipe' });
   return { file, cert: readFileSync(file, 'utf8'), key: readFileSync(keyFile, 'utf8') };
 }

@@ -97,7 +97,7 @@ export const openCode: Runtime = {
 
 /** The program itself, which `opencode-ai` brings in a package for each processor. */
 export function openCodeProgram(): string {
-  const name = `opencode-linux-${process.arch === 'x64' ? 'x64-baseline' : process.arch}`;
+  const name = openCodePackage(process.arch);
   try {
     return createRequire(createRequire(import.meta.url).resolve('opencode-ai/package.json')).resolve(
       `${name}/bin/opencode`,
@@ -109,4 +109,8 @@ export function openCodeProgram(): string {
       { cause },
     );
   }
+}
+
+export function openCodePackage(cpu: string): string {
+  return `opencode-linux-${cpu === 'x64' ? 'x64-baseline' : cpu}`;
 }

@@ -33,7 +33,8 @@ export async function ensureImage(
   progress(`Building the sandbox image ${tag} from ${base}`);
   const context = await mkdtemp(join(tmpdir(), 'workmate-image-'));
   try {
-    await mkdir(join(context, 'bin'));
+    // Here the operator's runtimes are mounted, so that they can change without a new image.
+    for (const folder of ['bin', 'runtimes']) await mkdir(join(context, folder));
     for (const [name, file] of Object.entries(scripts)) await symlink(file, join(context, name));
     for (const [name, file] of Object.entries(programs)) await symlink(file, join(context, 'bin', name));
     const tar = spawn('tar', ['-ch', '--mode=a+rX', '-C', context, '.'], { stdio: ['ignore', 'pipe', 'inherit'] });

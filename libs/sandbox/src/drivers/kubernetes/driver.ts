@@ -16,6 +16,12 @@ const TIDY_EVERY_MS = 30_000;
 /** A runner listens within a second of its container's start. */
 const REFUSALS = 60;
 
+interface Start {
+  giveUpAt: number;
+  /** The uids of the pods that have failed meanwhile. The first may be from long ago. */
+  crashed: Set<string | undefined>;
+}
+
 /** One pod and one claim for each tenant, with a uid for each conversation. Any number of workers can share it. */
 export class KubernetesDriver implements SandboxDriver {
   readonly runtimesFolder = INSIDE.runtimes;
@@ -67,13 +73,13 @@ export class KubernetesDriver implements SandboxDriver {
   async open(place: Place): Promise<Sandbox> {
     const [key] = await Promise.all([this.holdings.ensureKey(place.tenantId), this.holdings.ensureClaim(place)]);
     const wanted = this.manifests.sandbox(place);
-    const giveUpAt = Date.now() + START_MS;
+    const start = { giveUpAt: Date.now() + START_MS, crashed: new Set<string | undefined>() };
     let [refusals, mayReplace] = [0, true];
     for (let look = 0; ; await pause(look++)) {
-      const pod = await this.running(wanted, giveUpAt);
+      const pod = await this.running(wanted, start);
       if (!pod) continue;
       const socket = await dialKeyed(pod.status?.podIP ?? '', RUNNER_PORT, key).catch((cause: Error) => {
-        if (++refusals > REFUSALS || Date.now() > giveUpAt)
+        if (++refusals > REFUSALS || Date.now() > start.giveUpAt)
           throw new Error(`The pod ${pod.metadata?.name} runs, but this worker cannot reach it: ${cause.message}`);
       });
       if (!socket) continue;
@@ -98,14 +104,15 @@ export class KubernetesDriver implements SandboxDriver {
   }
 
   /** One step towards a running pod. Other workers may be taking the same ones. */
-  private async running(wanted: V1Pod, giveUpAt: number): Promise<V1Pod | undefined> {
+  private async running(wanted: V1Pod, { giveUpAt, crashed }: Start): Promise<V1Pod | undefined> {
     const pod = await this.namespace.pod(wanted.metadata?.name ?? '');
     if (!pod) return void (await this.namespace.addPod(wanted));
     const isLeaving = pod.metadata?.deletionTimestamp !== undefined;
     if (!isLeaving && pod.status?.phase === 'Running') return pod;
     const { reason, isHopeless } = obstacleOf(pod);
     const isStale = hasEnded(pod) || (isHopeless && isOutdated(pod, wanted));
-    const isTooLate = Date.now() > giveUpAt;
+    if (pod.status?.phase === 'Failed') crashed.add(pod.metadata?.uid);
+    const isTooLate = Date.now() > giveUpAt || crashed.size > 2;
     if (!isLeaving && (isStale || isHopeless || isTooLate)) await this.namespace.removePod(pod);
     if (isTooLate || (isHopeless && !isStale && !isLeaving)) throw new Error(reason);
     return undefined;

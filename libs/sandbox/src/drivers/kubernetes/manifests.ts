@@ -109,6 +109,7 @@ export class Manifests {
           name: 'sandbox',
           image: this.image,
           imagePullPolicy,
+          terminationMessagePolicy: 'FallbackToLogsOnError',
           resources: { requests: { cpu: '10m', memory: '32Mi' }, limits: { cpu: '1', memory: `${OVERHEAD_MB}Mi` } },
           securityContext: {
             runAsUser: 0,

@@ -1,0 +1,50 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { succeeds } from '#launcher/programs.js';
+import { openCodePackage } from '#libs/agents';
+import { packageFile } from '#libs/foundation';
+
+/** Docker's names, and npm's. */
+export const ARCHITECTURES = { amd64: 'x64', arm64: 'arm64' } as const;
+export type Architecture = keyof typeof ARCHITECTURES;
+
+const SHIPPED = ['package.json', 'LICENSE', 'bin', 'dist', 'deploy/images', 'templates'];
+
+export function run(command: string, args: string[], cwd?: string): void {
+  if (!succeeds(command, args, cwd)) throw new Error(`"${command} ${args[0]}" failed; its output is above.`);
+}
+
+/**
+ * Lays out `server/` and `sandbox/` in `folder`. No package is compiled, so this machine's npm, with its mirror and its
+ * cache, can fetch them for any architecture.
+ */
+export function layOutContexts(folder: string, architecture: Architecture, runtimes: string | undefined): void {
+  const [server, sandbox] = [join(folder, 'server'), join(folder, 'sandbox')];
+  const cpu = ARCHITECTURES[architecture];
+  for (const file of ['package.json', 'package-lock.json']) cpSync(packageFile(file), join(server, file));
+  const target = ['--os=linux', '--libc=glibc', `--cpu=${cpu}`];
+  run(
+    'npm',
+    ['ci', '--omit=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund', ...target],
+    server,
+  );
+  for (const path of SHIPPED) cpSync(packageFile(path), join(server, 'workmate', path), { recursive: true });
+
+  const packages = join(server, 'node_modules');
+  const agent = join(packages, openCodePackage(cpu), 'bin/opencode');
+  if (!existsSync(agent)) throw new Error(`npm could not fetch ${openCodePackage(cpu)}.`);
+  mkdirSync(join(sandbox, 'bin'), { recursive: true });
+  renameSync(agent, join(sandbox, 'bin/opencode'));
+  // The server starts no agent itself.
+  for (const name of readdirSync(packages))
+    if (name.startsWith('opencode-')) rmSync(join(packages, name), { recursive: true });
+  cpSync(packageFile('dist/sandbox'), sandbox, { recursive: true });
+
+  for (const [name, context] of Object.entries({ server, sandbox })) {
+    cpSync(packageFile(`deploy/images/${name}.Dockerfile`), join(context, 'Dockerfile'));
+    mkdirSync(join(context, 'runtimes'));
+    if (runtimes) cpSync(runtimes, join(context, 'runtimes'), { recursive: true, verbatimSymlinks: true });
+  }
+  // COPY keeps modes, and nothing in either image runs as the files' owner.
+  run('chmod', ['-R', 'a+rX', server, sandbox]);
+}
