@@ -22,7 +22,7 @@ function buildPostgresql(folder: string, base: string) {
   const steps = [
     `FROM ${base}`,
     `COPY programs ${prefix}`,
-    'RUN useradd -u 999 postgres',
+    'RUN /usr/sbin/useradd -u 999 postgres',
     `ENV PATH=${prefix}/bin:$PATH`,
   ];
   writeFileSync(join(folder, 'Dockerfile'), steps.join('\n'));
