@@ -14,7 +14,7 @@ import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { StorageModule } from '#libs/storage';
 import { TenancyModule } from '#libs/tenancy';
-import { TurnsModule } from '#libs/turns';
+import { TurnGauges, TurnsModule } from '#libs/turns';
 import { WorkspacesModule } from '#libs/workspaces';
 import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
@@ -124,6 +124,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
   ],
   providers: [
     Cookies,
+    TurnGauges,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: BodyReader },
     { provide: APP_INTERCEPTOR, useClass: StandardSchemaSerializerInterceptor },

@@ -7,10 +7,11 @@ import { ApiModule } from './api.module.js';
 import { serveConsole } from './http/console.js';
 import { serveOpenApi } from './http/openapi.js';
 import { invalidInput } from './http/problems.js';
+import { observeRequests } from './http/request-telemetry.js';
 import { serveGitOverHttp } from './routes/git.js';
 import { serveWebhooks, WEBHOOK_PATHS } from './routes/webhooks.js';
 
-await runApp(async (config) => {
+await runApp('api', async (config, telemetry) => {
   const app = await NestFactory.create<NestExpressApplication>(ApiModule.with(config), {
     logger: false,
     abortOnError: false,
@@ -22,6 +23,7 @@ await runApp(async (config) => {
   app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'readyz', 'invite/:code'] });
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: invalidInput }));
   app.set('trust proxy', config.trustedProxies);
+  if (telemetry.isOn) observeRequests(app);
   serveWebhooks(app);
   serveConsole(app, config.publicUrl?.startsWith('https:') ?? false);
   serveGitOverHttp(app);

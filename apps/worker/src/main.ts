@@ -3,7 +3,7 @@ import { Logger } from 'nestjs-pino';
 import { runApp } from '#libs/foundation';
 import { WorkerModule } from './worker.module.js';
 
-await runApp(async (config) => {
+await runApp('worker', async (config) => {
   const app = await NestFactory.createApplicationContext(WorkerModule.with(config), {
     logger: false,
     abortOnError: false,

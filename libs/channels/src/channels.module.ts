@@ -9,6 +9,7 @@ import { refuseUnknownServer } from './servers.js';
 /** A platform's SDK takes tens of megabytes, so it is loaded only once a channel needs it. */
 @Injectable()
 class KnownPlatforms extends Platforms {
+  readonly names = ChannelCredentials.options.map(({ shape }) => shape.platform.value);
   readonly linkTo = linkTo;
 
   constructor(private readonly outbound: Outbound) {

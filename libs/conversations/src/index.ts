@@ -1,6 +1,7 @@
 import { Cards1798300001000 } from './migrations/cards.js';
 import { Conversations1798200006000 } from './migrations/conversations.js';
 import { Sharing1798400003000 } from './migrations/sharing.js';
+import { ChannelTelemetry1798700000010 } from './migrations/telemetry.js';
 import { WebChat1798500004000 } from './migrations/web-chat.js';
 
 export const conversationsMigrations = [
@@ -8,6 +9,7 @@ export const conversationsMigrations = [
   Cards1798300001000,
   Sharing1798400003000,
   WebChat1798500004000,
+  ChannelTelemetry1798700000010,
 ];
 
 export {

@@ -4,6 +4,7 @@ export { isUniqueViolation } from './database.js';
 export { CodedError, httpStatusOf, notFound, Refusal, slugTaken } from './errors.js';
 export { FoundationModule } from './foundation.module.js';
 export { deriveKey, isSameSecret, sha256 } from './hashing.js';
+export { routeOf } from './logging.js';
 export { type Letter, Mailer } from './mailer.js';
 export { migrate, type Migration, missingMigrations, servingUrl } from './maintenance.js';
 export { CHANGES, Notifications } from './notifications.js';
@@ -13,6 +14,18 @@ export { findPage, mapPage, type Page, pageOf, type PageRequest } from './paging
 export { PublicUrl } from './public-url.js';
 export { runApp } from './run-app.js';
 export { SqlMigration } from './sql-migration.js';
+export { addContent } from './telemetry/content.js';
+export { counter, gauge, histogram, type Readings, secondsSince } from './telemetry/instruments.js';
+export {
+  currentTraceparent,
+  errorTypeOf,
+  inSpan,
+  markFailed,
+  type SpanPlan,
+  startSpan,
+  underSpan,
+  untraced,
+} from './telemetry/spans.js';
 export { estimateTokens, excerpt, inPieces, newestThatFit } from './tokens.js';
 export {
   displayName,

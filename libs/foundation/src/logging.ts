@@ -4,6 +4,8 @@ import type { Params } from 'nestjs-pino';
 import { z } from 'zod';
 import { Mask, maskLogLine } from '#libs/masking';
 import type { Config } from './config.js';
+import { collectorSecrets } from './telemetry/settings.js';
+import { traceFields } from './telemetry/spans.js';
 
 const Coded = z.object({ code: z.union([z.string(), z.number()]) });
 const Routed = z.object({ route: z.object({ path: z.string() }) });
@@ -23,10 +25,13 @@ export function describeError(error: unknown): object {
   };
 }
 
+export function routeOf(request: Request): string | undefined {
+  return Routed.safeParse(request).data?.route.path;
+}
+
 /** A request is logged by its route's pattern, as a URL can hold a file name or an invitation code. */
 function describeRequest(request: Request, response: Response, { responseTime }: { responseTime: number }): object {
-  const route = Routed.safeParse(request).data?.route.path;
-  return { method: request.method, route, status: response.statusCode, ms: responseTime };
+  return { method: request.method, route: routeOf(request), status: response.statusCode, ms: responseTime };
 }
 
 function secretsOf({ masterKey, operatorToken, databaseUrl, redisUrl, mail }: Config): string[] {
@@ -35,11 +40,12 @@ function secretsOf({ masterKey, operatorToken, databaseUrl, redisUrl, mail }: Co
 }
 
 export function loggingOptions(config: Config, app: string): Params<Request, Response> {
-  const own = new Mask(secretsOf(config));
+  const own = new Mask([...secretsOf(config), ...collectorSecrets(process.env)]);
   return {
     pinoHttp: {
       level: config.logLevel,
       base: { app, pid: process.pid },
+      mixin: traceFields,
       formatters: { level: (level) => ({ level }) },
       hooks: { streamWrite: (line) => maskLogLine(line, own) },
       wrapSerializers: false,

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Logger } from '@nestjs/common';
 import type { z } from 'zod';
 import type { LogWriter } from '#libs/audit';
-import { Refusal } from '#libs/foundation';
+import { addContent, errorTypeOf, markFailed, Refusal, startSpan, underSpan } from '#libs/foundation';
 import { whileAwaited } from './egress/relay.js';
 import { serveMcp } from './mcp-endpoint.js';
 import type { ProxyWatcher } from './model-proxy.js';
@@ -48,16 +48,27 @@ export class ToolServer {
     input: Record<string, unknown>,
     callerLeft: AbortSignal,
   ): Promise<{ answer: string; isError: boolean }> {
+    const span = startSpan(`execute_tool ${tool.name}`, {
+      attributes: {
+        'gen_ai.operation.name': 'execute_tool',
+        'gen_ai.tool.name': tool.name,
+        'gen_ai.tool.type': 'extension',
+      },
+    });
     const result = await this.watcher
       .beforeToolCall()
-      .then(() => tool.run(input, callerLeft))
+      .then(() => underSpan(span, () => tool.run(input, callerLeft)))
       .then(
         (answer) => ({ answer, isError: false }),
         (err: unknown) => {
+          markFailed(span, errorTypeOf(err));
           if (!(err instanceof Refusal)) logger.warn({ err, tool: tool.name }, 'a tool failed');
           return { answer: err instanceof Refusal ? err.message : 'The tool failed inside Workmate.', isError: true };
         },
       );
+    addContent(span, 'gen_ai.tool.call.arguments', this.log.mask, input);
+    addContent(span, 'gen_ai.tool.call.result', this.log.mask, result.answer);
+    span.end();
     this.log.add({
       type: 'tool_call',
       data: { tool: tool.name, isError: result.isError },

@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Logger } from '@nestjs/common';
+import { type Context, context } from '@opentelemetry/api';
 import { httpStatusOf, isSameSecret, Refusal } from '#libs/foundation';
 import { type ForwardProxy, TUNNEL_OPEN } from './egress/forward-proxy.js';
 import { readDestination } from './egress/hosts.js';
@@ -42,6 +43,8 @@ function inPlainText(refusal: Refusal): { status: number; headers: Record<string
 
 /** All that a sandbox can reach, for the length of one turn. It listens nowhere: connections come over the link. */
 export class TurnGateway {
+  /** The span that the sandbox's requests belong under. The sandbox has no say in that. */
+  traceContext: Context = context.active();
   private readonly connections = new Set<Duplex>();
   private readonly requests = new Set<Promise<void>>();
   /** Apart from the requests, as one that lies open is no sign that the agent is alive. */
@@ -50,11 +53,15 @@ export class TurnGateway {
   private readonly tunnelledTo = new WeakMap<Duplex, string>();
   private closed = false;
   private readonly server = createServer((request, response) => {
-    const handled = this.handle(request, response).finally(() => this.requests.delete(handled));
+    const handled = context
+      .with(this.traceContext, () => this.handle(request, response))
+      .finally(() => this.requests.delete(handled));
     this.requests.add(handled);
   }).on('connect', (request: IncomingMessage, client: Duplex, head: Buffer) => {
     if (head.length > 0) client.unshift(head);
-    const handled = this.connect(request, client).finally(() => this.tunnels.delete(handled));
+    const handled = context
+      .with(this.traceContext, () => this.connect(request, client))
+      .finally(() => this.tunnels.delete(handled));
     this.tunnels.add(handled);
   });
 

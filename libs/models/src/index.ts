@@ -3,6 +3,7 @@ import { Providers1798200003000 } from './migrations/providers.js';
 
 export const modelsMigrations = [Providers1798200003000, Offers1798600002000];
 
+export { providerNameOf } from './call-telemetry.js';
 export { type CallContext, ModelCaller } from './model-caller.js';
 export { failureOf, ModelFailure } from './model-failure.js';
 export { ModelsModule } from './models.module.js';

@@ -14,6 +14,7 @@ import {
 } from '#libs/billing';
 import { CONFIG, type Config, Outbound, Refusal, sha256 } from '#libs/foundation';
 import { InstallationSecrets, type Tenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
+import { CallTelemetry } from './call-telemetry.js';
 import { failureOf, ModelFailure } from './model-failure.js';
 import { offerKeyContext } from './offers.js';
 import { currentPrices, keyContext, type ProvidedModel } from './providers.js';
@@ -66,6 +67,7 @@ interface Exchange {
 @Injectable()
 export class ModelCaller {
   private readonly logger = new Logger(ModelCaller.name);
+  private readonly telemetry = new CallTelemetry();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -86,6 +88,14 @@ export class ModelCaller {
     for (let attempt = 1; !request.signal.aborted; attempt++) {
       const call = await this.reserve(context, body, json);
       const relay = new ResponseRelay(api, request.body, request.sink);
+      const isStream = body.stream === true;
+      const report = this.telemetry.begin({
+        id: call.id,
+        tenantId: tenant.id,
+        model,
+        purpose: payer.purpose,
+        isStream,
+      });
       const exchange = await this.renewing(tenant.id, call, this.exchange(model, apiKey, json, request, relay));
       const { status, retryAfterMs = 0 } = exchange;
       let { failure } = exchange;
@@ -104,6 +114,9 @@ export class ModelCaller {
       const wasServed = status === undefined ? request.signal.aborted : status < 300;
       const estimated = wasServed && !relay.reading.counted;
       const tokens = estimated ? estimate(relay.reading, call.estimatedInput) : (relay.reading.tokens ?? NO_TOKENS);
+      // A client that leaves is no fault of the provider's.
+      const errorType = exchange.failure && (request.signal.aborted ? 'cancelled' : exchange.failure.code);
+      report({ status, errorType, tokens, estimated, firstChunkAt: relay.firstChunkAt });
       if (!canRetry) request.sink.end(failure, received, tokens);
       log?.add({
         type: 'model_response',

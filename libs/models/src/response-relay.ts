@@ -17,6 +17,8 @@ export class ResponseRelay {
   /** All that arrived, for the log. */
   received = '';
   hasPassedOn = false;
+  /** By `performance.now()`. */
+  firstChunkAt: number | undefined;
 
   constructor(
     private readonly api: WireApi,
@@ -49,6 +51,7 @@ export class ResponseRelay {
   private async *receive(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
     const decoder = new TextDecoder();
     for await (const bytes of body) {
+      this.firstChunkAt ??= performance.now();
       const text = decoder.decode(bytes, { stream: true });
       this.received += text;
       if (this.received.length > MAX_RESPONSE_BYTES) throw new Error('The response is too large.');

@@ -78,6 +78,11 @@ export class Sandboxes implements OnApplicationShutdown {
     });
   }
 
+  count(): { busy: number; idle: number } {
+    const busy = [...this.entries.values()].filter(({ turns }) => turns > 0).length;
+    return { busy, idle: this.entries.size - busy };
+  }
+
   measure(tenantId: string): Promise<Map<string, number>> {
     return this.driver.measure(tenantId);
   }

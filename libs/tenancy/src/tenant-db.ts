@@ -12,6 +12,10 @@ function nameOf(sql: string): string {
   return name;
 }
 
+function callOf(name: string, parameters: unknown[]): string {
+  return `${name}(${parameters.map((_, index) => `$${index + 1}`).join(', ')})`;
+}
+
 /** Statements that are started before the process next waits leave in one packet. Each packet wakes the server. */
 function gathering(client: PoolClient): PoolClient {
   const { stream } = (client as PoolClient & Pick<Client, 'connection'>).connection;
@@ -80,8 +84,20 @@ export class TenantDb {
 
   /** Calls one of the narrow SQL functions that find tenants' ids before a tenant is known. */
   async lookUp(name: string, ...parameters: unknown[]): Promise<string[]> {
-    const placeholders = parameters.map((_, index) => `$${index + 1}`).join(', ');
-    const rows = await this.source.query<{ id: string }[]>(`select id from ${name}(${placeholders}) as id`, parameters);
+    const rows = await this.source.query<{ id: string }[]>(
+      `select id from ${callOf(name, parameters)} as id`,
+      parameters,
+    );
     return rows.map(({ id }) => id);
+  }
+
+  /** Counts what such a function finds. An id of version 7 begins with the time when it was made. */
+  async tally(name: string, ...parameters: unknown[]): Promise<{ count: number; oldest: Date | undefined }> {
+    const [found] = await this.source.query<{ count: number; first: string | null }[]>(
+      `select count(*)::int, min(id::text collate "C") as first from ${callOf(name, parameters)} as id`,
+      parameters,
+    );
+    const madeAt = found?.first?.replace('-', '').slice(0, 12);
+    return { count: found?.count ?? 0, oldest: madeAt ? new Date(Number.parseInt(madeAt, 16)) : undefined };
   }
 }

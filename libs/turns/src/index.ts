@@ -1,9 +1,16 @@
 import { Chores1798400007000 } from './migrations/chores.js';
 import { Control1798300005000 } from './migrations/control.js';
 import { Turns1798200008000 } from './migrations/turns.js';
+import { TurnTelemetry1798700000020 } from './migrations/telemetry.js';
 import { History1798500007000 } from './migrations/history.js';
 
-export const turnsMigrations = [Turns1798200008000, Control1798300005000, Chores1798400007000, History1798500007000];
+export const turnsMigrations = [
+  Turns1798200008000,
+  Control1798300005000,
+  Chores1798400007000,
+  History1798500007000,
+  TurnTelemetry1798700000020,
+];
 
 export { addChore, lockClaims } from './afterwards/chore.js';
 export { Chores } from './afterwards/chores.js';
@@ -19,6 +26,7 @@ export type { TurnRecord } from './history/turn-records.js';
 export { Linking } from './linking.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { BudgetWarnings } from './spending/budget-warnings.js';
+export { TurnGauges } from './turn-gauges.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
 export { TurnReader } from './turn-reader.js';
 export { type Turn, TurnStatus } from './turn.js';

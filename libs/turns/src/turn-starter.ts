@@ -3,7 +3,7 @@ import { v7 as newId } from 'uuid';
 import { TURNS_AT_ONCE } from '#libs/billing';
 import type { Bot } from '#libs/bots';
 import { MAX_MESSAGE_CHARACTERS, showCard, type Trigger, TurnPort } from '#libs/conversations';
-import { CONFIG, type Config } from '#libs/foundation';
+import { CONFIG, type Config, currentTraceparent } from '#libs/foundation';
 import { retract } from '#libs/memory';
 import { currentSession } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
@@ -11,6 +11,9 @@ import { panelCard, Viewer } from '#libs/turn-view';
 import { rateTurn } from './control/feedback.js';
 import { withdrawChoices } from './control/questions.js';
 import { TurnQueue } from './turn-queue.js';
+
+/** A turn remembers the traces of this many of its triggers. */
+const MOST_TRACES = 32;
 
 @Injectable()
 export class TurnStarter extends TurnPort {
@@ -34,16 +37,17 @@ export class TurnStarter extends TurnPort {
       currentSession(tx, conversationId),
       terms.isAddressed && withdrawChoices(tx, conversationId, authorKey),
     ]);
+    const traceparent = currentTraceparent();
     const [turn] = await tx.rows<{ id: string }>(
       `with joined as (
-         update turn set request_length = request_length + $5,
+         update turn set request_length = request_length + $5, trace_parents = (trace_parents || $11::text[])[:${MOST_TRACES}],
            terms = $6::jsonb || jsonb_build_object('isAddressed', (terms->'isAddressed')::boolean or $10)
          where status = 'queued' and not is_stopped and session_id = $9 and request_length + $5 <= ${MAX_MESSAGE_CHARACTERS} and id = (
            select id from turn where conversation_id = $2 and author_key = $4 and ended_at is null order by position desc limit 1
          ) returning id
        ), made as (
-         insert into turn (id, conversation_id, requester_id, author_key, request_length, terms, bot_id, revision, session_id)
-         select $1, $2, $3, $4, $5, $6, $7, $8, $9 where not exists (select from joined) returning id
+         insert into turn (id, conversation_id, requester_id, author_key, request_length, terms, bot_id, revision, session_id, trace_parents)
+         select $1, $2, $3, $4, $5, $6, $7, $8, $9, $11 where not exists (select from joined) returning id
        ) select id from joined union all select id from made`,
       [
         newId(),
@@ -56,6 +60,7 @@ export class TurnStarter extends TurnPort {
         bot.revision,
         session.id,
         terms.isAddressed,
+        traceparent ? [traceparent] : [],
       ],
     );
     if (!turn) throw new Error('A trigger got no turn.');

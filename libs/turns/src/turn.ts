@@ -86,11 +86,15 @@ export interface Turn {
   work: TurnWork | null;
   /** What the agent has asked with `ask_choice`. */
   choice: ChoiceGroup[] | null;
+  createdAt: Date;
+  /** Of those of its triggers that were traced. */
+  traceParents: string[];
 }
 
 export const TURN_COLUMNS = `id, conversation_id as "conversationId", requester_id as "requesterId", bot_id as "botId", revision,
   session_id as "sessionId", base_commit as "baseCommit", status, fence, attempts, has_acted as "hasActed",
-  has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey"`;
+  has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey",
+  created_at as "createdAt", trace_parents as "traceParents"`;
 
 /** Notified when someone asks for the turn to stop. */
 export const stopTopic = (turnId: string): string => `stop ${turnId}`;

@@ -29,6 +29,7 @@ import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
 import { Reaches } from './running/reach.js';
 import { TurnRunner } from './running/turn-runner.js';
+import { TurnTelemetry } from './running/turn-telemetry.js';
 import { BudgetWarnings } from './spending/budget-warnings.js';
 import { StorageKeeper } from './storage/storage-keeper.js';
 import { StorageWatch } from './storage/storage-watch.js';
@@ -84,6 +85,7 @@ export class TurnsModule {}
     StorageWatch,
     TraceEraser,
     TurnRunner,
+    TurnTelemetry,
     {
       provide: Sandboxes,
       inject: [CONFIG],

@@ -15,6 +15,13 @@ export interface StartOptions {
 /** A terminal sends one Ctrl-C to every process in the foreground, and each launcher passes its own on. */
 const ECHO_MS = 1000;
 
+/** Both serve metrics on one machine, so the worker takes the port after the API's. The apps report one that is no port. */
+function forWorker(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const port = Number(env.WORKMATE_METRICS_PORT);
+  if (port === 65535) throw new Error('WORKMATE_METRICS_PORT must be below 65535, as the worker takes the next port.');
+  return port > 0 ? { ...env, WORKMATE_METRICS_PORT: String(port + 1) } : env;
+}
+
 /** Supervises an installation on one machine. It loads none of the libraries itself, and so stays small. */
 export async function start(options: StartOptions): Promise<void> {
   const stopping = new AbortController();
@@ -52,7 +59,7 @@ export async function start(options: StartOptions): Promise<void> {
       ...(await runPreparation({ ...settings, DATABASE_URL: maintenanceUrl }, stopping.signal)),
     };
 
-    const [api, worker] = [Service.app('api', env, data.log), Service.app('worker', env, data.log)];
+    const [api, worker] = [Service.app('api', env, data.log), Service.app('worker', forWorker(env), data.log)];
     services.push(api, worker);
     const [url = ''] = await Promise.all([api.start(), worker.start()]);
     // If the API has to be started again, it must come back at the same address.

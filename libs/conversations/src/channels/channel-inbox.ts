@@ -19,6 +19,7 @@ import { TurnPort } from '../turn-port.js';
 import { markGap } from './channel.js';
 import { Channels } from './channels.js';
 import { correctMessage } from './corrections.js';
+import { EventTelemetry } from './event-telemetry.js';
 import { Gestures } from './gestures.js';
 import { type OpenChannel, OpenChannels, settingsOf } from './open-channels.js';
 import { patiently, PlatformError } from './platform-error.js';
@@ -51,6 +52,7 @@ export class ChannelInbox {
     private readonly outbox: Outbox,
     private readonly gestures: Gestures,
     private readonly privacy: Privacy,
+    private readonly telemetry: EventTelemetry,
   ) {}
 
   /** Resolves with the body to answer with. */
@@ -66,7 +68,8 @@ export class ChannelInbox {
 
   /** Platforms deliver again only a few times, so a message that could not be stored is also looked for in the history. */
   async takeLive(channel: OpenChannel, event: ChatEvent): Promise<string | undefined> {
-    if (event.type === 'click') return this.gestures.click(channel, event.click);
+    if (event.type === 'click')
+      return this.telemetry.during(channel, event, () => this.gestures.click(channel, event.click));
     try {
       await this.take(channel, event);
       return undefined;
@@ -77,7 +80,11 @@ export class ChannelInbox {
     }
   }
 
-  async take(channel: OpenChannel, event: ChatEvent): Promise<void> {
+  take(channel: OpenChannel, event: ChatEvent): Promise<void> {
+    return this.telemetry.during(channel, event, () => this.dispatch(channel, event));
+  }
+
+  private async dispatch(channel: OpenChannel, event: ChatEvent): Promise<void> {
     const { tenantId, id } = channel;
     switch (event.type) {
       case 'message':

@@ -40,6 +40,7 @@ export function selectChannels(tx: TenantTx, condition: string, values: unknown[
   );
 }
 
+/** The SQL function `channels_in_health` has to say the same. */
 export function healthOf({ transport, problems, isConnected, connectionProblem }: Channel): Health {
   const isFatal = problems.some((problem) => problem.isFatal);
   if (isFatal) return { status: 'down', problems };

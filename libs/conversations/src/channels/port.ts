@@ -223,6 +223,7 @@ export interface Origin extends Place {
 }
 
 export abstract class Platforms {
+  abstract readonly names: string[];
   abstract readonly linkTo: (origin: Origin) => string | undefined;
   /** Throws a Refusal that names what is missing or malformed. */
   abstract parse(credentials: object): Credentials;

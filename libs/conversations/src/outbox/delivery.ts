@@ -1,5 +1,5 @@
 import { v7 as newId } from 'uuid';
-import { storableText } from '#libs/foundation';
+import { currentTraceparent, storableText } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import type { Card } from '#libs/turn-view';
 import type { Layout, OutgoingFile, Problem, Target } from '../channels/port.js';
@@ -30,6 +30,7 @@ export interface Delivery extends Occasion, Target {
   id: string;
   replyTo: string | null;
   channelId: string;
+  platform: string;
   conversationId: string;
   kind: Parcel['kind'];
   text: string | null;
@@ -47,6 +48,7 @@ export interface Delivery extends Occasion, Target {
   problem: Problem | null;
   status: 'pending' | 'sent' | 'refused' | 'failed';
   queuedAt: Date;
+  traceParent: string | null;
 }
 
 /** Queues a message for a conversation's platform, if it has one. The built-in channel's callers fetch their answers. */
@@ -63,9 +65,9 @@ export async function addDelivery(
       : [storableText(parcel.text), null, parcel.fileName, parcel.cardId];
   await tx.rows(
     `insert into delivery (id, channel_id, chat, conversation_id, turn_id, reply_to, language, kind, text, attachment_id,
-       file_name, card_id)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-    [newId(), channelId, chat, id, turnId, replyTo, language, parcel.kind, ...what],
+       file_name, card_id, trace_parent)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
+    [newId(), channelId, chat, id, turnId, replyTo, language, parcel.kind, ...what, currentTraceparent()],
   );
 }
 
@@ -93,7 +95,7 @@ export function claimDeliveries(
        failures, free.doubt_since as "doubtSince", possibly_doubled as "possiblyDoubled", problem, status, queued_at as "queuedAt",
        (select json_build_object('id', id, 'name', name, 'imageType', image_type) from attachment where id = attachment_id) as file,
        (select json_build_object('id', id, 'content', content, 'version', version) from card where id = card_id) as card,
-       file_name as "fileName"`,
+       file_name as "fileName", trace_parent as "traceParent", (select platform from channel where id = d.channel_id)`,
     [leaseMs, limit, except.deliveries, except.channels],
   );
 }

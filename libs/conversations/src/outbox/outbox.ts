@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable, Logger } from '@nestjs/common';
+import type { Span } from '@opentelemetry/api';
 import pLimit from 'p-limit';
-import { CONFIG, type Config } from '#libs/foundation';
+import { CONFIG, type Config, errorTypeOf, markFailed, untraced } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
 import { AttachmentStore } from '../attachments.js';
 import { OpenChannels } from '../channels/open-channels.js';
 import { PlatformError } from '../channels/platform-error.js';
 import { CardEditor } from './card-editor.js';
 import { Courier, Superseded } from './courier.js';
+import { DeliveryTelemetry } from './delivery-telemetry.js';
 import { claimDeliveries, type Delivery } from './delivery.js';
 
 /** In one process. Each may hold a file in memory. */
@@ -33,12 +35,14 @@ export class Outbox implements BeforeApplicationShutdown {
     private readonly channels: OpenChannels,
     private readonly store: AttachmentStore,
     private readonly editor: CardEditor,
+    private readonly telemetry: DeliveryTelemetry,
   ) {}
 
   /** Nobody waits for it, and it cannot fail its caller. */
   wake(tenantId: string): void {
     if (this.stopping.signal.aborted) return;
-    for (const work of [this.drain(tenantId), this.editor.editDue(tenantId, () => this.wake(tenantId))]) {
+    const works = untraced(() => [this.drain(tenantId), this.editor.editDue(tenantId, () => this.wake(tenantId))]);
+    for (const work of works) {
       const done = work
         .catch((err: unknown) => this.logger.warn({ err, tenantId }, 'the outbox could not be read'))
         .finally(() => this.running.delete(done));
@@ -62,7 +66,11 @@ export class Outbox implements BeforeApplicationShutdown {
   private async drain(tenantId: string): Promise<void> {
     const deliveries = await this.oneAtATime(() => this.claim(tenantId));
     if (deliveries.length === AT_ONCE.channel) this.wake(tenantId);
-    await Promise.all(deliveries.map((delivery) => this.send(tenantId, delivery)));
+    await Promise.all(
+      deliveries.map((delivery) =>
+        this.telemetry.during(tenantId, delivery, (span) => this.send(tenantId, delivery, span)),
+      ),
+    );
   }
 
   /** A channel that hangs fills only its own share. */
@@ -80,7 +88,7 @@ export class Outbox implements BeforeApplicationShutdown {
     return deliveries;
   }
 
-  private async send(tenantId: string, delivery: Delivery): Promise<void> {
+  private async send(tenantId: string, delivery: Delivery, span: Span): Promise<void> {
     const scope = { tenantId, deliveryId: delivery.id, channelId: delivery.channelId };
     const courier = new Courier(delivery, tenantId, this.config.turns.leaseMs, this.db, this.store);
     try {
@@ -95,6 +103,7 @@ export class Outbox implements BeforeApplicationShutdown {
           });
       if (pauseMs <= SHORT_PAUSE_MS) void sleep(pauseMs + 5, undefined, { ref: false }).then(() => this.wake(tenantId));
     } catch (err) {
+      markFailed(span, errorTypeOf(err));
       this.logger.warn({ ...scope, err }, 'a delivery was cut off, and will be taken up again');
     } finally {
       courier.dispose();

@@ -1,5 +1,6 @@
 import { Logger } from '@nestjs/common';
-import { CodedError, Refusal } from '#libs/foundation';
+import { SpanKind } from '@opentelemetry/api';
+import { CodedError, inSpan, Refusal } from '#libs/foundation';
 import type { TenantDb } from '#libs/tenancy';
 import {
   addConnection,
@@ -59,8 +60,14 @@ export class Traffic {
   ): Promise<Result> {
     const id = await this.add(connection, 'allowed', permit);
     const ending: Ending = { outcome: 'allowed', reason: permit, sent: 0, received: 0 };
+    // The host is left to the log of connections, as an agent can put anything into a name.
+    const attributes = {
+      'workmate.connection.id': id,
+      'workmate.connection.permit': permit,
+      'workmate.integration': connection.integration,
+    };
     try {
-      return await work(ending);
+      return await inSpan('egress', { kind: SpanKind.CLIENT, attributes }, () => work(ending));
     } catch (error) {
       const refusal = unreachable(connection, error);
       if (refusal.code !== 'private_address') {

@@ -1,5 +1,5 @@
 import { v7 as newId } from 'uuid';
-import { CHANGES, storableJson } from '#libs/foundation';
+import { CHANGES, currentTraceparent, storableJson } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 
 /** So that one tenant's slow model cannot take all of a worker's places. */
@@ -17,6 +17,7 @@ export interface Chore {
   details: unknown;
   /** Also its fencing number. */
   attempts: number;
+  traceParent: string | null;
 }
 
 /** SQL over `turn`. */
@@ -43,9 +44,9 @@ export async function addChore(
   afterMs = 0,
 ): Promise<void> {
   await tx.rows(
-    `insert into chore (id, conversation_id, kind, turn_id, details, holds_turns, due_at)
-     values ($1, $2, $3, $4, $5, $3 <> 'review', now() + $6 * interval '1 millisecond')`,
-    [newId(), conversationId, kind, turnId, storableJson(details), afterMs],
+    `insert into chore (id, conversation_id, kind, turn_id, details, holds_turns, due_at, trace_parent)
+     values ($1, $2, $3, $4, $5, $3 <> 'review', now() + $6 * interval '1 millisecond', $7)`,
+    [newId(), conversationId, kind, turnId, storableJson(details), afterMs, currentTraceparent()],
   );
 }
 
@@ -77,7 +78,8 @@ export async function claimChores(tx: TenantTx, leaseMs: number, limit: number):
        )
        update chore set lease_until = now() + $1 * interval '1 millisecond', attempts = attempts + 1
        where id = any(array(select id from next))
-       returning id, conversation_id as "conversationId", kind, turn_id as "turnId", details, attempts`,
+       returning id, conversation_id as "conversationId", kind, turn_id as "turnId", details, attempts,
+         trace_parent as "traceParent"`,
       [leaseMs, limit],
     ),
   ]);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { CONFIG, type Config } from '#libs/foundation';
+import type { Span } from '@opentelemetry/api';
+import { CONFIG, type Config, errorTypeOf, inSpan, markFailed, type SpanPlan, untraced } from '#libs/foundation';
 import { KnownSecrets, TenantDb } from '#libs/tenancy';
 import { TurnQueue } from '../turn-queue.js';
 import { type Chore, claimChores, postponeChore } from './chore.js';
@@ -13,6 +14,17 @@ const AT_ONCE = 64;
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 600_000;
 const GRACE_MS = 2000;
+
+/** A trace of its own, as it may run hours after the turn that it links to. */
+function spanOf(tenantId: string, { conversationId, turnId, attempts, traceParent }: Chore): SpanPlan {
+  const attributes = {
+    'workmate.tenant.id': tenantId,
+    'workmate.conversation.id': conversationId,
+    'workmate.turn.id': turnId ?? undefined,
+    'workmate.attempt': attempts,
+  };
+  return { parent: null, links: [traceParent], attributes };
+}
 
 /** Does what follows from turns. Whoever ends a turn wakes it, and the sweep does the rest. */
 @Injectable()
@@ -34,7 +46,7 @@ export class Chores implements OnModuleDestroy {
 
   /** Nobody waits for it, and it cannot fail its caller. */
   wake(tenantId: string): void {
-    void this.start(tenantId);
+    void untraced(() => this.start(tenantId));
   }
 
   /** One tenant after another, so that each sees what places are left. */
@@ -57,19 +69,20 @@ export class Chores implements OnModuleDestroy {
       .run(tenantId, (tx) => claimChores(tx, this.config.turns.leaseMs, AT_ONCE - this.errands.size))
       .catch(warn);
     for (const chore of this.isStopping ? [] : (chores ?? [])) {
-      const done = this.run(tenantId, chore)
+      const done = inSpan(`chore ${chore.kind}`, spanOf(tenantId, chore), (span) => this.run(tenantId, chore, span))
         .catch(warn)
         .finally(() => this.running.delete(done));
       this.running.add(done);
     }
   }
 
-  private async run(tenantId: string, chore: Chore): Promise<void> {
+  private async run(tenantId: string, chore: Chore, span: Span): Promise<void> {
     const errand = new Errand(this.db, tenantId, chore, this.config.turns.leaseMs, this.secrets);
     this.errands.add(errand);
     try {
       await { review: this.reviews, renewal: this.renewals, erasure: this.eraser }[chore.kind].run(errand);
     } catch (err) {
+      markFailed(span, errorTypeOf(err));
       const { id: choreId, kind, conversationId, attempts } = chore;
       this.logger.warn({ err, tenantId, choreId, kind, conversationId }, 'a chore failed, and will be tried again');
       const pauseMs = errand.signal.aborted ? 0 : Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 4 ** (attempts - 1));

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { findQuestion, isGranted, type Question, questionTopic } from '#libs/approvals';
 import type { LogWriter } from '#libs/audit';
 import type { Outbox } from '#libs/conversations';
-import { CHANGES, type Notifications, shorten } from '#libs/foundation';
+import { CHANGES, inSpan, type Notifications, shorten } from '#libs/foundation';
 import { addNote } from '#libs/sessions';
 import type { TenantDb, TenantTx } from '#libs/tenancy';
 import { Asked } from '#libs/turn-view';
@@ -47,7 +47,11 @@ export class Asker {
       const question = await this.log.write((tx) => this.open(tx, maskedAsking(this.log.mask, asking)));
       if (question === 'granted') return question;
       this.means.outbox.wake(this.claim.tenant.id);
-      return this.watchdog.excusing(this.settlementOf(question));
+      return inSpan('wait for person', { attributes: { 'workmate.question.kind': question.kind } }, async (span) => {
+        const settled = await this.watchdog.excusing(this.settlementOf(question));
+        if (settled) span.setAttribute('workmate.question.status', settled.status);
+        return settled;
+      });
     }).catch((cause: unknown) => {
       this.watchdog.stop(new CutOff('A question could not be stored.', { cause }));
       return undefined;

@@ -3,7 +3,7 @@ import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import { BudgetExceeded } from '#libs/billing';
 import { AttachmentStore, Outbox } from '#libs/conversations';
-import { CodedError, CONFIG, type Config, Notifications, shorten, storableText } from '#libs/foundation';
+import { CodedError, CONFIG, type Config, inSpan, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { keepOutOfLogs } from '#libs/masking';
 import { History, Learning } from '#libs/memory';
@@ -30,6 +30,7 @@ import { sendFileTool } from './send-file.js';
 import { takeUpPausedWork } from './take-up-paused-work.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
+import { TurnTelemetry } from './turn-telemetry.js';
 import { Watchdog } from './watchdog.js';
 import type { Workplace } from './workplace.js';
 
@@ -73,6 +74,7 @@ export class Attempts {
     private readonly reaches: Reaches,
     private readonly storage: Storage,
     private readonly storageWatch: StorageWatch,
+    private readonly telemetry: TurnTelemetry,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -97,19 +99,22 @@ export class Attempts {
       if (!turn.hasActed && keptBytes(claim.storage) >= claim.storage.limit) throw noRoom(claim.storage);
       const { model } = footing;
       const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
-      const material = await this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal);
+      const material = await inSpan('briefing', {}, () =>
+        this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal),
+      );
       // Its question has been recalled meanwhile.
       if (!turn.hasActed && !material.trigger) return neverBegun(claim);
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
       const reach = this.reaches.open(claim, log, watchdog, asker);
-      const desk = await this.sandboxes.take({
+      const seat = {
         tenantId: tenant.id,
         conversationId: conversation.id,
         uid: conversation.uid,
         fence: turn.fence,
         concurrentTurns,
         storageLimit: claim.storage.limit,
-      });
+      };
+      const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat));
       const secretFiles = new SecretFiles();
       const tools = [
         sendFileTool({
@@ -171,7 +176,7 @@ export class Attempts {
       if (claim.approach === 'give_up') throw claim.turn.isStopped ? new Stopped() : INTERRUPTED;
       if (claim.meter instanceof BudgetExceeded) throw claim.meter;
       desk.serveGateway((connection) => gateway.accept(connection));
-      await checkout.prepare(watchdog.signal);
+      await inSpan('checkout', {}, () => checkout.prepare(watchdog.signal));
       continues = await takeUpPausedWork(place, hasOwnFiles);
       const agent = new TurnAgent(place, continues !== undefined);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());

@@ -1,5 +1,5 @@
 import { AgentClient, type Image, type SessionPlace } from '#libs/agents';
-import { CodedError, estimateTokens, sha256 } from '#libs/foundation';
+import { CodedError, estimateTokens, inSpan, sha256 } from '#libs/foundation';
 import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
 import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
 import {
@@ -16,6 +16,7 @@ import {
 import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
+import { AgentSpans } from './agent-spans.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
@@ -33,6 +34,7 @@ interface Attached {
 export class TurnAgent {
   private readonly session: TurnSession;
   private readonly updates: UpdateLog;
+  private readonly spans: AgentSpans;
   private readonly launch: Launch;
   private readonly sessionPlace: SessionPlace;
   private readonly attachmentsFolder: string;
@@ -50,6 +52,7 @@ export class TurnAgent {
     const { folder, gatewayPort } = desk.found;
     this.session = new TurnSession(place);
     this.updates = new UpdateLog(log);
+    this.spans = new AgentSpans(place);
     const origin = `http://127.0.0.1:${gatewayPort}`;
     const headers = [{ name: 'Authorization', value: `Bearer ${gateway.token}` }];
     this.sessionPlace = {
@@ -135,7 +138,10 @@ export class TurnAgent {
       }
     }
     const client = await this.start();
-    this.attached = { client, agentSessionId: await watchdog.during(client.newSession(this.sessionPlace)) };
+    this.attached = {
+      client,
+      agentSessionId: await inSpan('open session', {}, () => watchdog.during(client.newSession(this.sessionPlace))),
+    };
     const [opening] = await Promise.all([
       this.session.open(this.attached.agentSessionId, sight),
       desk.markRuntime(watchdog.signal),
@@ -143,7 +149,11 @@ export class TurnAgent {
     return this.prompt([opening, ...this.briefing, ...asked].join('\n\n'), images);
   }
 
-  async prompt(text: string, images: Image[] = []): Promise<string> {
+  prompt(text: string, images: Image[] = []): Promise<string> {
+    return this.spans.prompting(text, () => this.untilAnswered(text, images));
+  }
+
+  private async untilAnswered(text: string, images: Image[]): Promise<string> {
     if (!this.attached) throw new Error('There is no agent to prompt.');
     const { client, agentSessionId } = this.attached;
     const { log, gateway, watchdog } = this.place;
@@ -189,7 +199,9 @@ export class TurnAgent {
     }
     const client = await this.start();
     try {
-      await watchdog.during(client.resume(agentSessionId, this.sessionPlace, runtime.modelOption?.(model.id)));
+      await inSpan('resume session', {}, () =>
+        watchdog.during(client.resume(agentSessionId, this.sessionPlace, runtime.modelOption?.(model.id))),
+      );
     } catch (error) {
       if (watchdog.signal.aborted || !(error instanceof CodedError)) throw error;
       await this.session.replace('resume_failed');
@@ -205,7 +217,7 @@ export class TurnAgent {
     await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
     const client = this.connect(this.launch);
     this.briefing = this.place.reach.briefing;
-    const version = await watchdog.during(client.initialize());
+    const version = await inSpan('start agent', {}, () => watchdog.during(client.initialize()));
     log.add({ type: 'agent_started', data: { runtime: runtime.name, version: version ?? null } });
     return client;
   }
@@ -222,19 +234,24 @@ export class TurnAgent {
           if (retries !== gateway.models.retries) this.narration.startOver();
           retries = gateway.models.retries;
           this.narration.add(update);
-          this.updates.add(update);
+          this.spans.within(() => {
+            this.updates.add(update);
+            this.spans.note(update);
+          });
           requests.note(update);
         },
         mayUse: (toolCall) => {
           watchdog.heard(JSON.stringify(toolCall).length);
-          return requests.mayUse(toolCall);
+          return this.spans.within(() => requests.mayUse(toolCall));
         },
         pick: (elicitation) => {
           watchdog.heard(JSON.stringify(elicitation).length);
-          return requests.pick(elicitation);
+          return this.spans.within(() => requests.pick(elicitation));
         },
         onExit: ({ stderr, ...how }) =>
-          log.add({ type: 'agent_exited', data: { code: how.code }, payload: { ...how, stderr } }),
+          this.spans.within(() =>
+            log.add({ type: 'agent_exited', data: { code: how.code }, payload: { ...how, stderr } }),
+          ),
       },
       watchdog.signal,
     );

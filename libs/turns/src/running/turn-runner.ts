@@ -1,7 +1,8 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
+import type { Span } from '@opentelemetry/api';
 import { LogWriter } from '#libs/audit';
 import { Outbox } from '#libs/conversations';
-import { CONFIG, type Config, Notifications } from '#libs/foundation';
+import { CONFIG, type Config, errorTypeOf, inSpan, markFailed, Notifications } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
 import { Chores } from '../afterwards/chores.js';
 import { TurnQueue } from '../turn-queue.js';
@@ -11,6 +12,7 @@ import { type Claim, Claims } from './claim.js';
 import { finish } from './finish.js';
 import { CutOff, Lease } from './lease.js';
 import { LivePanel } from './live-panel.js';
+import { TurnTelemetry } from './turn-telemetry.js';
 
 @Injectable()
 export class TurnRunner {
@@ -25,6 +27,7 @@ export class TurnRunner {
     private readonly notifications: Notifications,
     private readonly outbox: Outbox,
     private readonly chores: Chores,
+    private readonly telemetry: TurnTelemetry,
   ) {}
 
   /** Runs the tenant's next turn to its outcome, if one is ready. */
@@ -32,7 +35,7 @@ export class TurnRunner {
     const next = await this.claims.next(tenantId);
     if (!next) return;
     if (next.more) this.queue.wake(tenantId);
-    if (await this.run(next.claim)) this.queue.wake(tenantId);
+    if (await this.telemetry.during(next.claim, (span) => this.run(next.claim, span))) this.queue.wake(tenantId);
   }
 
   /** For a worker that is stopping. Turns that are working still finish. */
@@ -41,7 +44,7 @@ export class TurnRunner {
   }
 
   /** Resolves with whether the tenant has more to do. */
-  private async run(claim: Claim): Promise<boolean> {
+  private async run(claim: Claim, span: Span): Promise<boolean> {
     const { turn, tenant, approach } = claim;
     const scope = { tenantId: tenant.id, conversationId: turn.conversationId, turnId: turn.id };
     const lease = new Lease(this.db, tenant.id, turn, this.config.turns.leaseMs);
@@ -53,17 +56,15 @@ export class TurnRunner {
       await panel.open();
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
-      const { status, othersWait } = await finish(
-        claim,
-        turn.ending ?? (await this.attempts.run(claim, log, lease, panel)),
-        log,
-        panel,
-      );
+      const ending = turn.ending ?? (await this.attempts.run(claim, log, lease, panel));
+      const { status, othersWait } = await inSpan('finish', {}, () => finish(claim, ending, log, panel));
+      this.telemetry.ended(claim, span, status, ending);
       if (claim.conversation.channelId) this.outbox.wake(tenant.id);
       this.chores.wake(tenant.id);
       this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
       return othersWait;
     } catch (err) {
+      markFailed(span, errorTypeOf(err));
       this.logger.warn({ ...scope, err }, 'a turn was cut off, and will be taken up again');
       // After any other error the lease is left to run out, which gives the trouble time to pass.
       if (!(err instanceof CutOff) || lease.signal.aborted) return false;
