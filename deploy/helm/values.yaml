@@ -118,7 +118,8 @@ ingress:
 # A ConfigMap whose key ca.crt holds further certificates to trust: your database's, your proxy's.
 caConfigMap: ''
 
-# Variables of docs/settings.md and docs/observability.md, for the API and the workers.
+# Variables of docs/settings.md and docs/observability.md, for the API and the workers. If you scrape the pods and also
+# set an OTLP endpoint, set OTEL_METRICS_EXPORTER to none, or every metric counts twice.
 settings:
   # Each measurement is a pod, and a tenant's claim has a size of its own.
   WORKMATE_STORAGE_SECONDS: 300

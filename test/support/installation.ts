@@ -17,7 +17,7 @@ export const sandboxes = () => (process.env.WORKMATE_TEST_SANDBOXES ?? '').split
 export function cleanEnv(): NodeJS.ProcessEnv {
   const isKept = (name: string) =>
     /^WORKMATE_(HOME|SANDBOX_BASE_IMAGE)$/.test(name) ||
-    !/^(WORKMATE_|DATABASE_URL|REDIS_URL|OPENAI_|ANTHROPIC_|DEEPSEEK_)/.test(name);
+    !/^(WORKMATE_|OTEL_|DATABASE_URL|REDIS_URL|OPENAI_|ANTHROPIC_|DEEPSEEK_)/.test(name);
   const forCluster = JSON.parse(process.env.WORKMATE_TEST_SETTINGS ?? '{}');
   return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name))), ...forCluster };
 }

@@ -34,8 +34,8 @@ function describeRequest(request: Request, response: Response, { responseTime }:
   return { method: request.method, route: routeOf(request), status: response.statusCode, ms: responseTime };
 }
 
-function secretsOf({ masterKey, operatorToken, databaseUrl, redisUrl, mail }: Config): string[] {
-  const passwords = [databaseUrl, redisUrl, mail?.url].map((url) => URL.parse(url ?? '')?.password ?? '');
+function secretsOf({ masterKey, operatorToken, databaseUrl, redisUrl, proxyUrl, mail }: Config): string[] {
+  const passwords = [databaseUrl, redisUrl, proxyUrl, mail?.url].map((url) => URL.parse(url ?? '')?.password ?? '');
   return [masterKey.toString('base64'), operatorToken, ...passwords.map((password) => unescape(password))];
 }
 
