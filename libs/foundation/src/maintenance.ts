@@ -29,15 +29,18 @@ export async function migrate(
   loginToCreate: string | undefined,
 ): Promise<void> {
   const owner = new pg.Client({ connectionString: maintenanceUrl, connectionTimeoutMillis: 10_000 });
-  await owner.connect().catch((cause: Error) => {
+  await owner.connect().catch((cause: NodeJS.ErrnoException) => {
     throw new CodedError(
       'database_unreachable',
-      `Could not sign in to the database of DATABASE_URL: ${cause.message}`,
+      `Could not sign in to the database of DATABASE_URL: ${cause.message || cause.code}`,
       { cause },
     );
   });
   try {
     await owner.query(`select pg_advisory_lock(hashtext('workmate migrations'))`);
+    // Before anything is changed, as a version that has both more and fewer must not be touched.
+    const { rowCount: isBegun } = await owner.query(`select where to_regclass('migration') is not null`);
+    if (isBegun) await notYetApplied(owner, migrations);
     await ensureRoles(owner, loginToCreate).catch((cause: Error) => {
       throw new CodedError(
         'database_roles',
@@ -46,14 +49,14 @@ export async function migrate(
         { cause },
       );
     });
-    await migrateTables(maintenanceUrl, migrations);
     // BullMQ makes a sequence for each queue as it runs.
     await owner.query(`create schema if not exists bullmq;
       grant usage, create on schema bullmq to workmate_app;
       alter default privileges in schema bullmq grant all on tables to workmate_app;
       alter default privileges in schema bullmq grant all on sequences to workmate_app`);
     await migrateQueue(owner);
-    // Last, as replicas that are waiting start when they can read it.
+    // Last, as replicas that are waiting start when they find the last migration.
+    await migrateTables(maintenanceUrl, migrations);
     await owner.query('grant select on migration to workmate_app');
   } finally {
     await owner.end();
@@ -89,9 +92,6 @@ async function migrateTables(url: string, migrations: Migration[]): Promise<void
   });
   await source.initialize();
   try {
-    // Before any is run, as a version that has both more and fewer must not be touched.
-    await source.showMigrations();
-    notYetApplied(migrations, await source.query('select name from migration'));
     await source.runMigrations({ transaction: 'each' });
   } finally {
     await source.destroy();
@@ -101,15 +101,17 @@ async function migrateTables(url: string, migrations: Migration[]): Promise<void
 /** The names of those that the database lacks. Any of Workmate's logins can ask. */
 export async function missingMigrations(url: string, migrations: Migration[]): Promise<string[]> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  await client.connect();
+  // The query fails with it too, and a replica that is waiting tries again.
+  await client.on('error', () => undefined).connect();
   try {
-    return notYetApplied(migrations, (await client.query<{ name: string }>('select name from migration')).rows);
+    return await notYetApplied(client, migrations);
   } finally {
     await client.end();
   }
 }
 
-function notYetApplied(migrations: Migration[], rows: { name: string }[]): string[] {
+async function notYetApplied(client: pg.Client, migrations: Migration[]): Promise<string[]> {
+  const { rows } = await client.query<{ name: string }>('select name from migration');
   const [known, applied] = [new Set(migrations.map(({ name }) => name)), new Set(rows.map(({ name }) => name))];
   const [unknown] = applied.difference(known);
   if (!unknown) return [...known.difference(applied)];
