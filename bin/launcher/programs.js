@@ -61,11 +61,10 @@ export function stateFolder() {
  * @returns {string} the folder that holds it
  */
 export function ensureProgram(program) {
-  const prefix = join(stateFolder(), 'tools', program.conda?.replace('=', '-') ?? program.command);
-  const folder = find(program, prefix) ?? (fetchProgram(program, prefix) ? find(program, prefix) : undefined);
+  const folder = findProgram(program) ?? (fetchProgram(program, prefixOf(program)) ? findProgram(program) : undefined);
   if (!folder) {
     // Where the system's own is too old, its package manager has nothing better.
-    const isTooOld = foldersWith(program.command, pathFolders()).length > 0;
+    const isTooOld = isOnPath(program.command);
     const command =
       program.debian && !isTooOld
         ? `sudo apt-get install ${program.debian}`
@@ -75,8 +74,28 @@ export function ensureProgram(program) {
       `Workmate needs ${wanted}, and could not fetch it${isTooOld ? ' (the one on the PATH will not do)' : ''}. Run: ${command}`,
     );
   }
-  if (foldersWith(program.command, pathFolders())[0] !== folder) putFirstOnPath(folder);
   return folder;
+}
+
+/**
+ * The same, but it fetches nothing.
+ * @param {Program} program
+ * @returns {string | undefined}
+ */
+export function findProgram(program) {
+  const folder = find(program, prefixOf(program));
+  if (folder && foldersWith(program.command, pathFolders())[0] !== folder) putFirstOnPath(folder);
+  return folder;
+}
+
+/** @param {string} command */
+export function isOnPath(command) {
+  return foldersWith(command, pathFolders()).length > 0;
+}
+
+/** @param {Program} program */
+function prefixOf(program) {
+  return join(stateFolder(), 'tools', program.conda?.replace('=', '-') ?? program.command);
 }
 
 /** @param {string} folder */
@@ -129,15 +148,14 @@ function find({ command, minimum, major, versionsIn }, prefix) {
  * @param {string} prefix
  */
 function fetchProgram(program, prefix) {
-  const has = (/** @type {string} */ command) => foldersWith(command, pathFolders()).length > 0;
-  const conda = ['micromamba', 'mamba', 'conda'].find(has);
+  const conda = ['micromamba', 'mamba', 'conda'].find(isOnPath);
   if (conda && program.conda) {
     console.error(`Fetching ${program.title} from conda-forge into ${prefix}`);
     mkdirSync(dirname(prefix), { recursive: true });
     if (succeeds(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', program.conda]))
       return true;
   }
-  if (!isRoot || !program.debian || !has('apt-get')) return false;
+  if (!isRoot || !program.debian || !isOnPath('apt-get')) return false;
   console.error(`Installing ${program.title} with apt-get`);
   return (
     succeeds('apt-get', ['update']) && succeeds('apt-get', ['install', '-y', '--no-install-recommends', program.debian])

@@ -1,5 +1,8 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import type { BackupOptions } from './backup/backup.js';
+import type { RestoreOptions } from './backup/restore.js';
 import { chat } from './chat/chat.js';
+import type { DoctorOptions } from './doctor/doctor.js';
 import { exportCompany } from './export.js';
 import { login } from './login.js';
 import { start } from './start/start.js';
@@ -18,6 +21,15 @@ function sandbox(value: string): string {
   return name;
 }
 
+function count(value: string): number {
+  if (!/^0*[1-9]\d{0,5}$/.test(value.trim())) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  return Number(value);
+}
+
+function dataOption(): Option {
+  return new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA');
+}
+
 const program = new Command('workmate')
   .description("AI colleagues for a company's chat")
   .showHelpAfterError('(--help shows how to use it)');
@@ -25,7 +37,7 @@ const program = new Command('workmate')
 program
   .command('start')
   .description('start the database, the API and a worker')
-  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .addOption(dataOption())
   .addOption(
     new Option('--port <n>', 'the port of the API, 7420 by default; 0 takes a free one')
       .env('WORKMATE_PORT')
@@ -79,7 +91,7 @@ program
   .command('reset-password')
   .description('on the server: print a link that sets a new password, for when no mail is set up')
   .argument('<email>', 'the address that the person signs in with')
-  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .addOption(dataOption())
   .addOption(
     new Option('--url <address>', "Workmate's address").env('WORKMATE_PUBLIC_URL').default('http://127.0.0.1:7420'),
   )
@@ -90,9 +102,42 @@ program
 program
   .command('rotate-key')
   .description('on the server, with Workmate stopped: replace the master key')
-  .addOption(new Option('--data <dir>', 'the folder for everything that is stored').env('WORKMATE_DATA'))
+  .addOption(dataOption())
   .action(async (options: { data?: string }) => {
     await (await import('./rotate-key.js')).rotateKey(options);
+  });
+
+program
+  .command('backup')
+  .description('on the server, running or not: save the database and the repositories of all companies')
+  .argument('<file>', 'where to save it; in a folder it gets a dated name, and - is standard output')
+  .addOption(dataOption())
+  .option('--keep <n>', 'in a folder, remove all but the newest n backups afterwards', count)
+  .option('--include-key', 'put the master key into the file, so that whoever has the file has every secret')
+  .action(async (file: string, options: BackupOptions) => {
+    await (await import('./backup/backup.js')).backup(file, options);
+  });
+
+program
+  .command('restore')
+  .description('on the server, with Workmate stopped: fill an empty installation from a backup')
+  .argument('<file>', 'the backup; of a folder its newest, and - is standard input')
+  .addOption(dataOption())
+  .option('--key-file <file>', 'your copy of secrets.json, or a file with the master key alone')
+  .option('--catch-up', 'answer what was asked in the chats since; for a move, where Workmate has not run meanwhile')
+  .action(async (file: string, options: RestoreOptions) => {
+    await (await import('./backup/restore.js')).restore(file, options);
+  });
+
+program
+  .command('doctor')
+  .description('on the server: check the installation and say what to do; exits with 1 on a failure')
+  .addOption(dataOption())
+  .addOption(new Option('--sandbox <kind>', 'as given to "start"').env('WORKMATE_SANDBOX').argParser(sandbox))
+  .option('--skip <checks>', 'checks to leave out, with commas between them')
+  .option('--json', 'print the findings as JSON')
+  .action(async (options: DoctorOptions) => {
+    if (!(await (await import('./doctor/doctor.js')).doctor(options))) process.exitCode = 1;
   });
 
 const audit = program.command('audit').description("your company's audit trail");

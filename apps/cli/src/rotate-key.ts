@@ -1,16 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { rotateMasterKey } from '#libs/custody';
 import { migrate } from '#libs/foundation';
+import { keyOf } from './key-text.js';
 import { type DataFolder, openUsedDataFolder, saveSecrets } from './start/data-folder.js';
 import { MIGRATIONS } from './start/migrations.js';
 import { startPostgres } from './start/postgres.js';
 import type { Service } from './start/service.js';
-
-function keyOf(text: string, source: string): Buffer<ArrayBuffer> {
-  if (!/^[A-Za-z\d+/]{43}=$/.test(text))
-    throw new Error(`${source} must be 32 bytes in base64, as \`openssl rand -base64 32\` prints.`);
-  return Buffer.from(text, 'base64');
-}
 
 /** A key that lives in a variable is the operator's to keep, so Workmate neither makes nor stores its successor. */
 function nextKeyOf({ secrets }: DataFolder, isInVariable: boolean): string {

@@ -2,6 +2,7 @@ import pg from 'pg';
 import { CodedError, type Config, servingUrl } from '#libs/foundation';
 import { offerKeyContext } from '#libs/models';
 import { InstallationSecrets, TenantSecrets } from '#libs/tenancy';
+import { connectedApps, MIGRATIONS_LOCK } from './database.js';
 
 export interface Keys {
   from: Config['masterKey'];
@@ -20,7 +21,7 @@ export async function rotateMasterKey(
   const owner = new pg.Client({ connectionString: maintenanceUrl, connectionTimeoutMillis: 10_000 });
   await owner.connect();
   try {
-    await owner.query(`begin; select pg_advisory_xact_lock(hashtext('workmate migrations'))`);
+    await owner.query(`begin; select pg_advisory_xact_lock(${MIGRATIONS_LOCK})`);
     await refuseRunningApps(owner);
     const counts = { tenants: await resealTenants(owner, keys), providers: await resealProviders(owner, keys) };
     await renameServingLogin(owner, maintenanceUrl, keys);
@@ -34,10 +35,7 @@ export async function rotateMasterKey(
 
 /** One on another machine would go on sealing under the old key. */
 async function refuseRunningApps(owner: pg.Client): Promise<void> {
-  const { rowCount } = await owner.query(
-    `select from pg_stat_activity where datname = current_database() and application_name like 'workmate-%'`,
-  );
-  if (rowCount)
+  if ((await connectedApps(owner)).length > 0)
     throw new CodedError(
       'still_running',
       'An API or a worker is still connected to the database. Stop them all first.',

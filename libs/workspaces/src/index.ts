@@ -14,6 +14,7 @@ export { Intake } from './intake.js';
 export { isProtected } from './paths.js';
 export type { Authorship, FileContent } from './repository.js';
 export type { Scrubbed } from './scrubbing.js';
+export { namesIn, StoredWorkspace, workspacesFolder } from './stored-workspace.js';
 export type { WorkspaceRepository } from './workspace-repository.js';
 export { Workspace } from './workspace.entity.js';
 export { findWorkspace, Workspaces } from './workspaces.js';

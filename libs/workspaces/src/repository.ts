@@ -62,6 +62,11 @@ export class Repository {
     });
   }
 
+  /** Throws unless the commit is there with all its files. Its history is not looked at. */
+  async requireWhole(commit: string): Promise<void> {
+    await this.git.line(['rev-list', '--objects', '--no-walk', '--quiet', commit, '--']);
+  }
+
   async changes(from: string, to: string): Promise<Change[]> {
     const fields = await this.git.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]);
     return fields.flatMap((field, index) => {

@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { notFound, type Page, pageOf, type PageRequest, Refusal, sha256 } from '#libs/foundation';
 import { rawPath, readablePath } from './git.js';
 import { APPROVED_PATHS, checkedPath } from './paths.js';
-import { type Authorship, type Change, Repository } from './repository.js';
+import { ACT_TRAILER, type Authorship, type Change, Repository } from './repository.js';
 
 /** For what is pushed or imported. A few small trees that repeat each other can stand for billions of files. */
 export const MOST_PATHS = 200_000;
@@ -44,6 +44,13 @@ export class WorkspaceRepository extends Repository {
   async main(): Promise<string> {
     const loose = await readFile(join(this.git.folder, MAIN), 'utf8').catch(() => undefined);
     return loose?.trim() ?? this.git.line(['rev-parse', '--verify', MAIN]);
+  }
+
+  /** What has moved `main` from one commit to a later one, oldest first. */
+  async actsBetween(from: string, to: string): Promise<{ parent: string; act: string }[]> {
+    const format = `--format=%P%x09%(trailers:key=${ACT_TRAILER},valueonly,separator=%x20)`;
+    const commits = await this.git.fields(['log', '-z', '--first-parent', '--reverse', format, `${from}..${to}`]);
+    return commits.map((line) => ({ parent: line.slice(0, 40), act: line.slice(line.indexOf('\t') + 1) }));
   }
 
   /** Compare-and-swap: false if `main` is no longer at `from`. */

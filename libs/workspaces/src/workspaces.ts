@@ -1,16 +1,16 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { record } from '#libs/audit';
 import { CONFIG, type Config, isUniqueViolation, notFound, Outbound, packageFile, slugTaken } from '#libs/foundation';
 import { bytesOnDisk } from '#libs/storage';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { ConversationRepository } from './conversation-repository.js';
+import type { ConversationRepository } from './conversation-repository.js';
 import { importInto, type Origin } from './importing.js';
 import { Intake } from './intake.js';
 import { packWorkspace } from './packing.js';
-import { WorkspaceRepository } from './workspace-repository.js';
+import { StoredWorkspace, workspacesFolder } from './stored-workspace.js';
+import type { WorkspaceRepository } from './workspace-repository.js';
 import { Workspace } from './workspace.entity.js';
 
 export async function findWorkspace(tx: TenantTx, slug: string): Promise<Workspace> {
@@ -67,31 +67,30 @@ export class Workspaces {
       });
       return { id, slug };
     } catch (error) {
-      await rm(this.folderOf(tenantId, id), { recursive: true, force: true, maxRetries: 3 });
+      await rm(this.stored(tenantId, id).folder, { recursive: true, force: true, maxRetries: 3 });
       throw isUniqueViolation(error) ? slugTaken('workspace', slug) : error;
     }
   }
 
   repository(tenantId: string, workspaceId: string): WorkspaceRepository {
-    return new WorkspaceRepository(join(this.folderOf(tenantId, workspaceId), 'main.git'));
+    return this.stored(tenantId, workspaceId).repository;
   }
 
   conversationRepository(tenantId: string, workspaceId: string, conversationId: string): ConversationRepository {
-    const folder = join(this.folderOf(tenantId, workspaceId), 'conversations', `${conversationId}.git`);
-    return new ConversationRepository(folder, this.repository(tenantId, workspaceId));
+    return this.stored(tenantId, workspaceId).repositoryOf(conversationId);
   }
 
   /** Of all the tenant's repositories, the conversations' own included. */
   bytesOf(tenantId: string): Promise<number> {
-    return bytesOnDisk(this.folderOf(tenantId));
+    return bytesOnDisk(workspacesFolder(this.config.dataFolder, tenantId));
   }
 
   async pack(tenantId: string): Promise<void> {
     for (const { id } of await this.db.run(tenantId, (tx) => tx.manager.find(Workspace)))
-      await packWorkspace(this.folderOf(tenantId, id));
+      await packWorkspace(this.stored(tenantId, id).folder);
   }
 
-  private folderOf(tenantId: string, workspaceId = ''): string {
-    return join(this.config.dataFolder, 'tenants', tenantId, 'workspaces', workspaceId);
+  private stored(tenantId: string, workspaceId: string): StoredWorkspace {
+    return new StoredWorkspace(this.config.dataFolder, tenantId, workspaceId);
   }
 }

@@ -1,4 +1,5 @@
-import { MasterKey, servingUrl } from '#libs/foundation';
+import { servingUrl } from '#libs/foundation';
+import { keyOf } from '../key-text.js';
 
 export function databaseUrlIn(variable: string): string {
   const url = process.env[variable]?.trim() ?? '';
@@ -7,7 +8,5 @@ export function databaseUrlIn(variable: string): string {
 }
 
 export function servingUrlFor(address: string): string {
-  const { data: key, error } = MasterKey.safeParse(process.env.WORKMATE_MASTER_KEY?.trim() ?? '');
-  if (error) throw new Error(`WORKMATE_MASTER_KEY ${error.issues.at(-1)?.message}.`);
-  return servingUrl(address, Buffer.from(key, 'base64'));
+  return servingUrl(address, keyOf(process.env.WORKMATE_MASTER_KEY, 'WORKMATE_MASTER_KEY'));
 }

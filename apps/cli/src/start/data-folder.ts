@@ -37,7 +37,7 @@ export interface DataFolder {
 }
 
 /** npm runs a script in the package's folder, and says where its user was. */
-const pathOf = (chosen: string | undefined): string =>
+export const pathOf = (chosen: string | undefined): string =>
   chosen ? resolve(process.env.INIT_CWD ?? '', chosen) : join(stateFolder(), 'data');
 
 /** For a command that runs beside the server. */
@@ -49,6 +49,12 @@ export function masterKeyOf(chosen: string | undefined): Buffer<ArrayBuffer> {
       `There is no ${file}. Name the folder that Workmate runs on with --data, or set WORKMATE_MASTER_KEY.`,
     );
   return Buffer.from(given || readOrMakeSecrets(file, true).masterKey, 'base64');
+}
+
+/** Undefined for a folder that has none, as in a container. */
+export function storedSecrets(folder: string): DataFolder['secrets'] | undefined {
+  const file = join(folder, 'secrets.json');
+  return existsSync(file) ? readOrMakeSecrets(file, true) : undefined;
 }
 
 /** For a command that takes the server's place, and must not begin a new installation under a mistyped name. */
@@ -73,7 +79,8 @@ export async function openDataFolder(chosen: string | undefined): Promise<DataFo
   if (!chosen) mkdirSync(stateFolder(), { recursive: true });
   mkdirSync(wanted, { recursive: true, mode: 0o700 });
   const path = realpathSync(wanted);
-  await lock(path);
+  if (!(await tryLock(path)))
+    throw new Error(`Workmate is already running on ${path}. Stop it, or choose another folder with --data.`);
   mkdirSync(join(path, 'tenants'), { recursive: true, mode: 0o700 });
 
   const secretsFile = join(path, 'secrets.json');
@@ -95,14 +102,13 @@ export async function openDataFolder(chosen: string | undefined): Promise<DataFo
 }
 
 /** An abstract socket's name is free again the moment its process ends, however it ends. */
-async function lock(path: string): Promise<void> {
+export function tryLock(path: string): Promise<boolean> {
   const { dev, ino } = statSync(path, { bigint: true });
   const holder = createServer((socket) => socket.destroy()).unref();
-  await once(holder.listen(`\0workmate-data-${dev}-${ino}`), 'listening').catch((cause: unknown) => {
-    throw new Error(`Workmate is already running on ${path}. Stop it, or choose another folder with --data.`, {
-      cause,
-    });
-  });
+  return once(holder.listen(`\0workmate-data-${dev}-${ino}`), 'listening').then(
+    () => true,
+    () => false,
+  );
 }
 
 function readOrMakeSecrets(file: string, hasDatabase: boolean): z.infer<typeof Secrets> {
@@ -120,7 +126,7 @@ function readOrMakeSecrets(file: string, hasDatabase: boolean): z.infer<typeof S
     return Secrets.parse(JSON.parse(readFileSync(file, 'utf8')));
   } catch (cause) {
     throw new Error(
-      `${file} is missing or damaged. It holds the keys to this folder's data; restore it from a backup.`,
+      `${file} is missing or damaged. It holds the keys to this folder's data; put back your copy of it.`,
       { cause },
     );
   }

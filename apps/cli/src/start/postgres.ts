@@ -25,11 +25,11 @@ const HANDED_FOLDER = '/proc/self/fd/3';
 
 /** Starts the private server, making it first if need be. Resolves with the URL of the login that owns the database. */
 export async function startPostgres(
-  { path, secrets }: DataFolder,
+  { path, secrets }: Pick<DataFolder, 'path' | 'secrets'>,
   onStarting: (service: Service) => void,
 ): Promise<string> {
   const home = join(path, 'postgres');
-  const version = existsSync(home) ? readFileSync(join(home, 'data', 'PG_VERSION'), 'utf8').trim() : undefined;
+  const version = postgresVersionIn(path);
   const programs = ensureProgram(postgresql(version));
   if (!version) createCluster(home, programs, secrets.postgresPassword);
 
@@ -69,7 +69,27 @@ export async function startPostgres(
   });
   onStarting(service);
   await service.start();
-  return `postgres://workmate_owner:${secrets.ownerPassword}@127.0.0.1:${port}/workmate`;
+  return ownerUrl(secrets, port);
+}
+
+/** Undefined if the data folder has no private server. */
+export function postgresVersionIn(path: string): string | undefined {
+  const home = join(path, 'postgres');
+  return existsSync(home) ? readFileSync(join(home, 'data', 'PG_VERSION'), 'utf8').trim() : undefined;
+}
+
+/** Of the private server that another process has started. */
+export function runningPostgres({ path, secrets }: Pick<DataFolder, 'path' | 'secrets'>): string {
+  const file = join(path, 'postgres/data/postmaster.pid');
+  const port = existsSync(file) && Number(readFileSync(file, 'utf8').split('\n')[3]);
+  if (port) return ownerUrl(secrets, port);
+  throw new Error(
+    `Workmate is running on ${path}, but its private database is not. Try again, or set DATABASE_URL if it uses that.`,
+  );
+}
+
+function ownerUrl({ ownerPassword }: DataFolder['secrets'], port: number): string {
+  return `postgres://workmate_owner:${ownerPassword}@127.0.0.1:${port}/workmate`;
 }
 
 /** PostgreSQL refuses to run as root, so under root it runs as the owner of its folder. */

@@ -1,0 +1,34 @@
+import { BUBBLEWRAP, findProgram, GIT, isOnPath, postgresql, RIPGREP } from '#launcher/programs.js';
+import { failure, fine, type Result } from '#libs/custody';
+import type { SandboxKind } from '#libs/foundation';
+
+/** It also puts those that a start has fetched on the PATH, for the checks that follow. */
+export function checkPrograms(sandbox: SandboxKind | undefined, postgresVersion: string | undefined): Result[] {
+  const runsAgentsHere = sandbox === 'bubblewrap' || sandbox === 'none';
+  const fetched = [
+    GIT,
+    ...(postgresVersion ? [postgresql(postgresVersion)] : []),
+    ...(sandbox === 'bubblewrap' ? [BUBBLEWRAP] : []),
+    ...(runsAgentsHere ? [RIPGREP] : []),
+  ];
+  const common = [
+    ...['tar', 'rm', 'chmod', 'timeout', 'sync'],
+    ...(postgresVersion || runsAgentsHere ? ['setpriv'] : []),
+    ...(runsAgentsHere ? ['prlimit'] : []),
+  ];
+  const failures = [
+    ...fetched
+      .filter((program) => !findProgram(program))
+      .map(({ title, major, minimum, debian }) =>
+        failure(
+          `${title} ${major ?? `${minimum} or newer`} is missing.`,
+          `Install it (on Debian: apt-get install ${debian}), or let "workmate start" fetch it.`,
+        ),
+      ),
+    ...common
+      .filter((command) => !isOnPath(command))
+      .map((command) => failure(`${command} is not on the PATH.`, 'Install tar, coreutils and util-linux.')),
+  ];
+  const names = [`Node.js ${process.versions.node}`, ...fetched.map(({ title }) => title), ...common];
+  return failures.length > 0 ? failures : [fine(`Found ${names.join(', ')}.`)];
+}
