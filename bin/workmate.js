@@ -9,5 +9,7 @@ await launch(async () => {
   const main = fromRoot('dist/apps/cli/src/main.js');
   // Any other command may run beside a server, which must not have its files rebuilt under it.
   if (process.argv[2] === 'start' || !existsSync(main)) ensureBuilt();
+  if (!existsSync(main))
+    throw new Error('This package is not built. Install it from git without --ignore-scripts, or from a tarball.');
   await import(pathToFileURL(main).href);
 });

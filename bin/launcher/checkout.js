@@ -12,7 +12,8 @@ export function fromRoot(path) {
 export function ensureDependencies() {
   whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
     console.error('Installing packages');
-    run('npm', ['ci', '--ignore-scripts', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
+    // Under `npm install --global`, this one would inherit that.
+    run('npm', 'ci --global=false --ignore-scripts --include=dev --include=optional --no-audit --no-fund'.split(' '));
   });
 }
 
