@@ -335,11 +335,10 @@ describe('a backup at rest', () => {
        select tenant_id, id, 'filler ' || n, repeat(md5(n::text) || chr(10), case n when 7 then 200000 else 300 end)
        from conversation, generate_series(1, 900) as n`,
     );
-    await until(
-      'the index',
-      async () => (await installation.sql('select from message where not is_indexed')).length === 0,
-      300_000,
-    );
+    // So that the original does not change while it is compared.
+    await installation.sql(`update message set created_at = created_at - interval '1 day'`);
+    const unindexed = 'select from message where not is_indexed';
+    await until('the index', async () => (await installation.sql(unindexed)).length === 0);
     symlinkSync('light', join(installation.data, 'runtimes/lighter'));
     await succeed(['backup', file, '--data', installation.data]);
   }, 600_000);

@@ -61,7 +61,7 @@ it("finds a healthy installation so, beside it and with a replica's variables al
     repositories: finding('ok', '1 workspace and 1 hold'),
     turns: { status: 'ok' },
     deliveries: { status: 'ok' },
-    channels: finding('ok', /^1 connected/),
+    channels: finding('ok', '1 in all'),
     address: { status: 'ok' },
   };
   expect(await examine({ WORKMATE_PUBLIC_URL: url })).toMatchObject(healthy);

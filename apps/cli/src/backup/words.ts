@@ -14,7 +14,7 @@ export function gapsOf({ missingWorkspaces, missingAttachments }: Summary): stri
   return [
     ...missingWorkspaces.map(
       ({ tenantId, id }) =>
-        `Not in it, as it could not be read: the repository in tenants/${tenantId}/workspaces/${id}`,
+        `Not whole, as it could not be read: the repository in tenants/${tenantId}/workspaces/${id}`,
     ),
     ...(erased > 0 ? [`Not in it: ${counted(erased, 'attachment')}, erased meanwhile or missing from the disk.`] : []),
   ];

@@ -5,7 +5,7 @@ import { hostRuntimesFolder } from '#libs/sandbox';
 import { namesIn, StoredWorkspace } from '#libs/workspaces';
 import type { ArchiveWriter } from './archive-writer.js';
 import { FILES, type Summary } from './format.js';
-import { type Holdings, TRAIL_HEAD } from './holdings.js';
+import { type Holdings, TRAIL_HEAD, unlessBroken } from './holdings.js';
 
 /** Writes files of the data folder into an archive, and keeps count. */
 export class FileCopier {
@@ -30,8 +30,11 @@ export class FileCopier {
       else this.tally.missingAttachments.push({ tenantId, id });
     }
     for (const { id, main } of workspaces) {
-      if (main) await this.copyWorkspace(new StoredWorkspace(this.dataFolder, tenantId, id), main, conversationIds);
-      else this.tally.missingWorkspaces.push({ tenantId, id });
+      const workspace = new StoredWorkspace(this.dataFolder, tenantId, id);
+      // What is left of a damaged one is still worth having.
+      if (main) await this.copyWorkspace(workspace, main, conversationIds);
+      const isWhole = main && (await workspace.repository.requireWhole(main).then(() => true, unlessBroken));
+      if (!isWhole) this.tally.missingWorkspaces.push({ tenantId, id });
     }
   }
 

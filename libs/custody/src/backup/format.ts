@@ -36,6 +36,7 @@ export const Summary = z.object({
   /** By now. Their tenants' files may have been going while they were read. */
   deletions: z.array(z.object({ id: z.uuid(), requestedBy: z.string() })),
   missingAttachments: z.array(z.object({ tenantId: z.uuid(), id: z.uuid() })),
+  /** Wholly or in part. */
   missingWorkspaces: z.array(z.object({ tenantId: z.uuid(), id: z.uuid() })),
 });
 export type Summary = z.infer<typeof Summary>;

@@ -78,6 +78,6 @@ async function mainOfSnapshot(
   return now;
 }
 
-function unlessBroken(error: unknown): undefined {
+export function unlessBroken(error: unknown): undefined {
   if (!(error instanceof GitError)) throw error;
 }

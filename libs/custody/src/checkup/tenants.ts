@@ -136,7 +136,7 @@ export async function checkChannels(db: pg.Client): Promise<Result[]> {
     const why = problems.length > 0 ? ` (${problems.map(({ code }) => code).join(', ')})` : '';
     return status === 'ok' ? [] : [`${channel.company}/${channel.bot} on ${channel.platform}: ${status}${why}`];
   });
-  if (unwell.length === 0) return [fine(`${channels.length} connected, and none has a problem.`)];
+  if (unwell.length === 0) return [fine(`None has a problem; ${channels.length} in all.`)];
   const remedy = "Tell the company's admins: the bot's page in the console says what to change on the platform.";
   return [warning(listed('These are not healthy', unwell), remedy)];
 }

@@ -49,17 +49,22 @@ export class Staging {
   async moveIn(): Promise<string[]> {
     for (const [path, target] of this.links) await symlink(target, path);
     await this.flush();
-    const kept: string[] = [];
-    for (const [top, mode] of Object.entries(MODES)) {
-      for (const name of await namesIn(join(this.folder, top))) {
-        const target = join(this.dataFolder, top, name);
-        await mkdir(dirname(target), { recursive: true, mode });
-        if (top === 'runtimes' && lstatSync(target, { throwIfNoEntry: false })) kept.push(name);
-        else await rename(join(this.folder, top, name), target);
+    const [kept, moved]: [string[], string[]] = [[], []];
+    try {
+      for (const [top, mode] of Object.entries(MODES)) {
+        for (const name of await namesIn(join(this.folder, top))) {
+          const target = join(this.dataFolder, top, name);
+          await mkdir(dirname(target), { recursive: true, mode });
+          if (top === 'runtimes' && lstatSync(target, { throwIfNoEntry: false })) kept.push(name);
+          else await rename(join(this.folder, top, name), target).then(() => moved.push(target));
+        }
       }
+      await this.flush();
+      return kept;
+    } catch (error) {
+      for (const target of moved) await rm(target, { recursive: true, force: true });
+      throw error;
     }
-    await this.flush();
-    return kept;
   }
 
   remove(): Promise<void> {
