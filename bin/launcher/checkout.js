@@ -21,6 +21,11 @@ export function ensureBuilt() {
   const isInstalledPackage = !existsSync(fromRoot('tsconfig.build.json'));
   if (isInstalledPackage) return;
   ensureDependencies();
+  build();
+}
+
+/** What has changed, with the packages that are installed. */
+export function build() {
   const files = ['apps', 'libs']
     .flatMap((top) => readdirSync(fromRoot(top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)))
     .filter((path) => /\.(tsx?|css|html|svg)$/.test(path) && !path.endsWith('.spec.ts'))

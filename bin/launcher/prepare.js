@@ -1,7 +1,10 @@
 // The one script that npm runs for a package from a git URL. It also runs at each `npm ci` and `npm install` in a
-// checkout, where it must do nothing: a build installs packages itself, and waits for the first command that needs it.
-import { ensureBuilt } from './checkout.js';
+// checkout, where it must do nothing: there the build waits for the first command that needs it.
+import { existsSync } from 'node:fs';
+import { build, ensureBuilt, fromRoot } from './checkout.js';
 import { launch } from './launch.js';
 
 const isBeingFetched = Boolean(process.env.npm_package_resolved);
-if (isBeingFetched) await launch(() => Promise.resolve(ensureBuilt()));
+// npm has installed the packages into its clone, unless the install is a global one.
+const hasPackages = existsSync(fromRoot('node_modules/.bin/tsc'));
+if (isBeingFetched) await launch(async () => (hasPackages ? build() : ensureBuilt()));
