@@ -31,7 +31,7 @@ import { Client } from '../support/client.js';
 import { Company } from '../support/company.js';
 import { cleanEnv, Installation, scratchFolder } from '../support/installation.js';
 import { untilTidy } from '../support/memory.js';
-import { inContainer, managedDatabase, succeed, workmate } from '../support/operating.js';
+import { expectRefusal, inContainer, managedDatabase, succeed, workmate } from '../support/operating.js';
 import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
@@ -40,7 +40,9 @@ import { useWorld } from '../support/world.js';
 const folder = scratchFolder();
 chmodSync(folder, 0o755);
 const machines: Installation[] = [];
+const holders: pg.Client[] = [];
 afterEach(async () => {
+  for (const holder of holders.splice(0)) await holder.end();
   for (const machine of machines.splice(0)) await machine.remove();
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -71,14 +73,15 @@ const untilIdle = (machine: Installation) =>
     300_000,
   );
 
-/** A backup that has taken its snapshot, and reads no file until it is let go: its first table is locked. */
-async function heldBackup(installation: Installation, file: string, table = 'attempt') {
+/** A backup that has taken its snapshot, and waits at a locked table until it is let go. */
+async function heldBackup(installation: Installation, file: string, table = 'installation') {
   const holder = new pg.Client(installation.postgres.superuserUrl);
   await holder.connect();
+  holders.push(holder);
   await holder.query(`begin; lock table ${table}`);
   const backup = run([...WORKMATE, 'backup', file, '--data', installation.data], {});
   const waiting = `select from pg_stat_activity where usename = 'workmate_owner' and wait_event_type = 'Lock'`;
-  await until('the backup to wait', async () => (await installation.sql(waiting)).length > 0);
+  await until('the backup to wait', async () => (await installation.sql(waiting)).length > 0, 300_000);
   return { ...backup, letGo: () => holder.end().then(() => backup.ended) };
 }
 
@@ -220,7 +223,8 @@ describe('what happens during and after a backup', () => {
     const turnId = await company.send(bot, steps);
     await pause.reached;
     const file = newPath();
-    const backup = await heldBackup(installation, file, 'attachment');
+    // It has not read `main` by then.
+    const backup = await heldBackup(installation, file, 'workspace');
     pause.open();
     const [main] = globSync(join(installation.data, 'tenants', company.id, 'workspaces/*/main.git'));
     await until('the landing', () => gitIn(main, 'rev-parse', 'main') !== before);
@@ -243,9 +247,8 @@ describe('what happens during and after a backup', () => {
     const turn = await company.ask(bot, script(sendFile('AGENTS.md'), say('Here.')));
     const headFile = join(installation.data, 'tenants', company.id, 'trail-head.json');
     const file = newPath();
-    // Only the tables of the whole installation are read by then, so the deletion need not wait.
-    const backup = await heldBackup(installation, file, 'operator');
     const head = await until('a head', () => existsSync(headFile) && readFileSync(headFile, 'utf8'));
+    const backup = await heldBackup(installation, file);
     await company.patch('/company/retention', { logDays: 90 });
     await until('a later head', () => readFileSync(headFile, 'utf8') !== head);
     rmSync(join(installation.data, 'tenants', company.id, 'attachments'), { recursive: true });
@@ -467,10 +470,8 @@ describe('a backup at rest', () => {
       ],
       [newPath(), /There is no file/],
     ];
-    for (const [path, problem] of cases) {
-      expect(await workmate(['restore', path], env)).toMatchObject({ code: 1, err: expect.stringMatching(problem) });
-      expect(globSync('**', { cwd: data }).filter((name) => name !== '.')).toEqual([]);
-    }
+    await Promise.all(cases.map(([path, problem]) => expectRefusal(['restore', path], env, problem)));
+    expect(readdirSync(data)).toEqual([]);
     expect(await database.sql('select id from tenant union all select id from deletion')).toEqual([]);
     await succeed(['restore', file], env);
 
@@ -483,11 +484,9 @@ describe('a backup at rest', () => {
         /An API or a worker is connected/,
       ],
     ];
-    for (const [other, problem] of refusals)
-      expect(await workmate(['restore', file], { ...env, ...other })).toMatchObject({
-        code: 1,
-        err: expect.stringMatching(problem),
-      });
+    await Promise.all(
+      refusals.map(([other, problem]) => expectRefusal(['restore', file], { ...env, ...other }, problem)),
+    );
   });
 
   it('makes nothing without the right key, and replaces that of an installation that was only started', async () => {
@@ -521,7 +520,7 @@ describe('a backup at rest', () => {
     for (const name of [...old, abandoned, 'notes.txt']) writeFileSync(join(shelf, name), '');
     utimesSync(join(shelf, abandoned), 0, 0);
     const backup = ['backup', shelf, '--keep', '2', '--data', world.installation.data];
-    const interrupted = await heldBackup(world.installation, shelf, 'operator');
+    const interrupted = await heldBackup(world.installation, shelf);
     interrupted.child.kill('SIGTERM');
     expect(await interrupted.ended).toMatchObject({ code: 1, err: expect.stringContaining('It was interrupted') });
     await interrupted.letGo();
@@ -561,11 +560,9 @@ describe('a backup at rest', () => {
       [[newPath()], { DATABASE_URL: (await managedDatabase(world.installation)).url }, /holds no Workmate/],
     ];
     const before = readdirSync(folder);
-    for (const [args, env, problem] of cases)
-      expect(await workmate(['backup', ...args], { WORKMATE_DATA: data, ...env })).toMatchObject({
-        code: 1,
-        err: expect.stringMatching(problem),
-      });
+    await Promise.all(
+      cases.map(([args, env, problem]) => expectRefusal(['backup', ...args], { WORKMATE_DATA: data, ...env }, problem)),
+    );
     expect(readdirSync(folder)).toEqual(before);
     expect((await runInTerminal([...WORKMATE, 'backup', '-', '--data', data], {}).ended).out).toContain('binary file');
   });

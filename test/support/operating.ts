@@ -11,6 +11,10 @@ export async function succeed(args: string[], env: NodeJS.ProcessEnv = {}) {
   return out + err;
 }
 
+export async function expectRefusal(args: string[], env: NodeJS.ProcessEnv, problem: RegExp) {
+  expect(await workmate(args, env)).toMatchObject({ code: 1, err: expect.stringMatching(problem) });
+}
+
 /** A new database on an installation's server, as a managed service gives it: its owner can make roles, and is no superuser. */
 export async function managedDatabase(host: Installation) {
   const name = `managed_${randomUUID().slice(0, 8)}`;
