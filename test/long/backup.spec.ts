@@ -181,7 +181,7 @@ describe('a backup taken under load', () => {
     expect(turns.filter(({ status }) => status !== 'done')).toEqual([]);
     const [main] = globSync(join(machine.data, 'tenants', busy.id, 'workspaces/*/main.git'));
     const landed = gitIn(main, 'log', '--format=%H', '--grep=^Turn: ', 'main').split('\n');
-    expect(landed.sort()).toEqual(turns.flatMap(({ commit }) => commit ?? []).sort());
+    expect(landed.sort()).toEqual(turns.flatMap(({ commit }): string[] => (commit ? [commit] : [])).sort());
     for (const { id, tenant_id, size } of await machine.sql('select * from attachment where size is not null'))
       expect(statSync(join(machine.data, 'tenants', tenant_id, 'attachments', id)).size).toBe(size);
 
@@ -355,7 +355,7 @@ describe('a backup at rest', () => {
     migration: null,
   };
 
-  async function contentOf(sql: (query: string) => Promise<any[]>) {
+  async function contentOf(sql: Installation['sql']) {
     const content = {};
     for (const { tablename: table } of await sql(`select tablename from pg_tables where schemaname = 'public'`)) {
       if (UNSTEADY[table] === null) continue;
@@ -365,7 +365,7 @@ describe('a backup at rest', () => {
     return content;
   }
 
-  const guardsOf = (sql: (query: string) => Promise<any[]>) =>
+  const guardsOf = (sql: Installation['sql']) =>
     sql(`select relname, relrowsecurity, relforcerowsecurity, has_table_privilege('workmate_app', c.oid, 'select') as is_granted,
            array(select conname || pg_get_constraintdef(oid) from pg_constraint where conrelid = c.oid order by 1) as constraints,
            array(select tgname || tgenabled::text from pg_trigger where tgrelid = c.oid and not tgisinternal order by 1) as triggers,

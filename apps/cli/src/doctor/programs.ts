@@ -2,6 +2,8 @@ import { BUBBLEWRAP, findProgram, GIT, isOnPath, postgresql, RIPGREP } from '#la
 import { failure, fine, type Result } from '#libs/custody';
 import type { SandboxKind } from '#libs/foundation';
 
+const ALWAYS_NEEDED = ['tar', 'rm', 'chmod', 'timeout', 'sync'];
+
 /** It also puts those that a start has fetched on the PATH, for the checks that follow. */
 export function checkPrograms(sandbox: SandboxKind | undefined, postgresVersion: string | undefined): Result[] {
   const runsAgentsHere = sandbox === 'bubblewrap' || sandbox === 'none';
@@ -12,7 +14,7 @@ export function checkPrograms(sandbox: SandboxKind | undefined, postgresVersion:
     ...(runsAgentsHere ? [RIPGREP] : []),
   ];
   const common = [
-    ...['tar', 'rm', 'chmod', 'timeout', 'sync'],
+    ...ALWAYS_NEEDED,
     ...(postgresVersion || runsAgentsHere ? ['setpriv'] : []),
     ...(runsAgentsHere ? ['prlimit'] : []),
   ];
