@@ -12,7 +12,8 @@ export function fromRoot(path) {
 export function ensureDependencies() {
   whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
     console.error('Installing packages');
-    run('npm', ['ci', '--ignore-scripts', '--include=dev', '--include=optional', '--no-audit', '--no-fund']);
+    // Under `npm install --global`, this one would inherit that.
+    run('npm', 'ci --global=false --ignore-scripts --include=dev --include=optional --no-audit --no-fund'.split(' '));
   });
 }
 
@@ -20,6 +21,11 @@ export function ensureBuilt() {
   const isInstalledPackage = !existsSync(fromRoot('tsconfig.build.json'));
   if (isInstalledPackage) return;
   ensureDependencies();
+  build();
+}
+
+/** What has changed, with the packages that are installed. */
+export function build() {
   const files = ['apps', 'libs']
     .flatMap((top) => readdirSync(fromRoot(top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)))
     .filter((path) => /\.(tsx?|css|html|svg)$/.test(path) && !path.endsWith('.spec.ts'))

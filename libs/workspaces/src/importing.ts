@@ -105,6 +105,8 @@ const unreachable = (): Refusal =>
 
 /** Git connects to the very addresses that were checked, which leaves DNS no second answer. */
 async function pinned(url: URL, outbound: Outbound): Promise<Record<string, string>> {
+  const proxy = outbound.proxyFor(url);
+  if (proxy) return outbound.refusePrivate(url.href).then(() => ({ 'http.proxy': proxy }));
   const addresses = await outbound.addressesOf(url).catch((error: unknown) => {
     throw error instanceof Refusal ? error : unreachable();
   });
