@@ -103,7 +103,5 @@ it.each([
   [{ WORKMATE_ACCEPT_UNENFORCED_NETWORK_POLICY: '' }, /Set WORKMATE_KUBERNETES_API_URL/],
 ])('a start with %j is refused', async (env, reason) => {
   const installation = new Installation('kubernetes', env);
-  await expect(installation.start())
-    .rejects.toThrow(reason)
-    .finally(() => installation.remove());
+  await expect(installation.start().finally(() => installation.remove())).rejects.toThrow(reason);
 });

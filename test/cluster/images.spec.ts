@@ -1,15 +1,12 @@
-import { spawn } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromRoot } from '#launcher/checkout.js';
-import { layOutContexts } from '../../apps/cli/src/images/contexts.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import { Company } from '../support/company.js';
 import { scratchFolder } from '../support/installation.js';
 import { ENGINE_HOME } from '../support/machine.js';
 import { IMAGES, program, TAG } from './cluster.js';
-import { insist } from './traffic.js';
 
 const [HERE, ENGINE] = ['10.99.0.1', '10.99.0.2'];
 const folder = scratchFolder();
@@ -18,8 +15,16 @@ const atEngine = ['--target', enginePid, '--net'];
 
 // The tests' engine has a network of its own, so it gets a cable to this one.
 beforeAll(async () => {
-  await program('ip', ['-batch', '-'], `link add engine type veth peer tests netns ${enginePid}\naddress add ${HERE}/30 dev engine\nlink set engine up\n`);
-  await program('nsenter', [...atEngine, 'ip', '-batch', '-'], `address add ${ENGINE}/30 dev tests\nlink set tests up\n`);
+  await program(
+    'ip',
+    ['-batch', '-'],
+    `link add engine type veth peer tests netns ${enginePid}\naddress add ${HERE}/30 dev engine\nlink set engine up\n`,
+  );
+  await program(
+    'nsenter',
+    [...atEngine, 'ip', '-batch', '-'],
+    `address add ${ENGINE}/30 dev tests\nlink set tests up\n`,
+  );
 });
 afterAll(async () => {
   await program('ip', ['link', 'delete', 'engine']);
@@ -39,7 +44,8 @@ it('the Compose file runs the main job, and keeps it over a restart', async () =
   };
   const lines = Object.entries(settings).map((entry) => entry.join('='));
   writeFileSync(join(folder, 'compose/.env'), lines.join('\n'));
-  const compose = (...args: string[]) => program('docker-compose', ['-f', join(folder, 'compose/compose.yaml'), ...args]);
+  const compose = (...args: string[]) =>
+    program('docker-compose', ['-f', join(folder, 'compose/compose.yaml'), ...args]);
   const model = await ScriptedModel.start(HERE);
   try {
     await compose('up', '--wait').catch(async (error) => {

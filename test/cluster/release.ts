@@ -41,7 +41,16 @@ export class Release {
     this.url = `http://${await addressOf('workmate')}:7420`;
     const token = await this.kubectl('get', 'secret', 'workmate-keys', '-o', 'jsonpath={.data.operatorToken}');
     this.operator = new Client(this, atob(token));
-    await this.kubectl('exec', 'workmate-postgresql-0', '--', 'psql', '-h', '/tmp', '-c', `alter role postgres password 'test'`);
+    await this.kubectl(
+      'exec',
+      'workmate-postgresql-0',
+      '--',
+      'psql',
+      '-h',
+      '/tmp',
+      '-c',
+      `alter role postgres password 'test'`,
+    );
     const connectionString = `postgres://postgres:test@${await addressOf('workmate-postgresql')}/workmate`;
     this.pool = new pg.Pool({ connectionString, max: 2 }).on('error', () => undefined);
     return notes;

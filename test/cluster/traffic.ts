@@ -9,7 +9,7 @@ export const insist = <Answer>(what: string, ask: () => Promise<Answer>) =>
 /** Conversations in which each request follows the last one's reply, until they are stopped. */
 export class Traffic {
   readonly counts: number[];
-  private isFlowing = true;
+  private readonly stopped = new AbortController();
   private readonly flows: Promise<unknown>;
 
   /** A lane sends its request of this number, and resolves when that is answered. */
@@ -17,7 +17,7 @@ export class Traffic {
     this.counts = lanes.map(() => 0);
     this.flows = Promise.all(
       lanes.map(async (lane, index) => {
-        for (let number = 0; this.isFlowing; this.counts[index] = ++number) await lane(number);
+        for (let number = 0; !this.stopped.signal.aborted; this.counts[index] = ++number) await lane(number);
       }),
     );
     this.flows.catch(() => undefined);
@@ -31,7 +31,7 @@ export class Traffic {
   }
 
   async stop() {
-    this.isFlowing = false;
+    this.stopped.abort();
     await this.flows;
   }
 }

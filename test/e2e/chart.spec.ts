@@ -61,11 +61,15 @@ it('the only rights are those that the driver uses, in the namespace of the sand
     'ai-sandboxes',
     'ai-sandboxes',
   ]);
-  expect(Object.fromEntries(find('Role').rules.map(({ resources, verbs }) => [resources.join(), verbs]))).toEqual(RIGHTS);
+  expect(Object.fromEntries(find('Role').rules.map(({ resources, verbs }) => [resources.join(), verbs]))).toEqual(
+    RIGHTS,
+  );
   expect(podOf('Deployment', 'api').automountServiceAccountToken).toBe(false);
   const { spec } = find('NetworkPolicy');
   expect([spec.podSelector, spec.policyTypes, spec.egress]).toEqual([{}, ['Ingress', 'Egress'], undefined]);
-  expect(spec.ingress[0].from[0].podSelector.matchLabels).toEqual(find('Deployment', 'worker').spec.selector.matchLabels);
+  expect(spec.ingress[0].from[0].podSelector.matchLabels).toEqual(
+    find('Deployment', 'worker').spec.selector.matchLabels,
+  );
 });
 
 it('with existing Secrets it makes none, and the one-node profile needs no ReadWriteMany', () => {

@@ -35,7 +35,11 @@ it('lets an operator invite and suspend companies, and one person work in two', 
     await owner.press('Join');
     await owner.see('Check the name and the time zone.');
   }
-  expect(await operator.page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['Companies', 'Plans and prices', 'Revenue']);
+  expect(await operator.page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+    'Companies',
+    'Plans and prices',
+    'Revenue',
+  ]);
 
   await owner.press('Pat');
   await owner.page.getByRole('menuitem', { name: 'Sign out' }).click();

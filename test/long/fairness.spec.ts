@@ -11,7 +11,9 @@ it("a tenant's flood, which fills every place of the worker, lets another's turn
   const first = gate(say('Done.'));
   await loud.send(loudBot, world.script(first.step));
   await first.reached;
-  const sent = await Promise.all(Array.from({ length: FLOOD }, (_, n) => loud.send(loudBot, 'More', { room: `r${n}` })));
+  const sent = await Promise.all(
+    Array.from({ length: FLOOD }, (_, n) => loud.send(loudBot, 'More', { room: `r${n}` })),
+  );
   const turnId = await quiet.send(quietBot, 'May I?');
   first.open();
   expect(await quiet.outcome(turnId)).toMatchObject({ status: 'done' });

@@ -12,7 +12,8 @@ const asked: string[] = [];
 const proxy = createServer().on('connect', ({ url = '', headers }, client) => {
   asked.push(url);
   const port = outside.get(url);
-  if (headers['proxy-authorization'] !== `Basic ${btoa('clerk:p@ss')}`) return void client.end('HTTP/1.1 407 No\r\n\r\n');
+  if (headers['proxy-authorization'] !== `Basic ${btoa('clerk:p@ss')}`)
+    return void client.end('HTTP/1.1 407 No\r\n\r\n');
   if (!port) return void client.end('HTTP/1.1 403 No\r\n\r\n');
   client.write('HTTP/1.1 200 OK\r\n\r\n');
   pipeline(client, connect(Number(port), '127.0.0.1'), client, () => undefined);
@@ -30,7 +31,13 @@ const startSite = useSites();
 it('a model is reached through the proxy, a listed private host past it, and no other private host at all', async () => {
   const company = await world.company();
   const provider = (slug: string, baseUrl: string) =>
-    company.request('POST', '/providers', { slug, api: 'openai-chat', baseUrl, apiKey: company.key, models: [modelNamed('m1')] });
+    company.request('POST', '/providers', {
+      slug,
+      api: 'openai-chat',
+      baseUrl,
+      apiKey: company.key,
+      models: [modelNamed('m1')],
+    });
   expect(await company.ask(await company.lightBot(), 'Hello')).toMatchObject({ status: 'done' });
   expect((await provider('inside', 'http://localhost:1/v1')).body.code).toBe('private_address');
   expect(asked).toEqual([]);
@@ -56,10 +63,19 @@ it("a bot's own connections, an import and a request over TLS take it too", asyn
   expect((await run(company, bot, 'curl -sSk https://site.invalid')).reply).toBe('hello');
 
   const { body } = await company.request('POST', '/workspaces', { slug: 'far', url: 'https://site.invalid/far.git' });
-  expect([body.code, site.visits.at(-1)?.url]).toEqual([expect.stringMatching(/^import_/), expect.stringContaining('/far.git/')]);
+  expect([body.code, site.visits.at(-1)?.url]).toEqual([
+    expect.stringMatching(/^import_/),
+    expect.stringContaining('/far.git/'),
+  ]);
 
   const baseUrl = 'https://site.invalid/v1';
-  await company.post('/providers', { slug: 'tls', api: 'openai-chat', baseUrl, apiKey: 'key', models: [modelNamed('m1')] });
+  await company.post('/providers', {
+    slug: 'tls',
+    api: 'openai-chat',
+    baseUrl,
+    apiKey: 'key',
+    models: [modelNamed('m1')],
+  });
   await company.ask(await company.lightBot({ model: 'tls/m1' }), 'Hello');
   expect(site.visits.at(-1)?.url).toBe('/v1/chat/completions');
 });

@@ -106,7 +106,7 @@ export class KubernetesDriver implements SandboxDriver {
   /** One step towards a running pod. Other workers may be taking the same ones. */
   private async running(wanted: V1Pod, { giveUpAt, crashed }: Start): Promise<V1Pod | undefined> {
     const pod = await this.namespace.pod(wanted.metadata?.name ?? '');
-    if (!pod) return void (await this.namespace.addPod(wanted));
+    if (!pod) return this.namespace.addPod(wanted).then(() => undefined);
     const isLeaving = pod.metadata?.deletionTimestamp !== undefined;
     if (!isLeaving && pod.status?.phase === 'Running') return pod;
     const { reason, isHopeless } = obstacleOf(pod);

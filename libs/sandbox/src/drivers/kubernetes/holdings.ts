@@ -25,7 +25,8 @@ export class Holdings {
     const claim = await api.readNamespacedPersistentVolumeClaim(this.of(place.tenantId)).catch(unless(404));
     if (!claim) {
       const body = this.manifests.claim(place);
-      return void (await api.createNamespacedPersistentVolumeClaim({ namespace, body }).catch(unless(409)));
+      await api.createNamespacedPersistentVolumeClaim({ namespace, body }).catch(unless(409));
+      return;
     }
     const wanted = this.manifests.claimGigabytes(place.storageLimit ?? 0);
     if (!(Number(/^(\d+)Gi$/.exec(claim.spec?.resources?.requests?.storage ?? '')?.[1]) < wanted)) return;

@@ -30,7 +30,8 @@ export const hasEnded = (pod: V1Pod): boolean => pod.status?.phase === 'Succeede
 /** Why a pod is not running yet. */
 export function obstacleOf({ metadata, status }: V1Pod): { reason: string; isHopeless: boolean } {
   const { waiting, terminated } = status?.containerStatuses?.[0]?.state ?? {};
-  const { reason, message } = waiting ?? terminated ?? status?.conditions?.find((condition) => condition.status === 'False') ?? {};
+  const { reason, message } =
+    waiting ?? terminated ?? status?.conditions?.find((condition) => condition.status === 'False') ?? {};
   const why = metadata?.deletionTimestamp ? 'it is being deleted' : [reason, message].filter(Boolean).join(': ');
   return { reason: `The pod ${metadata?.name} does not start: ${why}`, isHopeless: HOPELESS.test(reason ?? '') };
 }
