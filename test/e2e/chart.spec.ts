@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { loadAllYaml } from '@kubernetes/client-node';
+import { parse, parseAllDocuments } from 'yaml';
 import { fromRoot } from '#launcher/checkout.js';
 import { readConfig } from '#libs/foundation';
 import { RIGHTS } from '../../libs/sandbox/src/drivers/kubernetes/namespace.js';
@@ -18,7 +18,7 @@ function helm(args: string[], values: object) {
 function render(values: object, ...args: string[]) {
   const { stdout, stderr } = helm(['template', ...args, 'workmate'], values);
   expect(stderr).toBe('');
-  const objects = loadAllYaml(stdout).filter(Boolean);
+  const objects = parseAllDocuments(stdout).flatMap((document) => document.toJS() ?? []);
   const find = (kind: string, name = '') =>
     objects.find((object) => object.kind === kind && object.metadata.name.includes(name));
   return { objects, find, podOf: (kind: string, name: string) => find(kind, name).spec.template.spec };
@@ -88,7 +88,7 @@ it('the alert rules and the dashboard arrive as they are written', () => {
   const monitoring = { podMonitor: true, rules: true, dashboard: true };
   const { find } = render({ ...TRIAL, monitoring }, '--api-versions', 'monitoring.coreos.com/v1');
   const file = (name: string) => readFileSync(`${CHART}/files/${name}`, 'utf8');
-  expect([find('PrometheusRule').spec]).toEqual(loadAllYaml(file('alerts.yaml')));
+  expect(find('PrometheusRule').spec).toEqual(parse(file('alerts.yaml')));
   expect(find('ConfigMap').data['workmate.json']).toBe(file('dashboard.json'));
 });
 
