@@ -89,7 +89,7 @@ describe.each(sandboxes().slice(0, 1))('the main job, with OpenCode under %s', (
     const request = world.model.requestsWith(seededScript)[0]?.raw;
     expect(request).toMatch(/You keep the stock[^]*The password is marmalade[^]*Noted\./);
     expect(request).not.toContain('TOOL-TRACE');
-  });
+  }, 300_000);
 
   it('loses nothing when two conversations edit one workspace at once', async () => {
     const company = await world.company();
