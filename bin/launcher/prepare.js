@@ -6,5 +6,5 @@ import { launch } from './launch.js';
 
 const isBeingFetched = Boolean(process.env.npm_package_resolved);
 // npm has installed the packages into its clone, unless the install is a global one.
-const hasPackages = existsSync(fromRoot('node_modules/.bin/tsc'));
+const hasPackages = existsSync(fromRoot('node_modules/.bin/vite'));
 if (isBeingFetched) await launch(async () => (hasPackages ? build() : ensureBuilt()));

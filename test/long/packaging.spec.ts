@@ -30,7 +30,7 @@ it("a git URL installs with the machine's own npm, and runs without the checkout
   const [checkout, target] = [cloneInto(join(folder, 'origin')), newFolder('from-git')];
   await run(['npm', 'install', '--prefix', target, `git+file://${checkout}`], target, { PATH: machinePath });
   rmSync(checkout, { recursive: true });
-  expect(existsSync(join(target, 'node_modules/typescript'))).toBe(false);
+  expect(existsSync(join(target, 'node_modules/vite'))).toBe(false);
   const installation = new Installation('bubblewrap', { PATH: machinePath });
   installation.command = [join(target, 'node_modules/.bin/workmate'), 'start'];
   expect((await expectMainJob(installation)).firstOutput).not.toMatch(/Installing packages|Building/);
@@ -41,7 +41,9 @@ it('npm ci in a checkout installs what it was asked to, once, and builds nothing
   const { stdout, stderr } = await run(['npm', 'ci', '--omit=dev'], checkout, { PATH: machinePath });
   expect(stdout).toContain('prepare');
   expect(stdout + stderr).not.toMatch(/Installing packages|Building/);
-  expect(
-    ['node_modules/pg', 'node_modules/typescript', 'dist'].map((path) => existsSync(join(checkout, path))),
-  ).toEqual([true, false, false]);
+  expect(['node_modules/pg', 'node_modules/vite', 'dist'].map((path) => existsSync(join(checkout, path)))).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
