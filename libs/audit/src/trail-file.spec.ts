@@ -45,8 +45,8 @@ it('finds a file that was forged as a whole only by a head from elsewhere', asyn
   expect([(await verify(text)).intact, (await verify(text, [LINKS[2]])).intact]).toEqual([true, false]);
 });
 
-it('reads a file with a BOM, CRLF and blank lines, in pieces of one byte', async () => {
-  const bytes = Buffer.from(`\ufeff\r\n${fileOf(LINKS).replaceAll('\n', '\r\n \r\n').trimEnd()}`);
+it.each(['\r\n', '\r'])('reads a file with a BOM, %j and blank lines, in pieces of one byte', async (end) => {
+  const bytes = Buffer.from(`\ufeff${end}${fileOf(LINKS).replaceAll('\n', `${end} ${end}`).trimEnd()}`);
   const verdict = await verifyTrailFile(Readable.from([...bytes].map((byte) => Buffer.of(byte))));
   expect(verdict).toEqual({ intact: true, entries: 4, head: { position: 4, hash: LINKS[3].hash }, faults: [] });
 });

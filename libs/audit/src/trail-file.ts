@@ -4,6 +4,8 @@ import { Head, Link, type Verdict, verifyChain } from './chain.js';
 
 export const TRAIL_FILE = { format: 'workmate-audit-trail', version: 1 } as const;
 const MAX_LINE_CHARACTERS = 1_000_000;
+/** A CR at the end of a chunk waits for the LF that may follow it. */
+const LINE_END = /\r?\n|\r(?!$)/;
 
 const Kind = z.object({ format: z.literal(TRAIL_FILE.format), version: z.number() });
 /** The first line of an export. Each line after it is a `Link`. */
@@ -28,7 +30,7 @@ async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Line, 
   const decoder = new TextDecoder();
   let [rest, number] = ['', 0];
   for await (const chunk of bytes) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split('\n');
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split(LINE_END);
     rest = lines.pop() ?? '';
     for (const line of lines) {
       number++;
