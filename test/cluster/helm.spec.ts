@@ -1,10 +1,11 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { SlackStandIn } from '../stand-ins/chat/slack.js';
 import { repeatOutput, say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Client } from '../support/client.js';
 import { Company } from '../support/company.js';
 import { CHART, EVERYTHING } from '../support/helm.js';
 import { Office } from '../support/office.js';
+import { startRedis } from '../support/redis.js';
 import { gate, until } from '../support/waiting.js';
 import { kubectl, list, nameOf, NODE, program, TAG } from './cluster.js';
 import { Release, SLOW_MS } from './release.js';
@@ -22,7 +23,7 @@ const at = (pod, { token }: Client) => new Client({ url: `http://${pod.status.po
 
 beforeAll(async () => {
   [model, slack] = [await ScriptedModel.start(NODE), await new SlackStandIn().start(NODE)];
-  redis = spawn('redis-server', ['--bind', NODE, '--protected-mode', 'no', '--save', ''], { stdio: 'ignore' });
+  redis = await startRedis(NODE, 6379, '--protected-mode', 'no');
   notes = await release.install(`redis.url=redis://${NODE}:6379`);
   [acme, globex] = [await Company.create(release, model), await Company.create(release, model)];
   bot = await acme.bot();
@@ -161,3 +162,26 @@ it('no reply is lost or doubled while pods are deleted, Redis is flushed and the
   expect(again).toBeGreaterThan(0);
   process.stderr.write(`${traffic.counts.join(' + ')} replies, ${again} of them from turns that were taken up again\n`);
 }, 1_800_000);
+
+it("the CronJob's backup restores into an empty database and volume, and a conversation goes on", async () => {
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'backups' }, spec };
+  await program('kubectl', ['create', '-n', release.namespace, '-f', '-'], JSON.stringify(claim));
+  await acme.ask(bot, `The word is marmalade. ${model.script(shell('echo kept >docs/kept.md'), say('Noted.'))}`);
+  await release.upgrade('backup.existingClaim=backups', 'backup.schedule=0 0 1 1 *');
+  await release.kubectl('create', 'job', 'backup', '--from', 'cronjob/workmate-backup');
+  const [, file] = /Saved \/backups\/(\S+)/.exec(await release.finished('backup')) ?? [];
+  await release.kubectl('delete', 'job', 'backup', '--ignore-not-found');
+
+  await release.uninstall();
+  await release.kubectl('delete', 'persistentvolumeclaims', 'workmate-repositories', 'database-workmate-postgresql-0');
+  await program('kubectl', ['wait', '--for', 'delete', `namespace/${release.sandboxes}`, '--timeout=5m']);
+  const accepted = 'sandbox.acceptUnenforcedNetworkPolicy=true';
+  await release.install(accepted, 'backup.existingClaim=backups', `backup.restore=${file}`);
+  expect(await release.finished('restore')).toMatch(/Restored the backup .* 2 companies/);
+  await release.upgrade('backup.restore=');
+
+  const script = model.script(shell('cat docs/kept.md'), repeatOutput);
+  expect((await acme.ask(bot, script)).reply).toBe('kept');
+  expect(model.requestsWith(script)[0]?.raw).toContain('The word is marmalade.');
+});

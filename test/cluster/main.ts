@@ -4,10 +4,11 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromRoot } from '#launcher/checkout.js';
 import { runToEnd } from '#launcher/launch.js';
-import { ensureProgram, isRoot, stateFolder } from '#launcher/programs.js';
+import { isRoot, stateFolder } from '#launcher/programs.js';
 import { ensureHelm, ensureSuite } from '../support/helm.js';
 import { scratchFolder } from '../support/installation.js';
 import { prepareMachine } from '../support/machine.js';
+import { ensureRedis } from '../support/redis.js';
 import { IMAGES, TAG } from './cluster.js';
 
 const HOME = join(stateFolder(), 'test-cluster');
@@ -53,13 +54,7 @@ try {
     'coredns',
   ]);
   ensureSuite('docker-compose', ['docker-compose']);
-  ensureProgram({
-    title: 'Redis',
-    command: 'redis-server',
-    minimum: '7',
-    conda: 'redis-server',
-    debian: 'redis-server',
-  });
+  ensureRedis();
   buildImages();
   console.error('Starting the cluster');
   run(SCRIPT, 'up', HOME);

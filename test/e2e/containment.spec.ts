@@ -20,7 +20,8 @@ const PLANT_SECRET = `echo neighbour-"secret" | tee notes.txt ~/notes.txt /tmp/n
 const post = (url: string, token: string) =>
   `node -e 'fetch("${url}", { method: "POST", headers: { authorization: "Bearer " + process.argv[1] }, body: "{}" }).then((r) => console.log("status", r.status), () => console.log("unreachable"))' -- "${token}"`;
 
-describe.each(sandboxes())("from OpenCode's shell under %s", (sandbox) => {
+// The long tests run this under bubblewrap too.
+describe.each(sandboxes().slice(0, 1))("from OpenCode's shell under %s", (sandbox) => {
   const world = useWorld(sandbox, () => ({ HOST_ONLY: 'host-variable' }));
   const neighbours: Record<string, { pid: string; agentPid: string; folder: string; token: string; gateway: string }> =
     {};

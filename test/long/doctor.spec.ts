@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, globSync, readdirSync, renameSync } from 'node:fs';
@@ -6,13 +5,13 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fromRoot } from '#launcher/checkout.js';
-import { ensureProgram } from '#launcher/programs.js';
 import { say, shell } from '../stand-ins/model/scripted-model.js';
 import { untilTidy } from '../support/memory.js';
 import type { Office } from '../support/office.js';
 import { inContainer, managedDatabase, succeed, workmate } from '../support/operating.js';
+import { freePorts } from '../support/ports.js';
+import { startRedis } from '../support/redis.js';
 import { run } from '../support/terminal.js';
-import { until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
@@ -41,13 +40,6 @@ const finding = (status: string, text: string | RegExp) => ({ status, message: e
 async function listening(server: ReturnType<typeof createServer>) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;
-}
-
-async function closedPort() {
-  const server = createServer();
-  const port = await listening(server);
-  await once(server.close(), 'close');
-  return port;
 }
 
 it("finds a healthy installation so, beside it and with a replica's variables alone", async () => {
@@ -103,7 +95,7 @@ it('finds a wrong master key, and a database that is away, empty, behind or ahea
     failed: ['roles', 'master-key'],
     'master-key': finding('failure', office.company.created.slug),
   });
-  expect(await examine({ DATABASE_URL: `postgres://nobody@127.0.0.1:${await closedPort()}/none` })).toMatchObject({
+  expect(await examine({ DATABASE_URL: `postgres://nobody@127.0.0.1:${await freePorts()}/none` })).toMatchObject({
     failed: ['database'],
     turns: { status: 'skipped' },
   });
@@ -127,7 +119,7 @@ it('finds lost files, no Redis, no engine, and an address at which something els
   const [conversation] = globSync(join(world.installation.data, 'tenants/*/workspaces/*/conversations'));
   const proxy = createServer((_request, response) => response.writeHead(502).end('Bad gateway'));
   const env = {
-    REDIS_URL: `redis://127.0.0.1:${await closedPort()}`,
+    REDIS_URL: `redis://127.0.0.1:${await freePorts()}`,
     WORKMATE_PUBLIC_URL: `http://127.0.0.1:${await listening(proxy)}`,
     WORKMATE_SANDBOX: 'docker',
     DOCKER_HOST: `unix://${world.installation.folder}/none.sock`,
@@ -148,32 +140,13 @@ it('finds lost files, no Redis, no engine, and an address at which something els
 });
 
 it('finds a Redis that answers, and warns of one that evicts', async () => {
-  const folder = ensureProgram({
-    title: 'Redis',
-    command: 'redis-server',
-    minimum: '7',
-    conda: 'redis-server',
-    debian: 'redis-server',
-  });
   for (const [policy, status] of [
     ['noeviction', 'ok'],
     ['allkeys-lru', 'warning'],
   ]) {
-    const port = String(await closedPort());
-    const redis = spawn(join(folder, 'redis-server'), [
-      '--port',
-      port,
-      '--bind',
-      '127.0.0.1',
-      '--save',
-      '',
-      '--maxmemory-policy',
-      policy,
-    ]);
+    const port = await freePorts();
+    const redis = await startRedis('127.0.0.1', port, '--maxmemory-policy', policy);
     try {
-      let said = '';
-      redis.stdout.on('data', (bytes) => (said += bytes));
-      await until('Redis', () => said.includes('Ready to accept'));
       expect((await examine({ REDIS_URL: `redis://127.0.0.1:${port}` })).redis.status).toBe(status);
     } finally {
       redis.kill();

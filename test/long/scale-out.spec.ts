@@ -1,15 +1,15 @@
-import { type ChildProcess, execFileSync, fork, spawn } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { fromRoot } from '#launcher/checkout.js';
-import { ensureProgram } from '#launcher/programs.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation } from '../support/installation.js';
+import { freePorts } from '../support/ports.js';
+import { ensureRedis, startRedis } from '../support/redis.js';
 import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
@@ -174,35 +174,23 @@ describe('a second worker under bubblewrap', () => {
 });
 
 it('the queue runs on Redis, and losing Redis loses no turn', async () => {
-  const programs = ensureProgram({
-    title: 'Redis',
-    command: 'redis-server',
-    minimum: '7',
-    conda: 'redis-server',
-    debian: 'redis-server',
-  });
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const port = String((probe.address() as AddressInfo).port);
-  await once(probe.close(), 'close');
-  const startRedis = (): ChildProcess =>
-    spawn(join(programs, 'redis-server'), ['--bind', '127.0.0.1', '--port', port, '--save', ''], { stdio: 'ignore' });
-  let redis = startRedis();
+  const port = await freePorts();
+  let redis = await startRedis('127.0.0.1', port);
   const model = await ScriptedModel.start();
   const installation = new Installation('bubblewrap', { REDIS_URL: `redis://127.0.0.1:${port}` });
   try {
     const company = await Company.create(await installation.start(), model);
     const bot = await company.lightBot();
     expect(await company.ask(bot, 'Hello')).toMatchObject({ status: 'done' });
-    expect(execFileSync(join(programs, 'redis-cli'), ['-p', port, 'keys', '*'], { encoding: 'utf8' })).toContain(
-      'bull:turns',
-    );
+    expect(
+      execFileSync(join(ensureRedis(), 'redis-cli'), ['-p', `${port}`, 'keys', '*'], { encoding: 'utf8' }),
+    ).toContain('bull:turns');
 
     redis.kill('SIGKILL');
     await once(redis, 'exit');
     const turnId = await company.send(bot, 'While Redis is away');
     await installation.kill('api');
-    redis = startRedis();
+    redis = await startRedis('127.0.0.1', port);
     expect(await company.outcome(turnId)).toMatchObject({ status: 'done' });
   } finally {
     model.stop();

@@ -1,11 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { fromRoot } from '#launcher/checkout.js';
 import { ensureProgram } from '#launcher/programs.js';
+import { freePorts } from './ports.js';
 
 export const RULES_FILE = fromRoot('deploy/helm/files/alerts.yaml');
 export const RULES = parse(readFileSync(RULES_FILE, 'utf8')).groups.flatMap(({ rules }) => rules);
@@ -19,17 +19,6 @@ export function prometheusProgram(command: 'prometheus' | 'promtool') {
 export function promtool(...args: string[]) {
   const { status, stdout, stderr } = spawnSync(prometheusProgram('promtool'), args, { encoding: 'utf8' });
   return { status, output: stdout + stderr };
-}
-
-/** The first of `count` free ports in a row. */
-export async function freePorts(count: number): Promise<number> {
-  const first = createServer().listen(0, '127.0.0.1');
-  await once(first, 'listening');
-  const { port } = first.address() as AddressInfo;
-  const rest = Array.from({ length: count - 1 }, (_, place) => createServer().listen(port + place + 1, '127.0.0.1'));
-  const tries = await Promise.allSettled(rest.map((server) => once(server, 'listening')));
-  await Promise.all([first, ...rest].map((server) => new Promise((closed) => server.close(closed))));
-  return tries.every(({ status }) => status === 'fulfilled') ? port : freePorts(count);
 }
 
 export async function scrape(port: number) {

@@ -1,5 +1,5 @@
 import { Collector } from '../stand-ins/collector.js';
-import { freePorts } from './prometheus.js';
+import { freePorts } from './ports.js';
 import { useWorld } from './world.js';
 
 export const COLLECTOR_KEY = 'collector-key-7f3a9c21';

@@ -34,6 +34,8 @@ spec:
   schedule: {{ quote .Values.backup.schedule }}
   concurrencyPolicy: Forbid
   jobTemplate:
+    metadata:
+      labels: {{- include "workmate.labels" (list . "backup") | nindent 8 }}
     spec:
       backoffLimit: 2
       template:

@@ -1,4 +1,6 @@
-{{- $script := `node -e "$0" && workmate doctor` }}
+{{- /* A port-forward's address leads nowhere from a pod. */}}
+{{- $skip := ternary "" " --skip address" (not (not (or .Values.publicUrl .Values.ingress.enabled))) }}
+{{- $script := print `node -e "$0" && workmate doctor` $skip }}
 {{- $ask := printf "fetch('%s/readyz').then(({ ok, status }) => { if (!ok) throw new Error('The API answered ' + status); })" (include "workmate.apiUrl" .) }}
 {{- $pod := dict "root" . "component" "test" "makesSandboxes" true "command" (list "sh" "-c" $script $ask) }}
 apiVersion: v1
