@@ -79,6 +79,19 @@ describe("where the node's firewall does what a network plugin would", () => {
   });
 });
 
+describe('where no node has room', () => {
+  const world = useWorld('kubernetes', () => ({ WORKMATE_KUBERNETES_POD: '{"nodeSelector":{"pool":"none"}}' }));
+
+  it('a turn that waits for its pod can be stopped', async () => {
+    const company = await world.company();
+    const turnId = await company.send(await company.lightBot(), 'Hello');
+    await until('the pod', () => podOf(company));
+    await company.post(`/turns/${turnId}/stop`);
+    expect(await company.outcome(turnId)).toMatchObject({ status: 'cancelled' });
+    expect((await podOf(company)).status.phase).toBe('Pending');
+  });
+});
+
 describe.each([
   [
     'an API that answers nobody is not taken for a closed network',

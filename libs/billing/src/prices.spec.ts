@@ -11,6 +11,14 @@ it.each<[Partial<Tokens>, Price, string]>([
   expect(formatMoney(costOf({ ...NO_TOKENS, ...tokens }, Price.parse(price)))).toBe(cost);
 });
 
-it.each(['1,5', '1,000', '-1', '1e3', '$2', '0.0000001', '', 2.5])('%j is not a price', (input) => {
+it.each([
+  ['2,5', '2.5'],
+  ['0,075', '0.075'],
+  [' ２．５０ ', '2.50'],
+])('%j is the price %s', (input, read) => {
+  expect(Price.parse({ input, output: '1' }).input).toBe(read);
+});
+
+it.each(['1,000', '-1', '1e3', '$2', '0.0000001', '', 2.5])('%j is not a price', (input) => {
   expect(Price.safeParse({ input, output: '1' }).error?.message).toContain('decimal string');
 });

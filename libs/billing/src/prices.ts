@@ -3,9 +3,12 @@ import type { Money } from './money.js';
 
 const NOT_A_PRICE = 'must be a decimal string such as "2.50": a point, at most 6 places after it, no sign or separator';
 
+/** In "1,000" the comma may mean thousands. */
+const DECIMAL_COMMA = /^(?![1-9]\d{0,2},\d{3}$)(\d+),(\d+)$/;
+
 const PerMillionTokens = z
   .string(NOT_A_PRICE)
-  .trim()
+  .overwrite((typed) => typed.normalize('NFKC').trim().replace(DECIMAL_COMMA, '$1.$2'))
   .regex(/^(\d{1,9}(\.\d{1,6})?|\.\d{1,6})$/, NOT_A_PRICE);
 
 /** Cached tokens cost the same as other input unless they have a price of their own. */

@@ -34,30 +34,13 @@ export class Sandboxes implements OnApplicationShutdown {
     private readonly maxIdle: number,
   ) {}
 
-  async take(seat: Seat): Promise<Desk> {
-    try {
-      await this.driver.vet?.();
-      return await this.visit(seat, async (sandbox, release) => {
-        const turn = { conversationId: seat.conversationId, fence: seat.fence };
-        const maxFileBytes =
-          seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
-        const found = await sandbox.link.call(
-          'begin',
-          { ...turn, uid: seat.uid, maxFileBytes },
-          AbortSignal.timeout(BEGIN_TIMEOUT_MS),
-        );
-        return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
-      });
-    } catch (error) {
-      if (error instanceof CodedError) throw error;
-      // No one's words have reached the sandbox yet, so this is one message that the log may hold.
-      this.logger.error({ tenantId: seat.tenantId, reason: String(error) }, 'a sandbox could not be started');
-      throw new CodedError(
-        'sandbox_unavailable',
-        "The bot's sandbox could not be started. Try again; if this goes on, tell the operator.",
-        { cause: error },
-      );
-    }
+  /** A pod can take minutes to start. After `giveUp` it goes on starting, for the next turn. */
+  take(seat: Seat, giveUp?: AbortSignal): Promise<Desk> {
+    return new Promise((resolve, reject) => {
+      giveUp?.throwIfAborted();
+      giveUp?.addEventListener('abort', () => reject(giveUp.reason as Error));
+      this.begin(seat).then((desk) => (giveUp?.aborted ? desk.release(null) : resolve(desk)), reject);
+    });
   }
 
   /** Empties a conversation's desk, with all that its runtime has stored. False if a turn has its desk. */
@@ -102,6 +85,32 @@ export class Sandboxes implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     for (const [key, entry] of this.entries) this.retire(key, entry);
     await Promise.all(this.retiring.values());
+  }
+
+  private async begin(seat: Seat): Promise<Desk> {
+    try {
+      await this.driver.vet?.();
+      return await this.visit(seat, async (sandbox, release) => {
+        const turn = { conversationId: seat.conversationId, fence: seat.fence };
+        const maxFileBytes =
+          seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
+        const found = await sandbox.link.call(
+          'begin',
+          { ...turn, uid: seat.uid, maxFileBytes },
+          AbortSignal.timeout(BEGIN_TIMEOUT_MS),
+        );
+        return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
+      });
+    } catch (error) {
+      if (error instanceof CodedError) throw error;
+      // No one's words have reached the sandbox yet, so this is one message that the log may hold.
+      this.logger.error({ tenantId: seat.tenantId, reason: String(error) }, 'a sandbox could not be started');
+      throw new CodedError(
+        'sandbox_unavailable',
+        "The bot's sandbox could not be started. Try again; if this goes on, tell the operator.",
+        { cause: error },
+      );
+    }
   }
 
   /** `work` keeps the sandbox open until it calls `release`, or fails. */

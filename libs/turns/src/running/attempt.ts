@@ -114,7 +114,8 @@ export class Attempts {
         concurrentTurns,
         storageLimit: claim.storage.limit,
       };
-      const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat));
+      const giveUp = turn.hasActed ? undefined : watchdog.signal;
+      const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat, giveUp));
       const secretFiles = new SecretFiles();
       const tools = [
         sendFileTool({
