@@ -55,7 +55,7 @@ it("leads from the first start's link to a reply in Slack and in Feishu", async 
     'API key': 'sk-wrong',
     Address: ` ${model.url}/ `,
     'Model ID': 'm1',
-    'Input price': '2,5',
+    'Input price': '2,500',
     'Output price': '10',
   });
   await visitor.press('Test and save');
