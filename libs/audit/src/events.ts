@@ -1,8 +1,11 @@
 export type EventType =
   | 'turn_started'
   | 'session_replaced'
+  | 'desk_ready'
   | 'agent_started'
   | 'prompt'
+  | 'answered'
+  | 'files_seen'
   | 'agent_update'
   | 'permission'
   | 'question_asked'
@@ -13,7 +16,8 @@ export type EventType =
   | 'agent_exited'
   | 'turn_ended'
   | 'memory_reviewed'
-  | 'session_renewed';
+  | 'session_renewed'
+  | 'replayed';
 
 /** Ids, hashes, counts and codes. Anything that a person, an agent or a model wrote belongs in the payload. */
 export type EventData = Record<string, string | number | boolean | null | Record<string, string | number>>;

@@ -14,8 +14,9 @@ export { AuditModule } from './audit.module.js';
 export { AuditTrail, TrailFormat } from './audit-trail.js';
 export { Head, TrailFault, type Verdict } from './chain.js';
 export { erasePayloads, erasePayloadsExcept } from './erasing.js';
-export type { LoggedEvent } from './events.js';
-export { logTopic, readLog, readWholeLog } from './log-reader.js';
+export type { EventType, LoggedEvent } from './events.js';
+export { findPayload, isIntact, logTopic, readLog, readWholeLog } from './log-reader.js';
+export { cappedPayload } from './payloads.js';
 export { LogWriter } from './log-writer.js';
 export { verifyTrailFile } from './trail-file.js';
 export {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Page, pageOf, type PageRequest } from '#libs/foundation';
+import { type Page, pageOf, type PageRequest, sha256 } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
-import type { EventType, LoggedEvent, LogScope } from './events.js';
+import type { EventData, EventType, LoggedEvent, LogScope } from './events.js';
 
 const EVENTS_AT_ONCE = 500;
 
@@ -50,13 +50,34 @@ export async function readLog(
 export async function* readWholeLog(
   tx: TenantTx,
   scope: Omit<LogScope, 'tenantId'>,
-  types: readonly EventType[],
+  types?: readonly EventType[],
+  withoutPayloads?: readonly EventType[],
 ): AsyncGenerator<LoggedEvent, void, void> {
   for (let after: string | null | undefined; after !== null;) {
-    const page: Page<LoggedEvent> = await readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, types);
+    const page: Page<LoggedEvent> = await readLog(tx, scope, { after, limit: EVENTS_AT_ONCE }, types, withoutPayloads);
     yield* page.items;
     after = page.next;
   }
+}
+
+/** Of the newest event whose data has these fields. Undefined where there is none, or it has been erased. */
+export async function findPayload(
+  tx: TenantTx,
+  { conversationId, turnId }: Omit<LogScope, 'tenantId'>,
+  type: EventType,
+  data: EventData = {},
+): Promise<unknown> {
+  const [found] = await tx.rows<{ body: string | null }>(
+    `select body from event e left join payload p on p.conversation_id = $1 and p.hash = e.payload_hash
+     where turn_id = $2 and type = $3 and data @> $4 order by e.id desc limit 1`,
+    [conversationId, turnId, type, JSON.stringify(data)],
+  );
+  return found?.body ? JSON.parse(found.body) : undefined;
+}
+
+/** Whether a model request, as it was rebuilt, has the hash that was taken when it was sent. */
+export function isIntact({ data, payload }: LoggedEvent): boolean {
+  return payload !== undefined && sha256(JSON.stringify(payload)) === (data.maskedSha256 ?? data.sha256);
 }
 
 async function readChain(tx: TenantTx, conversationId: string, lastHash: string): Promise<unknown[]> {

@@ -6,8 +6,8 @@ import { cappedPayload, type Payload, wholePayload } from './payloads.js';
 import { RequestParts } from './request-parts.js';
 
 const FLUSH_AFTER_MS = 50;
-const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'agent_exited']);
-const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['prompt', 'model_request', 'model_response', 'question_asked']);
+const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'answered', 'agent_exited']);
+const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['desk_ready', 'agent_started', 'prompt', 'answered', 'model_request', 'model_response', 'question_asked', 'replayed']);
 
 interface Pending {
   type: EventType;

@@ -1,6 +1,7 @@
 import { Budgets1798600003000 } from './migrations/budgets.js';
 import { Invoices1798600004000 } from './migrations/invoices.js';
 import { Plans1798600001000 } from './migrations/plans.js';
+import { StudyCharges1798800002000 } from './migrations/studies.js';
 import { Trials1798500005000 } from './migrations/trials.js';
 import { UsageLedger1798200010000 } from './migrations/usage-ledger.js';
 
@@ -10,6 +11,7 @@ export const billingMigrations = [
   Plans1798600001000,
   Budgets1798600003000,
   Invoices1798600004000,
+  StudyCharges1798800002000,
 ];
 
 export { BillingModule } from './billing.module.js';
@@ -41,6 +43,7 @@ export {
 export {
   type CallRecord,
   callsOfTurn,
+  costOfCharges,
   costsOfTurns,
   currentMonth,
   type LedgerRow,
@@ -50,7 +53,8 @@ export {
   sharesIn,
   usageIn,
 } from './ledger/usage.js';
-export { Amount, Currency, formatStored, moneyInWords } from './money.js';
+export { reflectionSpending } from './budgets/reflection.js';
+export { Amount, Currency, formatMoney, formatStored, moneyInWords, parseMoney } from './money.js';
 export { Month, thisMonth, today } from './months.js';
 export { accountOf, setBillTo, subscribe } from './plans/account.js';
 export { type Plan, planOf } from './plans/plan.js';

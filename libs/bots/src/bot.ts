@@ -58,6 +58,12 @@ export async function botById(tx: TenantTx, id: string, revision?: number): Prom
   return bot;
 }
 
+/** Its workspace's `main` when the revision was replaced. Undefined for the current one, and where that was not noted. */
+export async function lastCommitOf(tx: TenantTx, { id, revision }: Pick<Bot, 'id' | 'revision'>): Promise<string | undefined> {
+  const sql = 'select earlier_commit as commit from bot_revision where bot_id = $1 and revision = $2';
+  return (await tx.rows<{ commit: string | null }>(sql, [id, revision + 1]))[0]?.commit ?? undefined;
+}
+
 export function allBots(tx: TenantTx): Promise<Bot[]> {
   return selectBots(tx, 'true', []);
 }

@@ -7,8 +7,8 @@ import { isUniqueViolation, notFound, type Page, pageOf, type PageRequest, Refus
 import { type Actor, requireMembers } from '#libs/identity';
 import { findModel } from '#libs/models';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { Workspace, Workspaces } from '#libs/workspaces';
-import { type Bot, type BotAccess, botById, type BotSettings, findBot, selectBots } from './bot.js';
+import { adoptInstructions, Workspace, Workspaces } from '#libs/workspaces';
+import { type Bot, type BotAccess, botById, type BotSettings, findBot, lastCommitOf, selectBots } from './bot.js';
 
 export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
   /** Null goes back to the default list. */
@@ -28,6 +28,18 @@ export interface Revision {
   createdByName: string;
   createdAt: Date;
 }
+
+/** The commit whose instructions a revision brings, and the one whose instructions it expects to replace. */
+interface Instructions {
+  from: string;
+  subject: string;
+  expected?: string;
+}
+
+type Revised = Bot & { instructions?: Instructions | undefined };
+type Revising = (before: Bot, tx: TenantTx) => Revised | Promise<Revised>;
+
+const OVERTAKEN = new Refusal('conflict', 'bot_changed', 'The bot or its instructions have changed since this was tried. Reflect again.');
 
 function changedAccess(access: BotAccess, { members, maintainers }: BotChanges): BotAccess {
   return {
@@ -86,11 +98,22 @@ export class Bots {
     }));
   }
 
-  /** By a new revision with that one's settings. Who may use the bot stays as it is. */
-  rollBack(actor: Actor, slug: string, revision: number): Promise<Bot> {
+  /** By a new revision with that one's settings, and perhaps the instructions that it last had. Who may use the bot stays as it is. */
+  rollBack(actor: Actor, slug: string, revision: number, withInstructions = false): Promise<Bot> {
     return this.revise(actor, slug, async (before, tx) => {
       if (revision > before.revision) throw notFound('revision');
-      return { ...before, settings: (await botById(tx, before.id, revision)).settings };
+      const earlier = await botById(tx, before.id, revision);
+      const from = withInstructions ? await lastCommitOf(tx, earlier) : undefined;
+      const subject = `Go back to the instructions of ${slug}'s revision ${revision}`;
+      return { ...before, settings: earlier.settings, instructions: from ? { from, subject } : undefined };
+    });
+  }
+
+  /** A new revision from a change that was worked out for `bot`, unless that has changed since. */
+  adopt(tx: TenantTx, actor: Actor, bot: Bot, instructions: Instructions | undefined): Promise<Bot> {
+    return this.reviseIn(tx, actor, bot.slug, (before) => {
+      if (before.revision !== bot.revision) throw OVERTAKEN;
+      return { ...before, settings: bot.settings, instructions };
     });
   }
 
@@ -121,24 +144,35 @@ export class Bots {
     });
   }
 
-  private revise(actor: Actor, slug: string, change: (before: Bot, tx: TenantTx) => Bot | Promise<Bot>): Promise<Bot> {
-    return this.db.run(actor.tenantId, async (tx) => {
-      await tx.rows('select from bot where slug = $1 for no key update', [slug]);
-      const before = await findBot(tx, actor, slug, 'update');
-      const bot = await change(before, tx);
-      if (
-        bot.settings.workspace !== before.settings.workspace ||
-        !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
-      ) {
-        actor.require('administer', 'Bot', before);
-      }
-      if (!isDeepStrictEqual(bot.settings, before.settings)) {
-        bot.revision++;
-        bot.workspaceId = await this.addRevision(tx, actor, bot);
-      }
-      await this.store(tx, bot);
-      return bot;
-    });
+  private revise(actor: Actor, slug: string, change: Revising): Promise<Bot> {
+    return this.db.run(actor.tenantId, (tx) => this.reviseIn(tx, actor, slug, change));
+  }
+
+  private async reviseIn(tx: TenantTx, actor: Actor, slug: string, change: Revising): Promise<Bot> {
+    await tx.rows('select from bot where slug = $1 for no key update', [slug]);
+    const before = await findBot(tx, actor, slug, 'update');
+    const { instructions, ...bot } = await change(before, tx);
+    if (
+      bot.settings.workspace !== before.settings.workspace ||
+      !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
+    ) {
+      actor.require('administer', 'Bot', before);
+    }
+    if (instructions || !isDeepStrictEqual(bot.settings, before.settings)) {
+      bot.revision++;
+      const left = this.workspaces.repository(tx.tenantId, before.workspaceId);
+      // A bot whose repository is lost can still be given another.
+      bot.workspaceId = await this.addRevision(tx, actor, bot, await left.main().catch(() => undefined));
+    }
+    await this.store(tx, bot);
+    // Last, as the transaction cannot take it back.
+    if (instructions) {
+      const { from, subject, expected } = instructions;
+      const authorship = { author: actor.member.name, subject, act: `revision ${newId()}` };
+      const repository = this.workspaces.repository(tx.tenantId, bot.workspaceId);
+      if ((await adoptInstructions(repository, from, authorship, expected)) === 'overtaken') throw OVERTAKEN;
+    }
+    return bot;
   }
 
   private async store(tx: TenantTx, bot: Omit<Bot, 'workspaceId'>): Promise<void> {
@@ -159,14 +193,15 @@ export class Bots {
     tx: TenantTx,
     actor: Actor,
     { id, revision, settings }: Omit<Bot, 'workspaceId'>,
+    earlierCommit?: string,
   ): Promise<string> {
     const model = await findModel(tx, settings.model);
     if (settings.utilityModel) await findModel(tx, settings.utilityModel);
     this.runtimes.find(settings.runtime, model.provider.api);
     const workspace = await this.workspaces.ensure(tx, settings.workspace);
     await tx.rows(
-      'insert into bot_revision (bot_id, revision, workspace_id, settings, created_by) values ($1, $2, $3, $4, $5)',
-      [id, revision, workspace.id, JSON.stringify(settings), actor.member.id],
+      'insert into bot_revision (bot_id, revision, workspace_id, settings, created_by, earlier_commit) values ($1, $2, $3, $4, $5, $6)',
+      [id, revision, workspace.id, JSON.stringify(settings), actor.member.id, earlierCommit],
     );
     return workspace.id;
   }

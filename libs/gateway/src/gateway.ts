@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, type Config, deriveKey } from '#libs/foundation';
 import { type CallContext, ModelCaller } from '#libs/models';
-import { ModelProxy, type ProxyWatcher } from './model-proxy.js';
+import { ModelProxy, type ProxyWatcher, type ServedModel } from './model-proxy.js';
 import { type AgentTool, ToolServer } from './tool-server.js';
 import { type Outside, TurnGateway } from './turn-gateway.js';
 
@@ -27,7 +27,9 @@ export class Gateway {
     // An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
     // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
     const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
-    const models = new ModelProxy(this.caller, context, this.config.turns.stepLimit, watcher);
+    const { id, provider } = context.model;
+    const model: ServedModel = { id, api: provider.api, call: (request) => this.caller.call(context, request) };
+    const models = new ModelProxy(model, this.config.turns.stepLimit, watcher);
     return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher), outside);
   }
 }

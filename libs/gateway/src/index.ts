@@ -30,5 +30,6 @@ export { Gateway } from './gateway.js';
 export { GatewayModule } from './gateway.module.js';
 export { readToolRequest, serveMcp } from './mcp-endpoint.js';
 export { INTEGRATIONS_DOMAIN, proxyEnvironment } from './proxy-requests.js';
-export { type AgentTool, TOOLS_NAME, TOOLS_PATH } from './tool-server.js';
-export { integrationToolsPath, type Outside, type TurnGateway } from './turn-gateway.js';
+export { ModelProxy, type ServedModel } from './model-proxy.js';
+export { type AgentTool, listed, ListedTool, TOOLS_NAME, TOOLS_PATH } from './tool-server.js';
+export { integrationToolsPath, type Outside, TurnGateway } from './turn-gateway.js';

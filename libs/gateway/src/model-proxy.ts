@@ -3,7 +3,7 @@ import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
 import { BudgetExceeded } from '#libs/billing';
 import { CodedError, parseJson, Refusal } from '#libs/foundation';
-import { type CallContext, type ModelCaller, type ModelFailure, WIRE_APIS } from '#libs/models';
+import { type ModelFailure, type ModelRequest, WIRE_APIS, type WireApiName } from '#libs/models';
 
 const MAX_REQUEST_MB = 32;
 /** Agents retry by themselves, some without end. */
@@ -16,6 +16,12 @@ export interface ProxyWatcher {
   beforeToolCall(): Promise<void>;
   /** Nothing that the agent could do would help; the turn should end. */
   giveUp(reason: CodedError): void;
+}
+
+export interface ServedModel {
+  id: string;
+  api: WireApiName;
+  call(request: ModelRequest): Promise<void>;
 }
 
 /** Serves one turn's model requests. Agents hide failures, so this is where a turn learns of them. */
@@ -31,12 +37,11 @@ export class ModelProxy {
   private failuresInARow = 0;
 
   constructor(
-    private readonly caller: ModelCaller,
-    private readonly context: CallContext,
+    private readonly model: ServedModel,
     private readonly stepLimit: number,
     private readonly watcher: ProxyWatcher,
   ) {
-    this.path = `/v1${WIRE_APIS[context.model.provider.api].path}`;
+    this.path = `/v1${WIRE_APIS[model.api].path}`;
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -53,7 +58,7 @@ export class ModelProxy {
         this.watcher.giveUp(reason);
         return this.refuse(response, 402, reason);
       }
-      await this.caller.call(this.context, {
+      await this.model.call({
         body,
         headers: request.headers,
         signal: clientLeft.signal,
@@ -88,7 +93,7 @@ export class ModelProxy {
     this.sendError(
       response,
       status,
-      JSON.stringify(WIRE_APIS[this.context.model.provider.api].errorBody(code, message)),
+      JSON.stringify(WIRE_APIS[this.model.api].errorBody(code, message)),
     );
   }
 
@@ -103,7 +108,7 @@ export class ModelProxy {
     });
     const body = Body.safeParse(parseJson(text)).data;
     if (!body) throw new Refusal('invalid', 'invalid_request', 'A model request must be a JSON object with a "model".');
-    const { id } = this.context.model;
+    const { id } = this.model;
     if (body.model !== id)
       throw new Refusal(
         'not_found',

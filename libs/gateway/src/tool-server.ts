@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Logger } from '@nestjs/common';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { LogWriter } from '#libs/audit';
 import { addContent, errorTypeOf, markFailed, Refusal, startSpan, underSpan } from '#libs/foundation';
 import { whileAwaited } from './egress/relay.js';
@@ -17,6 +17,18 @@ export interface AgentTool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** Resolves with what the agent is told. A Refusal is told too, as the tool's error. */
   run(input: z.output<Input>, callerLeft: AbortSignal): Promise<string>;
+}
+
+/** A tool as MCP lists it. */
+export const ListedTool = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  inputSchema: z.looseObject({ type: z.literal('object') }),
+});
+export type ListedTool = z.infer<typeof ListedTool>;
+
+export function listed({ name, description, input }: AgentTool): ListedTool {
+  return { name, description, inputSchema: { ...z.toJSONSchema(input, { io: 'input' }), type: 'object' } };
 }
 
 const logger = new Logger('Gateway');

@@ -16,7 +16,7 @@ export const integrationToolsPath = (slug: string): string => `/integrations/${s
 
 /** What lies beyond Workmate, as one turn may reach it. */
 export interface Outside {
-  proxy: ForwardProxy;
+  proxy: Pick<ForwardProxy, 'tunnel' | 'forward' | 'close'>;
   integrations: {
     /** `path` holds the query, and is as the sandbox wrote it. */
     serve(slug: string, path: string, request: IncomingMessage, response: ServerResponse): Promise<void>;
@@ -68,7 +68,7 @@ export class TurnGateway {
   constructor(
     readonly token: string,
     readonly models: ModelProxy,
-    private readonly tools: ToolServer,
+    private readonly tools: Pick<ToolServer, 'serve'>,
     private readonly outside: Outside,
   ) {}
 

@@ -4,7 +4,8 @@ import { Providers1798200003000 } from './migrations/providers.js';
 export const modelsMigrations = [Providers1798200003000, Offers1798600002000];
 
 export { providerNameOf } from './call-telemetry.js';
-export { type CallContext, ModelCaller } from './model-caller.js';
+export { type CallContext, ModelCaller, type ModelRequest } from './model-caller.js';
+export { playBack } from './play-back.js';
 export { failureOf, ModelFailure } from './model-failure.js';
 export { ModelsModule } from './models.module.js';
 export { type Offer, OfferedModel, offerKeyContext, Offers, offersTo } from './offers.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { parseJson } from '#libs/foundation';
-import { type CallContext, ModelCaller } from './model-caller.js';
+import { type AnyCallContext, ModelCaller } from './model-caller.js';
 import { Utility } from './utility.js';
 import { WIRE_APIS } from './wire/wire-apis.js';
 
@@ -11,7 +11,7 @@ export class Utilities {
 
   /** A call that fails rejects with its ModelFailure. */
   open(
-    context: Omit<CallContext, 'payer'> & { payer: Omit<CallContext['payer'], 'purpose'> },
+    context: Omit<AnyCallContext, 'payer'> & { payer: Omit<AnyCallContext['payer'], 'purpose'> },
     signal: AbortSignal,
   ): Utility {
     const api = WIRE_APIS[context.model.provider.api];

@@ -17,7 +17,7 @@ export class Prompt {
 }
 
 export interface Question {
-  purpose: 'review' | 'judge' | 'summary';
+  purpose: 'review' | 'judge' | 'summary' | 'replay' | 'reflection';
   prompt: Prompt;
   input: string;
   maxTokens: number;

@@ -10,6 +10,8 @@ export interface Place {
   concurrentTurns: number;
   /** The tenant's, in bytes. No single file can grow beyond it, however fast it is written. */
   storageLimit?: number;
+  /** Names a sandbox of its own, in which the conversation's desk is empty and has the same path. */
+  scratchId?: string;
 }
 
 export interface Sandbox {
@@ -33,6 +35,8 @@ export interface SandboxDriver {
   open(place: Place): Promise<Sandbox>;
   /** The sizes of a tenant's desks in bytes, by conversation. It needs no runner, and no agent can disturb it. */
   measure(tenantId: string): Promise<Map<string, number>>;
+  /** Removes a scratch sandbox with its files, if it is there. A driver without this has none. */
+  discard?(place: Place): Promise<void>;
   /** Removes what it keeps for a tenant outside the data folder. If that fails, it can be tried again. */
   remove?(tenantId: string): Promise<void>;
 }

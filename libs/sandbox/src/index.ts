@@ -2,4 +2,4 @@ export { createDriver, dockerAnswers, prepareSandboxes } from './choose-driver.j
 export type { Desk } from './desk.js';
 export { removeFromDocker } from './docker-removal.js';
 export { hostRuntimesFolder, type Programs } from './driver.js';
-export { Sandboxes } from './sandboxes.js';
+export { Sandboxes, type Seat } from './sandboxes.js';

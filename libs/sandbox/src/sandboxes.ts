@@ -20,6 +20,8 @@ interface Entry {
   tenantId: string;
   sandbox: Promise<Sandbox>;
   turns: number;
+  /** Its agent's context is needed between two turns. */
+  isScratch: boolean;
 }
 
 /** This worker's links. They stay open between turns, as opening one takes longer than a warm turn does. */
@@ -45,7 +47,7 @@ export class Sandboxes implements OnApplicationShutdown {
 
   /** Empties a conversation's desk, with all that its runtime has stored. False if a turn has its desk. */
   wipe({ uid, ...place }: Omit<Seat, 'fence'>): Promise<boolean> {
-    const key = this.driver.keyOf(place);
+    const key = this.keyOf(place);
     const wasOpen = this.entries.has(key);
     return this.visit(place, async ({ link, approvedFolder }, release) => {
       const { conversationId } = place;
@@ -59,6 +61,23 @@ export class Sandboxes implements OnApplicationShutdown {
       release();
       return wiped;
     });
+  }
+
+  /** For a place with a `scratchId`. What an earlier use of that id has left goes first, and nothing stays afterwards. */
+  async inScratch<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
+    const discard = async (): Promise<void> => {
+      if (!this.driver.discard)
+        throw new CodedError('no_scratch_sandbox', 'A replay needs a sandbox of its own, and this Workmate runs with none.');
+      const key = this.keyOf(place);
+      const entry = this.entries.get(key);
+      if (entry) this.retire(key, entry);
+      await this.retiring.get(key);
+      await this.driver.discard(place);
+    };
+    await discard();
+    return work().finally(() =>
+      discard().catch((err: unknown) => this.logger.warn({ err }, 'a scratch sandbox could not be removed')),
+    );
   }
 
   count(): { busy: number; idle: number } {
@@ -85,6 +104,10 @@ export class Sandboxes implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     for (const [key, entry] of this.entries) this.retire(key, entry);
     await Promise.all(this.retiring.values());
+  }
+
+  private keyOf(place: Place): string {
+    return place.scratchId ?? this.driver.keyOf(place);
   }
 
   private async begin(seat: Seat): Promise<Desk> {
@@ -123,7 +146,7 @@ export class Sandboxes implements OnApplicationShutdown {
   }
 
   private async visitOnce<Result>(place: Place, work: Visit<Result>): Promise<Result> {
-    const key = this.driver.keyOf(place);
+    const key = this.keyOf(place);
     const entry = this.entries.get(key) ?? this.open(key, place);
     this.entries.delete(key);
     this.entries.set(key, entry);
@@ -144,7 +167,7 @@ export class Sandboxes implements OnApplicationShutdown {
 
   private open(key: string, place: Place): Entry {
     const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.openInTime(place));
-    const entry = { tenantId: place.tenantId, sandbox, turns: 0 };
+    const entry = { tenantId: place.tenantId, sandbox, turns: 0, isScratch: place.scratchId !== undefined };
     const forget = (): void => {
       if (this.entries.get(key) === entry) this.entries.delete(key);
     };
@@ -164,7 +187,7 @@ export class Sandboxes implements OnApplicationShutdown {
   }
 
   private retireSurplus(): void {
-    const idle = [...this.entries].filter(([, entry]) => entry.turns === 0);
+    const idle = [...this.entries].filter(([, entry]) => entry.turns === 0 && !entry.isScratch);
     for (const [key, entry] of idle.slice(0, -this.maxIdle)) this.retire(key, entry);
   }
 

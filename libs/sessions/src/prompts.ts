@@ -1,6 +1,6 @@
 import type { BotSettings } from '#libs/bots';
 import type { Message, RoomKind, Terms } from '#libs/conversations';
-import { estimateTokens, newestThatFit } from '#libs/foundation';
+import { estimateTokens, newestThatFit, sha256 } from '#libs/foundation';
 import type { Note } from './notes.js';
 import { newestWithin, quoted, type Sight } from './quoting.js';
 import { type Recollection, snapshot } from './recollection.js';
@@ -26,6 +26,21 @@ const OVERHEARD = section(
   'The request below was said in the room, and not to you. Answer only if you can help; otherwise answer NO_REPLY.',
 );
 
+/** Changes with the words that every session is given. */
+export const RULES_VERSION = `rules-${sha256(HOUSE_RULES).slice(0, 8)}`;
+
+const roleOf = ({ name, role }: Pick<BotSettings, 'name' | 'role'>, room: RoomKind): string =>
+  section('role', inert(role), { name, room: room === 'direct' ? 'a direct chat' : 'a group' });
+
+const ROLE = /^<wm-role [^]*?<\/wm-role>/;
+
+export const opensSession = (prompt: string): boolean => ROLE.test(prompt);
+
+/** A logged prompt, as it would have been for a bot with these settings. */
+export function withRole(prompt: string, bot: Pick<BotSettings, 'name' | 'role'>, room: RoomKind): string {
+  return prompt.replace(ROLE, () => roleOf(bot, room));
+}
+
 /** What a new session is told first. */
 export function opening(
   bot: Pick<BotSettings, 'name' | 'role'>,
@@ -36,7 +51,7 @@ export function opening(
   sight: Sight,
 ): string {
   return [
-    section('role', inert(bot.role), { name: bot.name, room: room === 'direct' ? 'a direct chat' : 'a group' }),
+    roleOf(bot, room),
     section('rules', HOUSE_RULES),
     ...snapshot(memory, window),
     ...seed(past, window, sight),

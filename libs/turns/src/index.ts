@@ -1,5 +1,6 @@
 import { Chores1798400007000 } from './migrations/chores.js';
 import { Control1798300005000 } from './migrations/control.js';
+import { Regrets1798800003000 } from './migrations/regrets.js';
 import { Turns1798200008000 } from './migrations/turns.js';
 import { TurnTelemetry1798700000020 } from './migrations/telemetry.js';
 import { History1798500007000 } from './migrations/history.js';
@@ -10,6 +11,7 @@ export const turnsMigrations = [
   Chores1798400007000,
   History1798500007000,
   TurnTelemetry1798700000020,
+  Regrets1798800003000,
 ];
 
 export { addChore, lockClaims } from './afterwards/chore.js';
@@ -24,12 +26,15 @@ export { Histories, type SessionRecord } from './history/histories.js';
 export { Overview } from './history/overview.js';
 export type { TurnRecord } from './history/turn-records.js';
 export { Linking } from './linking.js';
+export { takeRegrets } from './control/regrets.js';
+export { launchModelOf, type Seating, seatingAt } from './running/seating.js';
+export { Watchdog } from './running/watchdog.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { BudgetWarnings } from './spending/budget-warnings.js';
 export { TurnGauges } from './turn-gauges.js';
 export { TURN_QUEUE, TurnQueue, WakeUp } from './turn-queue.js';
-export { TurnReader } from './turn-reader.js';
-export { type Turn, TurnStatus } from './turn.js';
+export { inspectableTurn, readableTurn, TurnReader } from './turn-reader.js';
+export { findTurn, type Turn, TurnStatus } from './turn.js';
 export { TurnRunnerModule, TurnsModule } from './turns.module.js';
 export { StorageKeeper } from './storage/storage-keeper.js';
 export { conversationsAtWork } from './storage/at-work.js';

@@ -47,7 +47,7 @@ export async function readableTurn(tx: TenantTx, actor: Actor, id: string): Prom
 }
 
 /** For what the model was given, and what was remembered. */
-async function inspectableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
+export async function inspectableTurn(tx: TenantTx, actor: Actor, id: string): Promise<Turn> {
   const turn = await readableTurn(tx, actor, id);
   actor.require('inspect', 'Conversation', {
     ...(await conversationById(tx, turn.conversationId)),

@@ -62,6 +62,23 @@ export class ConversationRepository extends Repository {
     }
   }
 
+  /** Lets `look` see a checkout's files as `receive` would store them, and keeps nothing. */
+  async examine<Result>(
+    base: string,
+    mask: Mask,
+    send: (take: (pack: Readable) => Promise<void>) => Promise<string>,
+    look: (holder: Repository, tree: string) => Promise<Result>,
+  ): Promise<Result> {
+    await this.ensureExists();
+    const quarantine = await Quarantine.in(this);
+    try {
+      const tree = await send((pack) => unpack(quarantine, pack));
+      return await look(quarantine, (await scrub(quarantine, mask, base, tree)).tree);
+    } finally {
+      await quarantine.drop();
+    }
+  }
+
   /** Makes commits of what differs between `base` and `tree`: one of the protected files, one of the rest. */
   async divide(base: string, tree: string, authorship: Authorship): Promise<{ ordinary?: Work; guarded?: Work }> {
     const changes = await this.changes(base, `${tree}^{tree}`);
@@ -157,7 +174,7 @@ export class ConversationRepository extends Repository {
     return [...new Set([...conflicts, ...both])];
   }
 
-  private async ensureExists(): Promise<void> {
+  async ensureExists(): Promise<void> {
     const objects = join(this.git.folder, 'objects');
     const alternates = join(objects, 'info/alternates');
     if (existsSync(alternates)) return;

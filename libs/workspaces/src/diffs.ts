@@ -24,17 +24,22 @@ export async function fileChangesOf({ git }: Repository, commit: string): Promis
 }
 
 /** `everyFile` also shows what git takes for binary, as one NUL would otherwise hide a file from its reviewer. */
-export async function diffOf({ git }: Repository, commit: string, everyFile = false): Promise<string> {
+export function diffOf(repository: Repository, commit: string, everyFile = false): Promise<string> {
+  return patchOf(repository, [...(everyFile ? ['--text'] : []), ...ownChange(commit)]);
+}
+
+export function diffBetween(repository: Repository, from: string, to: string): Promise<string> {
+  return patchOf(repository, [`${from}^{tree}`, `${to}^{tree}`]);
+}
+
+export async function pathsBetween(repository: Repository, from: string, to: string): Promise<string[]> {
+  return (await repository.changes(`${from}^{tree}`, `${to}^{tree}`)).map(({ rawPath }) => readablePath(rawPath));
+}
+
+async function patchOf({ git }: Repository, what: string[]): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
-  const patch = git.stream([
-    'diff-tree',
-    '-r',
-    '-p',
-    '--no-renames',
-    ...(everyFile ? ['--text'] : []),
-    ...ownChange(commit),
-  ]);
+  const patch = git.stream(['diff-tree', '-r', '-p', '--no-renames', ...what]);
   for await (const chunk of patch as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     if ((size += chunk.length) > LONGEST_DIFF) return Buffer.concat(chunks, LONGEST_DIFF).toString() + CUT;

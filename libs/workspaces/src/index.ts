@@ -5,14 +5,15 @@ export const workspacesMigrations = [Workspaces1798200004000, PrivateWork1798300
 
 export { type Commit, commitOf, type FolderEntry, folderOf, historyOf } from './browsing.js';
 export type { ConversationRepository, Landing, Work } from './conversation-repository.js';
-export { diffOf, fileChangesOf } from './diffs.js';
+export { diffBetween, diffOf, fileChangesOf, pathsBetween } from './diffs.js';
+export { adoptInstructions, draftInstructions, instructionFiles, isInstruction, textOf } from './instructions.js';
 export { amendDraft, type Draft, extendDraft, findDraft, startFromDraft, storeDraft } from './draft.js';
 export { advertisement, GIT_SERVICES, type GitService, MAX_PUSH_MB, serveGit } from './git-service.js';
 export { type Hold, HoldReason } from './hold.entity.js';
 export { addHold, findHold, Holds, lockHold, passOnHolds, settleHold, type Visit } from './holds.js';
 export { Intake } from './intake.js';
-export { isProtected } from './paths.js';
-export type { Authorship, FileContent } from './repository.js';
+export { checkedPath, isProtected } from './paths.js';
+export type { Authorship, FileContent, Repository } from './repository.js';
 export type { Scrubbed } from './scrubbing.js';
 export { namesIn, StoredWorkspace, workspacesFolder } from './stored-workspace.js';
 export type { WorkspaceRepository } from './workspace-repository.js';

@@ -14,7 +14,7 @@ export const LIMITS = `
 
 /** Why a reservation was refused. Sums are decimal strings. */
 export interface Shortfall {
-  scope: BudgetScope;
+  scope: BudgetScope | 'reflection';
   /** It would fit, but for what other work has reserved. */
   isCrowded: boolean;
   needed: string;
@@ -26,12 +26,14 @@ const WHOSE = {
   bot: "this bot's budget for this month",
   member: 'your budget for this month',
   turn: 'the budget for one request',
+  reflection: "this month's budget for reflection",
 };
 const WHOSE_ZH = {
   company: '公司本月的预算',
   bot: '这个机器人本月的预算',
   member: '你本月的预算',
   turn: '单次请求的预算',
+  reflection: '本月的反思预算',
 };
 
 /** It names no budget's size, as whoever is in the room reads it. */

@@ -4,8 +4,8 @@ import { costOf, dearestCostOf, NO_TOKENS, type Price, type Tokens } from '../pr
 import { append, type Charge, type Hold, reserve } from './ledger.js';
 
 /** Who a call is for. */
-export interface Payer extends Pick<Charge, 'botId' | 'memberId' | 'turnId'> {
-  purpose: 'turn' | 'review' | 'judge' | 'summary' | 'reflection' | 'trial';
+export interface Payer extends Pick<Charge, 'botId' | 'memberId' | 'turnId' | 'ownBudget'> {
+  purpose: 'turn' | 'review' | 'judge' | 'summary' | 'replay' | 'reflection' | 'trial';
 }
 
 export interface BilledCall extends Payer {

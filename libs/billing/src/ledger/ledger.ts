@@ -1,15 +1,18 @@
 import type { TenantTx } from '#libs/tenancy';
 import { BudgetExceeded, LIMITS, type Shortfall } from '../budgets/limits.js';
+import { fitsReflection } from '../budgets/reflection.js';
 import { formatMoney, type Money } from '../money.js';
 import { NO_TOKENS, type Tokens } from '../prices.js';
 
 export interface Charge {
   id: string;
   purpose: string;
-  /** The `trial` of a provider has no bot or turn. */
+  /** The `trial` of a provider has no bot or turn, and a replay or a reflection no turn. */
   botId: string | null;
   memberId: string;
   turnId: string | null;
+  /** For a reflection, its bot's monthly budget for those. It holds beside all others. */
+  ownBudget?: string | undefined;
   /** As it stood when the work began. */
   price: object;
 }
@@ -85,7 +88,10 @@ const APPEND = `
 
 /** A refusal is returned and not thrown, since the admins' warning has to be committed. */
 export async function reserve(tx: TenantTx, charge: Charge, hold: Hold): Promise<BudgetExceeded | undefined> {
-  const { id, botId, memberId, turnId } = charge;
+  const { id, botId, memberId, turnId, ownBudget } = charge;
+  const needed = formatMoney(hold.amount);
+  if (botId && ownBudget && !(await fitsReflection(tx, botId, hold.day, hold.amount, ownBudget)))
+    return new BudgetExceeded({ scope: 'reflection', isCrowded: false, needed, currency: null });
   const amount = hold.amount.toString();
   const [, [short]] = await Promise.all([
     tx.rows(TAKE_TURNS, [amount]),
@@ -100,7 +106,7 @@ export async function reserve(tx: TenantTx, charge: Charge, hold: Hold): Promise
       hold.forMs,
     ]),
   ]);
-  return short && new BudgetExceeded({ ...short, needed: formatMoney(hold.amount) });
+  return short && new BudgetExceeded({ ...short, needed });
 }
 
 /** Charges only if it is the one to remove the reservation, so nothing is charged twice. */

@@ -17,10 +17,10 @@ const costOf = ({ price }: SandboxTime, ms: number): Money => (parseMoney(price.
 
 export async function reserveSandboxTime(
   tx: TenantTx,
-  terms: Omit<SandboxTime, 'id' | 'purpose'>,
+  terms: Omit<SandboxTime, 'id' | 'purpose'> & { purpose?: 'replay' | 'reflection' },
   day: string,
 ): Promise<SandboxTime | BudgetExceeded> {
-  const time = { ...terms, id: newId(), purpose: 'sandbox' };
+  const time = { purpose: 'sandbox', ...terms, id: newId() };
   return (await reserve(tx, time, { amount: costOf(time, time.limitMs), day })) ?? time;
 }
 

@@ -143,3 +143,8 @@ export async function costsOfTurns(tx: TenantTx, turnIds: string[]): Promise<Map
   const rows = await tx.rows<{ id: string; cost: string }>(sql, [turnIds]);
   return new Map(rows.map(({ id, cost }) => [id, formatStored(cost)]));
 }
+
+export async function costOfCharges(tx: TenantTx, ids: string[]): Promise<string> {
+  const [total] = await tx.rows<{ cost: string | null }>('select sum(cost) as cost from usage_entry where id = any($1)', [ids]);
+  return formatStored(total?.cost ?? '0');
+}

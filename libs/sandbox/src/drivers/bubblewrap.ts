@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rmdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { CodedError, type Config, packageFile } from '#libs/foundation';
-import type { RunnerOptions } from '#libs/runner-protocol';
+import { emptyFolder, type RunnerOptions } from '#libs/runner-protocol';
 import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
 import {
   hostRuntimesFolder,
@@ -63,7 +63,7 @@ export class BubblewrapDriver implements SandboxDriver {
   }
 
   async open(place: Place): Promise<Sandbox> {
-    const desk = join(desksFolder(this.config, place), place.conversationId);
+    const desk = this.folderOf(place);
     const inside = join(INSIDE.desks, place.conversationId);
     for (const name of ['approved', 'home', 'checkout']) await mkdir(join(desk, name), { recursive: true });
     const mounts = isRoot
@@ -84,6 +84,13 @@ export class BubblewrapDriver implements SandboxDriver {
     return isRoot ? sandbox : { ...sandbox, approvedFolder: join(desk, 'approved') };
   }
 
+  async discard(place: Place): Promise<void> {
+    const folder = this.folderOf(place);
+    if (!existsSync(folder)) return;
+    await emptyFolder(folder);
+    await rmdir(folder);
+  }
+
   /** In a sandbox of its own, which can read what an agent has closed, and sees nothing else of the data folder. */
   async measure(tenantId: string): Promise<Map<string, number>> {
     const folder = desksFolder(this.config, { tenantId });
@@ -102,6 +109,11 @@ export class BubblewrapDriver implements SandboxDriver {
         onPath('bwrap'),
       );
     });
+  }
+
+  private folderOf(place: Place): string {
+    const desks = desksFolder(this.config, place);
+    return place.scratchId ? join(desks, '../scratch', place.scratchId) : join(desks, place.conversationId);
   }
 }
 

@@ -28,6 +28,8 @@ const WALLS: Docker.HostConfig = {
 
 const EngineError = z.object({ statusCode: z.number() });
 
+const nameOf = ({ tenantId, scratchId }: Place): string => (scratchId ? `workmate-scratch-${scratchId}` : `workmate-${tenantId}`);
+
 function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return statuses.includes(EngineError.safeParse(error).data?.statusCode ?? 0);
 }
@@ -57,6 +59,12 @@ export class DockerDriver implements SandboxDriver {
         await sleep(100);
       }
     }
+  }
+
+  async discard(place: Place): Promise<void> {
+    await this.docker.getContainer(nameOf(place)).remove({ force: true, v: true }).catch((error: unknown) => {
+      if (!hasStatus(error, 404, 409)) throw error;
+    });
   }
 
   /** In a container of its own, which can read what an agent has closed, and is outside the tenant's limits. */
@@ -97,7 +105,7 @@ export class DockerDriver implements SandboxDriver {
   }
 
   private async ensureRunning(place: Place): Promise<Docker.Container> {
-    const name = `workmate-${place.tenantId}`;
+    const name = nameOf(place);
     const container = await this.docker.createContainer({ name, ...this.settings(place) }).catch((error: unknown) => {
       if (hasStatus(error, 409)) return this.docker.getContainer(name);
       throw error;
@@ -147,7 +155,8 @@ export class DockerDriver implements SandboxDriver {
         ],
         Tmpfs: { '/tmp': 'rw,exec,nosuid,nodev,size=64m,mode=1777', '/run/workmate': 'size=1m,mode=700' },
         Mounts: [
-          { Type: 'volume', Source: `workmate-${tenantId}`, Target: INSIDE.desks },
+          // One with no name goes with its container.
+          { Type: 'volume', Source: place.scratchId ? '' : nameOf(place), Target: INSIDE.desks },
           ...(!this.config.sandbox.imageRuntimes && existsSync(runtimes)
             ? [{ Type: 'bind', Source: runtimes, Target: INSIDE.runtimes, ReadOnly: true } as const]
             : []),

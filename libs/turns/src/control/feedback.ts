@@ -1,5 +1,6 @@
 import type { Thumb } from '#libs/conversations';
 import type { TenantTx } from '#libs/tenancy';
+import { noteRegret } from './regrets.js';
 
 export interface Feedback {
   memberId: string;
@@ -20,6 +21,7 @@ export async function rateTurn(
        where f.at <= $4 and ($3 is not null or f.direction = $5)`,
     [turnId, memberId, isRemoved ? null : direction, at, direction],
   );
+  if (direction === 'down' && !isRemoved) await noteRegret(tx, [turnId]);
 }
 
 export function feedbackOn(tx: TenantTx, turnId: string): Promise<Feedback[]> {

@@ -3,6 +3,7 @@ import { CHANGES } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import { panelCard, Viewer } from '#libs/turn-view';
 import { stopTopic, type Turn } from '../turn.js';
+import { noteRegret } from './regrets.js';
 
 /** Resolves with how many were stopped. One that has stored its ending has done its work, and only has to be told of. */
 export async function stopTurns(tx: TenantTx, ids: string[]): Promise<number> {
@@ -17,5 +18,6 @@ export async function stopTurns(tx: TenantTx, ids: string[]): Promise<number> {
     const options = { turnId: id, language: terms.language, isQuiet: true, now: new Date() };
     await redrawCard(tx, id, panelCard({ ...new Viewer().view, status: 'cancelled' }, options));
   }
+  await noteRegret(tx, stopped.map(({ id }) => id));
   return stopped.length;
 }

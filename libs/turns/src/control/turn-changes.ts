@@ -8,6 +8,7 @@ import { amendDraft, diffOf, findDraft, storeDraft, Workspaces } from '#libs/wor
 import { findTurn, type Turn, type TurnWork } from '../turn.js';
 import type { Caller } from './caller.js';
 import { refuseWhileWorking } from './held-work.js';
+import { noteRegret } from './regrets.js';
 import { listed, WORDS } from './words.js';
 import { describeWork, repositoryOfTurn, turnsSavedAs, updateHeldWork, updateWork } from './work.js';
 
@@ -44,6 +45,7 @@ export class TurnChanges {
     if (conflicts) throw new Refusal('conflict', 'undo_conflicts', words.undoConflict(listed(conflicts)));
     const undone = { state: 'undone', by: caller.name, overtaken: undefined } as const;
     for (const each of together) await updateWork(tx, each, { ...each.work, ...undone });
+    await noteRegret(tx, [id]);
     const files = [...new Map(together.flatMap((each) => each.work.files).map((file) => [file.path, file])).values()];
     const paths = listed(files.map(({ path }) => path));
     await addNote(

@@ -1,5 +1,5 @@
-import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { actOf, type Elicitation, judge } from '#libs/agents';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { actOf, type Elicitation, judge, RunningCalls } from '#libs/agents';
 import { CARD_LIMITS } from '#libs/turn-view';
 import { WORDS } from '../control/words.js';
 import { numbered } from './ask-choice.js';
@@ -8,21 +8,9 @@ import type { Workplace } from './workplace.js';
 /** Nobody could read more than this before deciding. */
 const LONGEST_DETAIL = 1_000_000;
 
-const isRecord = (value: unknown): value is object => typeof value === 'object' && value !== null;
-
-function merged(earlier: ToolCallUpdate | undefined, later: ToolCallUpdate): ToolCallUpdate {
-  const given = Object.fromEntries(Object.entries(later).filter(([, value]) => value !== null && value !== undefined));
-  const rawInput =
-    isRecord(earlier?.rawInput) && isRecord(later.rawInput)
-      ? { ...earlier.rawInput, ...later.rawInput }
-      : (later.rawInput ?? earlier?.rawInput);
-  return { ...earlier, ...given, toolCallId: later.toolCallId, rawInput };
-}
-
 /** Answers what an agent asks over ACP: by its bot's tier, by what people have always allowed, or by asking them. */
 export class AgentRequests {
-  /** A request need not repeat what its tool call has reported. */
-  private readonly running = new Map<string, ToolCallUpdate>();
+  readonly calls = new RunningCalls();
 
   constructor(
     private readonly place: Workplace,
@@ -30,21 +18,10 @@ export class AgentRequests {
     private readonly alsoReadable: string[],
   ) {}
 
-  note(update: SessionUpdate): void {
-    if (update.sessionUpdate !== 'tool_call' && update.sessionUpdate !== 'tool_call_update') return;
-    const { toolCallId, title, kind, locations, rawInput, status } = update;
-    if (status === 'completed' || status === 'failed') this.running.delete(toolCallId);
-    else
-      this.running.set(
-        toolCallId,
-        merged(this.running.get(toolCallId), { toolCallId, title, kind, locations, rawInput }),
-      );
-  }
-
   async mayUse(request: ToolCallUpdate): Promise<boolean> {
     const { claim, log } = this.place;
     const { tier, safeCommands } = claim.bot.settings;
-    const toolCall = merged(this.running.get(request.toolCallId), request);
+    const toolCall = this.calls.whole(request);
     const verdict = judge(tier, toolCall, this.checkout, this.alsoReadable, safeCommands);
     const allowed = verdict === 'ask' ? await this.askLeave(toolCall) : verdict === 'allow';
     log.add({ type: 'permission', data: { tier, verdict, allowed }, payload: toolCall });

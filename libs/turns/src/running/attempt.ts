@@ -133,8 +133,9 @@ export class Attempts {
         ...(claim.bot.settings.remembers === false
           ? []
           : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
+        ...reach.tools,
       ];
-      const gateway = this.openGateway(claim, model, log, watchdog, [...tools, ...reach.tools], reach.outside);
+      const gateway = this.openGateway(claim, model, log, watchdog, tools, reach.outside);
       claim.mask.add(keepOutOfLogs(gateway.token));
       const place: Workplace = {
         ...footing,
@@ -145,6 +146,7 @@ export class Attempts {
         log,
         watchdog,
         gateway,
+        tools,
         asker,
         reach,
         renewals: this.renewals,
@@ -178,8 +180,9 @@ export class Attempts {
       if (claim.meter instanceof BudgetExceeded) throw claim.meter;
       desk.serveGateway((connection) => gateway.accept(connection));
       await inSpan('checkout', {}, () => checkout.prepare(watchdog.signal));
-      continues = await takeUpPausedWork(place, hasOwnFiles);
-      const agent = new TurnAgent(place, continues !== undefined);
+      const takenUp = await takeUpPausedWork(place, hasOwnFiles);
+      continues = takenUp?.holdId;
+      const agent = new TurnAgent(place, takenUp?.commit);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());
       if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
       return { ...ending, continues };

@@ -35,6 +35,10 @@ const LARGEST_IMAGE = 3.75 * 2 ** 20;
 /** The end of an id is its random part. */
 const pathAtDesk = ({ id, name }: Attachment): string => `${id.slice(-12)}/${name}`;
 
+export interface ShownImage extends Image {
+  id: string;
+}
+
 /** What a turn is given: its messages, and its conversation's files. */
 export class Material {
   readonly trigger: Message | undefined;
@@ -95,6 +99,10 @@ export class Material {
     return files.filter(({ imageType, size }) => imageType && (size ?? 0) <= LARGEST_IMAGE).slice(-IMAGES_PER_PROMPT);
   }
 
+  get atDesk(): { id: string; path: string; size: number; imageType: string | null }[] {
+    return this.attachments.map((file) => ({ id: file.id, path: pathAtDesk(file), size: file.size ?? 0, imageType: file.imageType }));
+  }
+
   /** Whether what the turn makes has to stay in its conversation until someone saves it. */
   async isPrivate(): Promise<boolean> {
     const { kind, savesAlways, hasTakenFiles } = this.claim.conversation;
@@ -121,11 +129,7 @@ export class Material {
       if ((left -= tokens) < 0) await this.file(message);
 
     if (!this.claim.conversation.channelId && this.attachments.length === 0) return;
-    const files = this.attachments.map((attachment) => ({
-      path: pathAtDesk(attachment),
-      size: attachment.size ?? 0,
-      open: () => this.store.stream(this.claim.tenant.id, attachment.id),
-    }));
+    const files = this.atDesk.map((file) => ({ ...file, open: () => this.store.stream(this.claim.tenant.id, file.id) }));
     await desk.stock(files, signal);
   }
 
@@ -138,9 +142,10 @@ export class Material {
     };
   }
 
-  images(): Promise<Image[]> {
+  images(): Promise<ShownImage[]> {
     return Promise.all(
       this.shown.map(async ({ id, imageType }) => ({
+        id,
         mimeType: imageType ?? '',
         bytes: await this.store.read(this.claim.tenant.id, id),
       })),

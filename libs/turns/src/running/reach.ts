@@ -1,4 +1,3 @@
-import type { McpServer } from '@agentclientprotocol/sdk';
 import { Injectable } from '@nestjs/common';
 import type { LogWriter } from '#libs/audit';
 import { sha256 } from '#libs/foundation';
@@ -6,11 +5,9 @@ import {
   type AgentTool,
   Egress,
   type HostRules,
-  integrationToolsPath,
   type Leave,
   listedHosts,
   type Outside,
-  proxyEnvironment,
 } from '#libs/gateway';
 import { Lender, type Loan } from '#libs/integrations';
 import { section } from '#libs/sessions';
@@ -74,21 +71,14 @@ export class Reach {
     this.briefing = [...hosts, ...loan.briefing];
   }
 
-  environment(gatewayPort: number, token: string): Record<string, string> {
-    return {
-      ...proxyEnvironment(gatewayPort, token),
-      // A runtime lists its tools once. A warm one is kept only while its launch is the same, so a change starts it anew.
-      WORKMATE_REACH: sha256(JSON.stringify([this.briefing, this.loan.servers])).slice(0, 16),
-    };
+  /** The MCP integrations, with their tools. */
+  get servers(): Loan['servers'] {
+    return this.loan.servers;
   }
 
-  mcpServers(origin: string, headers: { name: string; value: string }[]): McpServer[] {
-    return this.loan.servers.map(({ slug }) => ({
-      type: 'http',
-      name: slug,
-      url: origin + integrationToolsPath(slug),
-      headers,
-    }));
+  /** A runtime lists its tools once. A warm one is kept only while its launch is the same, so a change starts it anew. */
+  get digest(): string {
+    return sha256(JSON.stringify([this.briefing, this.loan.servers])).slice(0, 16);
   }
 }
 

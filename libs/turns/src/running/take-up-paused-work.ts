@@ -1,10 +1,11 @@
+import type { PausedWork } from '../spending/paused-work.js';
 import type { Workplace } from './workplace.js';
 
 /**
  * Puts work that a budget stopped into the prepared checkout as changes of this turn's own, unless an earlier attempt's files are still there.
- * Resolves with its hold's id, or with nothing where later work conflicts with it.
+ * Resolves with its hold and the commit that has those files, or with nothing where later work conflicts with it.
  */
-export async function takeUpPausedWork(place: Workplace, isStillThere: boolean): Promise<string | undefined> {
+export async function takeUpPausedWork(place: Workplace, isStillThere: boolean): Promise<PausedWork | undefined> {
   const { claim, desk, runtime, startCommit, watchdog } = place;
   const { pausedWork: paused, repository, bot } = claim;
   if (!paused || bot.settings.tier === 'read-only') return undefined;
@@ -14,7 +15,8 @@ export async function takeUpPausedWork(place: Workplace, isStillThere: boolean):
     startCommit,
   );
   if (conflicts.length > 0) return undefined;
-  if (isStillThere) return paused.holdId;
+  const takenUp = { holdId: paused.holdId, commit: await repository.recommit(paused.commit, tree, startCommit) };
+  if (isStillThere) return takenUp;
 
   const moveTo = (commit: string, keepFiles: boolean): Promise<unknown> =>
     desk.sync(
@@ -22,7 +24,7 @@ export async function takeUpPausedWork(place: Workplace, isStillThere: boolean):
       repository.pack(commit, [startCommit]),
       watchdog.signal,
     );
-  await moveTo(await repository.recommit(paused.commit, tree, startCommit), false);
+  await moveTo(takenUp.commit, false);
   await moveTo(startCommit, true);
-  return paused.holdId;
+  return takenUp;
 }

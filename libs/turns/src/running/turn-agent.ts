@@ -1,8 +1,9 @@
-import { AgentClient, type Image, type SessionPlace } from '#libs/agents';
+import { AgentClient, type SessionPlace } from '#libs/agents';
 import { CodedError, estimateTokens, inSpan, sha256 } from '#libs/foundation';
-import { TOOLS_NAME, TOOLS_PATH } from '#libs/gateway';
-import { ATTACHMENTS_FOLDER, type Launch } from '#libs/runner-protocol';
+import { listed } from '#libs/gateway';
+import type { Launch } from '#libs/runner-protocol';
 import {
+  asTold,
   type Evidence,
   INTERRUPTED,
   news,
@@ -10,6 +11,7 @@ import {
   PAUSED,
   PAUSED_AND_OVERTAKEN,
   request,
+  RULES_VERSION,
   STOPPED,
   THREAD_MISSING,
 } from '#libs/sessions';
@@ -17,6 +19,8 @@ import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
 import { AgentSpans } from './agent-spans.js';
+import type { ShownImage } from './material.js';
+import { launchModelOf, seatingAt } from './seating.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
@@ -46,39 +50,23 @@ export class TurnAgent {
 
   constructor(
     private readonly place: Workplace,
-    private readonly hasPausedWork: boolean,
+    /** The commit of the paused work that it finds in its checkout. */
+    private readonly takenUp: string | undefined,
   ) {
     const { model, runtime, desk, gateway, log, reach } = place;
-    const { folder, gatewayPort } = desk.found;
     this.session = new TurnSession(place);
     this.updates = new UpdateLog(log);
     this.spans = new AgentSpans(place);
-    const origin = `http://127.0.0.1:${gatewayPort}`;
-    const headers = [{ name: 'Authorization', value: `Bearer ${gateway.token}` }];
-    this.sessionPlace = {
-      cwd: `${folder}/checkout`,
-      mcpServers: [
-        { type: 'http', name: TOOLS_NAME, url: origin + TOOLS_PATH, headers },
-        ...reach.mcpServers(origin, headers),
-      ],
-    };
-    this.attachmentsFolder = `${folder}/home/${ATTACHMENTS_FOLDER}`;
-    this.launch = runtime.launch({
-      gatewayUrl: `${origin}/v1`,
-      token: gateway.token,
-      model: { ...model, api: model.provider.api },
-      approvedFolder: `${folder}/approved`,
-      homeFolder: `${folder}/home`,
-      attachmentsFolder: this.attachmentsFolder,
-      runtimesFolder: desk.runtimesFolder,
-    });
-    this.launch.env = { ...reach.environment(gatewayPort, gateway.token), ...this.launch.env };
+    const servers = reach.servers.map(({ slug }) => slug);
+    const seating = seatingAt(desk, gateway.token, runtime, launchModelOf(model), servers);
+    ({ launch: this.launch, sessionPlace: this.sessionPlace, attachmentsFolder: this.attachmentsFolder } = seating);
+    this.launch.env.WORKMATE_REACH = reach.digest;
   }
 
   async answer(): Promise<string> {
-    const { claim, material, desk, gateway, watchdog } = this.place;
+    const { claim, material, gateway, watchdog } = this.place;
     const { session } = this;
-    await material.stock(desk, session.window, watchdog.signal);
+    await this.stock();
     if (session.lacksRoom(estimateTokens(this.asked().join()))) await session.renew(false);
     if (session.isOutdated) await session.replace('bot_changed');
     for (let [overflows, shrinkings] = [0, 0]; ;) {
@@ -89,7 +77,7 @@ export class TurnAgent {
         const isOnlyOpening = !session.resumableId && !gateway.models.size;
         if (code === 'context_overflow' && isOnlyOpening && shrinkings++ < MOST_SHRINKINGS) {
           await session.shrink();
-          await material.stock(desk, session.window, watchdog.signal);
+          await this.stock();
         } else if (code === 'context_overflow' && !isOnlyOpening && overflows++ < MOST_OVERFLOWS) {
           const hasBegun = gateway.models.size !== undefined || claim.turn.hasActed;
           const tools = await session.renew(hasBegun);
@@ -102,12 +90,32 @@ export class TurnAgent {
     }
   }
 
+  /** Puts the conversation's files on the desk, and logs all that a replay has to set up. */
+  private async stock(): Promise<void> {
+    const { claim, material, desk, watchdog, log, model, runtime, baseCommit, startCommit } = this.place;
+    await material.stock(desk, this.session.window, watchdog.signal);
+    const memory = asTold(claim.memory);
+    log.add({
+      type: 'desk_ready',
+      data: {
+        revision: claim.bot.revision,
+        baseCommit,
+        startCommit,
+        takenUp: this.takenUp ?? null,
+        memorySnapshot: sha256(JSON.stringify(memory)).slice(0, 16),
+        prompts: RULES_VERSION,
+        runtime: runtime.name,
+      },
+      payload: { model: launchModelOf(model), memory, attachments: material.atDesk },
+    });
+  }
+
   private asked(): string[] {
     const { claim, material } = this.place;
     const { window } = this.session;
     return [
       ...(claim.session.wasStopped ? [STOPPED] : []),
-      ...(claim.pausedWork ? [this.hasPausedWork ? PAUSED : PAUSED_AND_OVERTAKEN] : []),
+      ...(claim.pausedWork ? [this.takenUp ? PAUSED : PAUSED_AND_OVERTAKEN] : []),
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
       ...(this.toolsBeforeOverflow ? [overflowNote(this.toolsBeforeOverflow, window)] : []),
       ...news(claim.notes),
@@ -149,16 +157,17 @@ export class TurnAgent {
     return this.prompt([opening, ...this.briefing, ...asked].join('\n\n'), images);
   }
 
-  prompt(text: string, images: Image[] = []): Promise<string> {
+  prompt(text: string, images: ShownImage[] = []): Promise<string> {
     return this.spans.prompting(text, () => this.untilAnswered(text, images));
   }
 
-  private async untilAnswered(text: string, images: Image[]): Promise<string> {
+  private async untilAnswered(text: string, images: ShownImage[]): Promise<string> {
     if (!this.attached) throw new Error('There is no agent to prompt.');
     const { client, agentSessionId } = this.attached;
     const { log, gateway, watchdog } = this.place;
     this.narration = new Narration();
-    log.add({ type: 'prompt', data: { images: images.length }, payload: text });
+    const imageIds = images.map(({ id }) => id).join(' ');
+    log.add({ type: 'prompt', data: { sessionId: this.session.id, images: images.length, imageIds }, payload: text });
     let stopReason: string;
     try {
       // A model or a tool may be silent for long, but an agent that runs a tool still answers.
@@ -172,6 +181,7 @@ export class TurnAgent {
       this.updates.flush();
     }
     if (gateway.models.failure) throw gateway.models.failure;
+    log.add({ type: 'answered', payload: this.narration.answer });
     return (
       this.narration.answer +
       (stopReason === 'max_tokens' ? `\n\n${WORDS[this.place.claim.turn.terms.language].cutAtLimit}` : '')
@@ -213,12 +223,16 @@ export class TurnAgent {
   }
 
   private async start(): Promise<AgentClient> {
-    const { claim, desk, runtime, log, watchdog } = this.place;
+    const { claim, desk, runtime, log, watchdog, tools, reach } = this.place;
     await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
     const client = this.connect(this.launch);
-    this.briefing = this.place.reach.briefing;
+    this.briefing = reach.briefing;
     const version = await inSpan('start agent', {}, () => watchdog.during(client.initialize()));
-    log.add({ type: 'agent_started', data: { runtime: runtime.name, version: version ?? null } });
+    log.add({
+      type: 'agent_started',
+      data: { runtime: runtime.name, version: version ?? null },
+      payload: { tools: tools.map(listed), servers: reach.servers },
+    });
     return client;
   }
 
@@ -238,7 +252,7 @@ export class TurnAgent {
             this.updates.add(update);
             this.spans.note(update);
           });
-          requests.note(update);
+          requests.calls.note(update);
         },
         mayUse: (toolCall) => {
           watchdog.heard(JSON.stringify(toolCall).length);

@@ -53,8 +53,10 @@ export class TurnCheckout {
     this.isThisTurns = true;
   }
 
-  hasChanges(stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
-    return this.desk.hasChanges(this.at, stopAgent, signal);
+  async hasChanges(stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
+    const hasChanges = await this.desk.hasChanges(this.at, stopAgent, signal);
+    if (!hasChanges) this.place.log.add({ type: 'files_seen', data: { tree: null } });
+    return hasChanges;
   }
 
   /** What the agent changed, as commits on the turn's base. */
@@ -108,6 +110,7 @@ export class TurnCheckout {
     });
     for (const path of masked) this.place.secretFiles.masked.add(path);
     for (const path of leftOut) this.place.secretFiles.leftOut.add(path);
+    this.place.log.add({ type: 'files_seen', data: { tree } });
     return tree;
   }
 

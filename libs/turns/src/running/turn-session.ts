@@ -40,6 +40,10 @@ export class TurnSession {
     );
   }
 
+  get id(): string {
+    return this.session.id;
+  }
+
   get isOutdated(): boolean {
     return this.session.premise !== null && this.session.premise !== this.premise;
   }

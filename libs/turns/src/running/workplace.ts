@@ -1,6 +1,6 @@
 import type { Runtime } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
-import type { TurnGateway } from '#libs/gateway';
+import type { AgentTool, TurnGateway } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
 import type { Renewals } from '../afterwards/renewals.js';
 import type { Asker } from './asker.js';
@@ -17,6 +17,7 @@ export interface Workplace extends Footing {
   runtime: Runtime;
   desk: Desk;
   gateway: TurnGateway;
+  tools: AgentTool[];
   log: LogWriter;
   watchdog: Watchdog;
   asker: Asker;

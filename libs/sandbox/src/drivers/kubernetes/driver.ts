@@ -7,7 +7,7 @@ import { MEASURE_SECONDS, readSizes } from '../../desk-sizes.js';
 import { INSIDE, type Place, type Sandbox, type SandboxDriver } from '../../driver.js';
 import { Canary } from './canary.js';
 import { Holdings } from './holdings.js';
-import { allOf, Manifests, nameOf, ROLE, RUNNER_PORT, SPEC_HASH } from './manifests.js';
+import { allOf, Manifests, nameOf, podNameOf, ROLE, RUNNER_PORT, SPEC_HASH } from './manifests.js';
 import { hasEnded, Namespace, obstacleOf, pause } from './namespace.js';
 
 /** Enough for a new node, and for pulling the image to it. */
@@ -96,6 +96,11 @@ export class KubernetesDriver implements SandboxDriver {
     const nodeName = (await this.namespace.pod(nameOf(tenantId)))?.spec?.nodeName;
     const measurer = this.manifests.measurer(tenantId, nodeName);
     return readSizes(await this.namespace.runToEnd(measurer, MEASURE_SECONDS * 1000), INSIDE.desks);
+  }
+
+  async discard(place: Place): Promise<void> {
+    const pod = await this.namespace.pod(podNameOf(place));
+    if (pod) await this.removed(pod);
   }
 
   async remove(tenantId: string): Promise<void> {

@@ -13,6 +13,7 @@ const TENANT = 'workmate/tenant';
 const CLAIM_HEADROOM = 1.25;
 
 export const nameOf = (tenantId: string): string => `workmate-${tenantId}`;
+export const podNameOf = ({ tenantId, scratchId }: Place): string => (scratchId ? `scratch-${scratchId}` : nameOf(tenantId));
 export const allOf = (tenantId: string): string => `${TENANT}=${tenantId}`;
 
 /** What Workmate puts into the sandboxes' namespace. Every pod meets the Pod Security Standard "baseline". */
@@ -61,13 +62,15 @@ export class Manifests {
         // The pod's pause process becomes PID 1, and reaps what agents leave.
         shareProcessNamespace: true,
         volumes: [
-          { name: 'desks', persistentVolumeClaim: { claimName: name } },
+          place.scratchId
+            ? { name: 'desks', emptyDir: { sizeLimit: `${this.claimGigabytes(place.storageLimit)}Gi` } }
+            : { name: 'desks', persistentVolumeClaim: { claimName: name } },
           { name: 'tmp', emptyDir: { medium: 'Memory', sizeLimit: '64Mi' } },
         ],
       },
     );
     const labels = { [ROLE]: 'sandbox', [TENANT]: place.tenantId };
-    return { metadata: { name, labels, annotations: { [SPEC_HASH]: sha256(JSON.stringify(spec)) } }, spec };
+    return { metadata: { name: podNameOf(place), labels, annotations: { [SPEC_HASH]: sha256(JSON.stringify(spec)) } }, spec };
   }
 
   /** It can read what an agent has closed. A claim is mounted on one node at a time, so it goes where the sandbox is. */
