@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { access, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Inject, Injectable } from '@nestjs/common';
@@ -127,6 +127,11 @@ export class AttachmentStore {
       type && IMAGE_TYPES.includes(type.mime) && IMAGE_NAME.test(extname(attachment.name)) ? type : undefined;
     const name = image && !extname(attachment.name) ? `${attachment.name}.${image.ext}` : attachment.name;
     return { ...attachment, name, size: bytes.length, imageType: image?.mime ?? null, problem: null };
+  }
+
+  /** Rejects if its bytes are gone. */
+  require(tenantId: string, id: string): Promise<void> {
+    return access(this.pathOf(tenantId, id));
   }
 
   read(tenantId: string, id: string): Promise<Buffer> {
