@@ -4,6 +4,7 @@ import { Invoices, LapsedCalls } from '#libs/billing';
 import { Outbox, Retention } from '#libs/conversations';
 import { Expiry, Remover } from '#libs/custody';
 import { Indexer } from '#libs/memory';
+import { Sharing, Studies } from '#libs/reflection';
 import { BudgetWarnings, Chores, StorageKeeper, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
@@ -28,10 +29,12 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     witness: Witness,
     expiry: Expiry,
     remover: Remover,
+    studies: Studies,
+    sharing: Sharing,
   ) {
     const billing = [lapsedCalls, warnings, invoices];
     const custody = [storage, witness, expiry, remover];
-    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody];
+    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody, studies, sharing];
   }
 
   onApplicationBootstrap(): void {

@@ -5,6 +5,7 @@ import { ConversationsModule } from '#libs/conversations';
 import { CustodySweepsModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { MemoryModule } from '#libs/memory';
+import { ReflectionModule, StudiesModule } from '#libs/reflection';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnRunnerModule, TurnsModule } from '#libs/turns';
 import { Probes } from './probes.js';
@@ -22,6 +23,8 @@ import { TurnProcessor } from './turn.processor.js';
     TurnsModule,
     TurnRunnerModule,
     CustodySweepsModule,
+    ReflectionModule,
+    StudiesModule,
   ],
   providers: [Probes, SoleWorker, Sweeper, TurnProcessor],
 })

@@ -10,6 +10,7 @@ import { identityMigrations } from '#libs/identity';
 import { integrationsMigrations } from '#libs/integrations';
 import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
+import { reflectionMigrations } from '#libs/reflection';
 import { sessionsMigrations } from '#libs/sessions';
 import { storageMigrations } from '#libs/storage';
 import { tenancyMigrations } from '#libs/tenancy';
@@ -34,4 +35,5 @@ export const MIGRATIONS: Migration[] = [
   ...gatewayMigrations,
   ...integrationsMigrations,
   ...custodyMigrations,
+  ...reflectionMigrations,
 ];

@@ -34,7 +34,7 @@ export async function playExactly(means: Means): Promise<{ report: Report; verdi
 
   const report = await stage.play(asRecorded(recording), (desk, played) =>
     withFilesOf(means, desk, recording, async (holder, tree): Promise<Report> => {
-      const [original, replayed] = [await recordedPerformance(means), await playedPerformance(played, holder, recording.startCommit, tree, '0.00')];
+      const [original, replayed] = [await recordedPerformance(means.repository, recording, script.recordedCost), await playedPerformance(played, holder, recording.startCommit, tree, '0.00')];
       const files = await partingOfTrees(recording, bot.settings.tier === 'read-only', holder, tree);
       return {
         original,

@@ -28,14 +28,14 @@ async function changesOf(holder: Repository, from: string, to: string): Promise<
   return { files: (await pathsBetween(holder, from, to)).slice(0, LISTED_FILES), diff: await diffBetween(holder, from, to) };
 }
 
-export async function recordedPerformance({ script: { recording, recordedCost }, repository }: Means): Promise<Performance> {
+export async function recordedPerformance(repository: Repository, recording: Recording, cost: string): Promise<Performance> {
   const { exchanges, startCommit, tree, turn } = recording;
   return {
     reply: exchanges.at(-1)?.answer ?? null,
     error: turn.outcome?.error ?? null,
     steps: stepsOf(exchanges.flatMap(({ updates }) => updates)),
     ...(await changesOf(repository, startCommit, tree ?? startCommit)),
-    cost: recordedCost,
+    cost,
   };
 }
 

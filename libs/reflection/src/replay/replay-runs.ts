@@ -39,7 +39,7 @@ export class ReplayRuns {
   }
 
   /** With the instructions that the revision last had. */
-  async variantOf(tx: TenantTx, bot: Bot): Promise<Variant> {
+  private async variantOf(tx: TenantTx, bot: Bot): Promise<Variant> {
     const instructionsCommit = (await lastCommitOf(tx, bot)) ?? (await this.workspaces.repository(tx.tenantId, bot.workspaceId).main());
     return { settings: bot.settings, instructionsCommit };
   }

@@ -63,7 +63,7 @@ export async function playWhatIf(means: LiveMeans): Promise<{ report: Report; ve
     const performance = await withFilesOf(means, desk, recording, (holder, tree) => playedPerformance(played, holder, recording.startCommit, tree, cost));
     const findings = await examine(expectations, { desk, request: requestOf(recording), performance, utility, purpose: payer.purpose, signal });
     const report = {
-      original: await recordedPerformance(means),
+      original: await recordedPerformance(means.repository, recording, script.recordedCost),
       replayed: performance,
       differences: [],
       refusals: played.refusals,
