@@ -12,6 +12,7 @@ import { IdentityModule } from '#libs/identity';
 import { IntegrationsModule } from '#libs/integrations';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
+import { ReflectionModule } from '#libs/reflection';
 import { StorageModule } from '#libs/storage';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnGauges, TurnsModule } from '#libs/turns';
@@ -28,6 +29,7 @@ import { BotsController } from './routes/bots.controller.js';
 import { BudgetsController } from './routes/budgets.controller.js';
 import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
+import { ChecksController } from './routes/checks.controller.js';
 import { CompanyController } from './routes/company.controller.js';
 import { ConversationsController } from './routes/conversations.controller.js';
 import { CustodyController } from './routes/custody.controller.js';
@@ -50,6 +52,8 @@ import { OperatorsController } from './routes/operators.controller.js';
 import { OverviewController } from './routes/overview.controller.js';
 import { PlansController } from './routes/plans.controller.js';
 import { ProvidersController } from './routes/providers.controller.js';
+import { ReflectionsController } from './routes/reflections.controller.js';
+import { ReplaysController } from './routes/replays.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
 import { SessionController } from './routes/session.controller.js';
 import { SingleSignOnController } from './routes/single-sign-on.controller.js';
@@ -79,6 +83,7 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     InboxModule.with(TurnsModule),
     CustodyModule,
     MemoryModule,
+    ReflectionModule,
     MemoryByHandModule.with(TurnsModule),
   ],
   controllers: [
@@ -121,6 +126,9 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     MemoryController,
     ErasuresController,
     HistoryController,
+    ReplaysController,
+    ChecksController,
+    ReflectionsController,
   ],
   providers: [
     Cookies,

@@ -86,6 +86,15 @@ program
   });
 
 program
+  .command('check')
+  .description("run a bot's checks with a live model; it exits with 1 if one fails")
+  .argument('<bot>', "the bot's slug")
+  .option('--revision <n>', 'under this revision, in place of the current one', count)
+  .action(async (bot: string, options: { revision?: number }) => {
+    if (!(await (await import('./check.js')).check(bot, options))) process.exitCode = 1;
+  });
+
+program
   .command('login')
   .description('sign in, and remember that')
   .argument('<link>', "Workmate's address, an invitation, or the link that /login gives in a chat")

@@ -10,7 +10,6 @@ export { Trial } from './reflect/evidence.js';
 export { ProposalStatus } from './reflect/proposal.js';
 export { Reflections } from './reflect/reflections.js';
 export { Sharing } from './reflect/sharing.js';
-export { type TrackRecord, trackRecordsOf } from './reflect/track-record.js';
 export { ReflectionModule, StudiesModule } from './reflection.module.js';
 export { Replays, type ReportedReplay } from './replay/replays.js';
 export { Report, Verdict } from './replay/report.js';

@@ -8,6 +8,8 @@ const NOT_RECORDED_HERE = new Set([
   'POST /bots/{bot}/messages/with-files',
   'POST /turns/{id}/stop',
   'PUT /turns/{id}/feedback',
+  'POST /turns/{id}/replays',
+  'POST /bots/{bot}/check-runs',
   // These record an action of their own, in their own transaction.
   'POST /members',
   'POST /members/import',

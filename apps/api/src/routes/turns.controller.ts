@@ -11,18 +11,9 @@ import { CurrentActor, Needs } from '../http/access.js';
 import { download, FilePath, GivesFile } from '../http/files.js';
 import { Answers } from '../http/openapi.js';
 import { IdOf, listOf, NumberedPageQuery, ProblemView, timestamp } from '../http/shapes.js';
+import { patienceOf, waitQuery, whenClientLeaves } from '../http/waiting.js';
 
-const LONGEST_WAIT_SECONDS = 600;
-
-const WaitQuery = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .default(0)
-    .describe(
-      `Hold the answer until the turn ends or needs a person, for up to this many seconds (at most ${LONGEST_WAIT_SECONDS})`,
-    ),
-});
+const WaitQuery = waitQuery('the turn ends or needs a person');
 
 const RememberedView = z.object({
   isReviewed: z.boolean(),
@@ -106,20 +97,6 @@ function viewOf({ id, status, outcome, work, sessionId, revision, baseCommit }: 
     revision,
     baseCommit: baseCommit ?? undefined,
   };
-}
-
-function whenClientLeaves(response: Response): AbortController {
-  const left = new AbortController();
-  response.once('close', () => left.abort());
-  return left;
-}
-
-function patienceOf(response: Response, seconds: number): AbortSignal {
-  const patience = whenClientLeaves(response);
-  const timer = setTimeout(() => patience.abort(), Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000);
-  response.once('close', () => clearTimeout(timer));
-  if (seconds === 0) patience.abort();
-  return patience.signal;
 }
 
 @Controller('turns/:id')

@@ -9,6 +9,7 @@ import type { Verdict } from '../replay/report.js';
 import { addReflection, type Plan, planOfBot, type Rule, ruleOf, setPlan, setRule } from './plan.js';
 import { type Proposal, putLive, selectProposals } from './proposal.js';
 import { NO_PLAN } from './reflector.js';
+import { type TrackRecord, trackRecordsOf } from './track-record.js';
 
 export interface Reflection {
   id: string;
@@ -88,6 +89,10 @@ export class Reflections {
       const condition = 'bot_id = $1 and coalesce(id < $2, true) order by id desc limit $3';
       return pageOf(await this.shown(tx, bot, await selectProposals(tx, condition, [bot.id, after, limit + 1])), limit);
     });
+  }
+
+  trackRecords(actor: Actor, slug: string): Promise<TrackRecord[]> {
+    return this.db.run(actor.tenantId, async (tx) => trackRecordsOf(tx, (await findBot(tx, actor, slug, 'update')).id));
   }
 
   /** A maintainer can also take up one for which the turns were too few. */
