@@ -23,7 +23,7 @@ export class Client {
       status: response.status,
       type,
       bytes,
-      body: type.includes('json') ? JSON.parse(bytes.toString()) : bytes.toString(),
+      body: /json(?!l)/.test(type) ? JSON.parse(bytes.toString()) : bytes.toString(),
     };
   }
 
@@ -50,6 +50,11 @@ export class Client {
 
   async ask(bot: string, text: string, fields: object = {}) {
     return this.outcome(await this.send(bot, text, fields));
+  }
+
+  /** Resolves when it has ended. */
+  async replay(turnId: string, fields: object = {}) {
+    return this.get(`/replays/${(await this.post(`/turns/${turnId}/replays`, fields)).id}?wait=600`);
   }
 
   async approvals() {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fromRoot } from '#launcher/checkout.js';
 import type { Reply } from './scripted-model.js';
 
-export type Job = 'review' | 'judge' | 'summary' | 'hand-off';
+export type Job = 'review' | 'judge' | 'summary' | 'hand-off' | 'rubric' | 'reflect' | 'compare';
 /** Gets the prompt's JSON input. */
 export type Jobs = Record<Job, (input) => Reply | Promise<Reply>>;
 
@@ -28,4 +28,7 @@ export const USUAL_JOBS: Jobs = {
   judge: () => json({ verdict: 'working' }),
   summary: (input) => json({ summary: ['Summarized.', ...rulesIn(input)].join('\n') }),
   'hand-off': (input) => json({ goal: 'Handed off.', constraints: rulesIn(input) }),
+  rubric: () => json({ reason: 'It cannot be told.', isMet: false }),
+  reflect: () => json({ proposals: [] }),
+  compare: () => json({ better: 'neither' }),
 };

@@ -32,6 +32,7 @@ const PURPOSES: Record<string, string> = {
   review: t('Memory', '记忆整理'),
   judge: t('Judging', '判断'),
   summary: t('Summaries', '会话摘要'),
+  replay: t('Replays and checks', '重放与检查'),
   sandbox: SANDBOX_TIME,
   trial: MODEL_TESTS,
 };

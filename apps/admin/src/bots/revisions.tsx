@@ -1,9 +1,10 @@
 import { Group, Stack } from '@mantine/core';
 import { structuredPatch } from 'diff';
 import { type ReactNode, useState } from 'react';
-import { client } from '../api/client';
+import { api, client } from '../api/client';
 import { useAll } from '../api/pages';
 import type { Bot, ItemOf } from '../api/types';
+import { count, money } from '../format';
 import { t } from '../language';
 import { useRights } from '../session/session';
 import { ActionButton } from '../ui/actions';
@@ -49,6 +50,21 @@ function diffOf(before: Partial<Settings>, after: Settings): string {
   return parts.join('\n');
 }
 
+function TrackRecord({ record }: { record: ItemOf<'/api/v1/bots/{bot}/track-records'> | undefined }): ReactNode {
+  if (!record) return <Quiet>{t('No turns', '没有任务')}</Quiet>;
+  const { turns, failed, withChanges, undone, thumbsUp, thumbsDown, costPerTurn } = record;
+  const share = (part: number, whole: number): string => `${Math.round((100 * part) / Math.max(1, whole))}%`;
+  return (
+    <Named
+      name={t(`${count(turns)} turns · ${money(costPerTurn)} each`, `${count(turns)} 个任务 · 平均 ${money(costPerTurn)}`)}
+      below={t(
+        `${share(failed, turns)} failed · ${share(undone, withChanges)} undone · ${thumbsUp} up, ${thumbsDown} down`,
+        `失败 ${share(failed, turns)} · 撤销 ${share(undone, withChanges)} · 赞 ${thumbsUp}，踩 ${thumbsDown}`,
+      )}
+    />
+  );
+}
+
 export function Revisions({ bot }: { bot: Bot }): ReactNode {
   const path = { bot: bot.slug };
   const revisions = useAll(['revisions', bot.id], (query) =>
@@ -56,6 +72,7 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
   );
   const [opened, setOpened] = useState<Revision>();
   const mayChange = useRights().canOnBot('update', bot);
+  const records = api.useQuery('get', '/api/v1/bots/{bot}/track-records', { params: { path } }, { enabled: mayChange }).data?.items;
   const before = ({ revision }: Revision): Partial<Settings> => revisions[revision - 2]?.settings ?? {};
   const titleOf = ({ revision }: Revision): string =>
     t(`Revision ${revision}`, `版本 ${revision}`) + (revision === bot.revision ? t(' (current)', '（当前）') : '');
@@ -64,10 +81,10 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
       ? t('Created', '创建')
       : differing(before(each), each.settings)
           .map((name) => SETTINGS[name])
-          .join(t(', ', '、'));
+          .join(t(', ', '、')) || t('Instructions', '指令文件');
   const rollBack = ({ revision }: Revision): Promise<void> =>
     client
-      .POST('/api/v1/bots/{bot}/rollback', { params: { path }, body: { revision } })
+      .POST('/api/v1/bots/{bot}/rollback', { params: { path }, body: { revision, withInstructions: true } })
       .then(() => setOpened(undefined));
   return (
     <>
@@ -82,6 +99,7 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
             width: '2fr',
             cell: (each) => <Named name={titleOf(each)} below={changesOf(each)} />,
           },
+          ...(records ? [{ title: t('Its record', '表现'), width: '3fr', isWide: true, cell: ({ revision }: Revision) => <TrackRecord record={records.find((each) => each.revision === revision)} /> }] : []),
           { title: t('By', '修改人'), isWide: true, cell: ({ createdByName }) => <Quiet>{createdByName}</Quiet> },
           {
             title: t('When', '时间'),
@@ -102,7 +120,7 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
               <Diff diff={diffOf(before(opened), opened.settings)} />
             </Section>
             {mayChange && opened.revision !== bot.revision && (
-              <Section title={t('What rolling back to it would change', '回滚到此版本会带来的改动')}>
+              <Section title={t('What rolling back to it would change', '回滚到此版本会带来的改动')} about={t('AGENTS.md, skills and tools also go back to how it left them, for every bot at this workspace.', 'AGENTS.md、技能和工具也会恢复到该版本结束时的状态，并影响此工作区的所有机器人。')}>
                 <Diff diff={diffOf(bot, opened.settings)} />
                 <Group>
                   <ActionButton

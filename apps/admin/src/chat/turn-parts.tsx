@@ -111,9 +111,24 @@ function Thumbs({ turn: { id, rating } }: Props): ReactNode {
   );
 }
 
+/** For a turn that its requester has stopped, undone or given a thumb down. */
+function OfferToShare({ turn: { id } }: Props): ReactNode {
+  const params = { path: { id } };
+  const state = api.useQuery('get', '/api/v1/turns/{id}/sharing', { params }).data?.state;
+  if (state !== 'private' && state !== 'shared') return null;
+  return (
+    <ActionButton
+      label={state === 'shared' ? t('Stop sharing', '不再分享') : t('Share, so that it can learn from this', '分享，让它从中学习')}
+      run={() => client.PUT('/api/v1/turns/{id}/sharing', { params, body: { isShared: state !== 'shared' } })}
+    />
+  );
+}
+
 /** What stands under a turn's answer. */
 export function TurnEnd({ turn, say }: Props): ReactNode {
   const { id, status, steps, changes, createdAt, endedAt } = turn;
+  const { isRequester } = useStanding(turn);
+  const isRegretted = turn.rating === 'down' || status === 'cancelled' || changes?.state === 'undone';
   return (
     <>
       <Files conversationId={turn.conversationId} files={turn.files} />
@@ -133,6 +148,7 @@ export function TurnEnd({ turn, say }: Props): ReactNode {
           </Text>
         )}
         {say && status === 'done' && <Thumbs turn={turn} />}
+        {isRequester && isRegretted && <OfferToShare turn={turn} />}
         <Anchor component={Link} href={`/turns/${id}`} size="xs" c="dimmed">
           {t('Timeline', '时间线')}
           {endedAt && ` · ${duration(Date.parse(endedAt) - Date.parse(createdAt))}`}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { api, client } from '../api/client';
 import { t } from '../language';
 import { STORED_SECRET } from '../names';
+import { ReflectionRule } from '../reflection/rule';
 import { useCompany, useRights } from '../session/session';
 import { ActionButton } from '../ui/actions';
 import { Copyable } from '../ui/code';
@@ -122,6 +123,7 @@ export default function SettingsPage(): ReactNode {
           <MemoryLimits />
         </Card>
       </Section>
+      <ReflectionRule />
       <SingleSignOn />
     </Page>
   );

@@ -1,10 +1,12 @@
 import { Anchor, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { client } from '../api/client';
+import { bytesOf, client } from '../api/client';
 import { useAll } from '../api/pages';
+import { saveAs } from '../api/transfers';
 import { count, fullTime, several } from '../format';
 import { t } from '../language';
+import { ActionButton } from '../ui/actions';
 import { Fold } from '../ui/fold';
 import { Markdown } from '../ui/markdown';
 import { Empty, Lines } from '../ui/page';
@@ -54,6 +56,12 @@ export function Sessions({ id }: { id: string }): ReactNode {
                 `上下文 ${count(session.contextTokens)} token`,
               )}
             </Text>
+            <Group>
+              <ActionButton
+                label={t('Export its log', '导出日志')}
+                run={async () => saveAs(`session-${session.id}.jsonl`, await bytesOf(client.GET('/api/v1/sessions/{id}/export', { params: { path: { id: session.id } }, parseAs: 'stream' })))}
+              />
+            </Group>
             {session.summary && (
               <Fold isLazy label={t('The note that it left', '它留下的笔记')}>
                 <Markdown text={session.summary} />

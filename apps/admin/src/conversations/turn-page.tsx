@@ -1,151 +1,32 @@
-import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { SegmentedControl, SimpleGrid, Stack, Text } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
 import { useParams } from 'wouter';
-import { api, client } from '../api/client';
-import { useAll, useBotName } from '../api/pages';
+import { api } from '../api/client';
+import { useBotName } from '../api/pages';
 import { wordsFor } from '../api/problems';
-import type { Got } from '../api/types';
 import { ChangesCard } from '../chat/changes-card';
 import { LiveTurn } from '../chat/turn-parts';
 import { count, duration, fullTime, money } from '../format';
 import { t } from '../language';
+import { Replays } from '../replay/replays';
 import { useRights } from '../session/session';
-import { Code } from '../ui/code';
-import { Fold } from '../ui/fold';
 import { Guarded } from '../ui/guarded';
-import { Card, Lines, Page, Section } from '../ui/page';
+import { Card, Page, Section } from '../ui/page';
 import { Notice, TurnStatus } from '../ui/status';
-import { ModelRequest, ModelResponse } from './model-call';
-import { asText, type Moment, momentsOf, wordsIn } from './moments';
 import { useIsReadable } from './readable';
+import { Player, Timeline } from './timeline';
 
-type TurnRecord = Got<'/api/v1/turns/{id}/record'>;
-
-const EVENTS: Record<string, string> = {
-  turn_started: t('The turn began', '任务开始'),
-  session_replaced: t('A new session was opened', '开启了新的阶段'),
-  agent_started: t('The agent started', '智能体启动'),
-  prompt: t('What the agent was told', '发给智能体的内容'),
-  agent_update: t('Its plan', '计划'),
-  permission: t('It asked for permission', '请求许可'),
-  question_asked: t('A person was asked', '向人提问'),
-  question_settled: t('The question was settled', '问题已处理'),
-  tool_call: t("One of Workmate's tools ran", '调用了 Workmate 的工具'),
-  agent_exited: t('The agent exited', '智能体退出'),
-  turn_ended: t('The turn ended', '任务结束'),
-  memory_reviewed: t('Memory was reviewed', '回顾了记忆'),
-  session_renewed: t('The session was renewed', '阶段已更新'),
-};
-
-const PURPOSES: Record<string, string> = {
-  turn: t('Model call', '模型调用'),
-  review: t('Model call, for memory', '模型调用（记忆）'),
-  judge: t('Model call, on the session', '模型调用（阶段判断）'),
-  summary: t('Model call, for a summary', '模型调用（摘要）'),
-};
-
-function describe(moment: Moment, turn: TurnRecord): { title: string; note?: string; detail: ReactNode } {
-  switch (moment.kind) {
-    case 'said':
-    case 'thought':
-      return {
-        title: moment.kind === 'said' ? t('It said', '它说') : t('It thought', '它的思考'),
-        note: moment.text,
-        detail: <Code>{moment.text}</Code>,
-      };
-    case 'tool':
-      return {
-        title: moment.hasFailed ? t('Tool, failed', '工具（失败）') : t('Tool', '工具'),
-        note: moment.title,
-        detail: [asText(moment.input), wordsIn(moment.output)].map(
-          (text, place) => text && <Code key={place}>{text}</Code>,
-        ),
-      };
-    case 'call': {
-      const { request, response } = moment;
-      const call = turn.calls.find(({ id }) => id === request.data.callId);
-      const [read, cached, written] = call
-        ? [
-            call.tokens.input + call.tokens.cacheRead + call.tokens.cacheWrite,
-            call.tokens.cacheRead,
-            call.tokens.output,
-          ].map(count)
-        : [];
-      const usage =
-        call &&
-        `${call.model} · ${t(`${read} in (${cached} cached), ${written} out`, `输入 ${read}（缓存 ${cached}），输出 ${written}`)} · ${call.estimated ? '≈ ' : ''}${money(call.cost)}`;
-      const detail = (
-        <>
-          <Text fw={500}>{t('What the model saw', '模型看到的内容')}</Text>
-          <ModelRequest turnId={turn.id} event={request} />
-          {response && (
-            <Fold isLazy label={t('What it sent back', '模型返回的内容')}>
-              <ModelResponse turnId={turn.id} event={response} />
-            </Fold>
-          )}
-        </>
-      );
-      return {
-        title: PURPOSES[asText(request.data.purpose)] ?? asText(request.data.purpose),
-        note: [asText(response?.data.failure ?? ''), usage].filter(Boolean).join(' · '),
-        detail,
-      };
-    }
-    case 'other': {
-      const { type, data, payload } = moment.event;
-      return {
-        title: EVENTS[type] ?? type,
-        detail: (
-          <>
-            {payload !== undefined && <Code>{asText(payload)}</Code>}
-            <Code>{asText(data)}</Code>
-          </>
-        ),
-      };
-    }
-  }
-}
-
-function Timeline({ turn }: { turn: TurnRecord }): ReactNode {
-  const { id } = turn;
-  const events = useAll(['events', id], (page) =>
-    client.GET('/api/v1/turns/{id}/events', { params: { path: { id }, query: { ...page, brief: 'true' } } }),
-  );
-  return (
-    <Lines>
-      {momentsOf(events).map((moment) => {
-        const { title, note, detail } = describe(moment, turn);
-        const label = (
-          <>
-            <Text span c="var(--mantine-color-text)" fw={500}>
-              {title}
-            </Text>{' '}
-            {note && note.length > 110 ? `${note.slice(0, 110)}…` : note}
-          </>
-        );
-        return (
-          <Group key={moment.id} wrap="nowrap" align="baseline" gap="sm" py={8}>
-            <Text size="xs" c="dimmed" w={52} ta="right" flex="none">
-              {duration(Date.parse(moment.at) - Date.parse(turn.createdAt))}
-            </Text>
-            <div style={{ flex: 1, minWidth: 0 }}>
-              <Fold isLazy label={label}>
-                {detail}
-              </Fold>
-            </div>
-          </Group>
-        );
-      })}
-      {events.length === 0 && <Text c="dimmed">{t('It has not begun.', '尚未开始。')}</Text>}
-    </Lines>
-  );
-}
+const WAYS = [
+  { value: 'list', label: t('List', '列表') },
+  { value: 'steps', label: t('Step by step', '逐步查看') },
+];
 
 export default function TurnPage(): ReactNode {
   const { id = '' } = useParams();
   const turn = api.useSuspenseQuery('get', '/api/v1/turns/{id}/record', { params: { path: { id } } }).data;
   const [nameOf, { can }] = [useBotName(), useRights()];
   const isReadable = useIsReadable(turn.conversationId);
+  const [way, setWay] = useState('list');
   const facts: [string, ReactNode][] = [
     [t('Outcome', '结果'), <TurnStatus key="status" status={turn.status} />],
     [t('Took', '耗时'), turn.endedAt ? duration(Date.parse(turn.endedAt) - Date.parse(turn.createdAt)) : '–'],
@@ -186,11 +67,12 @@ export default function TurnPage(): ReactNode {
       )}
       {turn.changes && <ChangesCard turn={turn} changes={turn.changes} />}
       {can('inspect', 'Conversation', { requesterId: turn.requesterId }) && (
-        <Section title={t('Timeline', '时间线')}>
-          <Guarded>
-            <Timeline turn={turn} />
-          </Guarded>
-        </Section>
+        <>
+          {turn.endedAt && <Guarded><Replays turn={turn} /></Guarded>}
+          <Section title={t('Timeline', '时间线')} actions={<SegmentedControl size="xs" aria-label={t('Way to show it', '显示方式')} data={WAYS} value={way} onChange={setWay} />}>
+            <Guarded>{way === 'list' ? <Timeline turn={turn} /> : <Player turn={turn} />}</Guarded>
+          </Section>
+        </>
       )}
     </Page>
   );

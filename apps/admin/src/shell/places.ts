@@ -95,6 +95,7 @@ export const PAGES: Record<string, ComponentType> = {
   '/conversations/:id/:tab?': lazy(() => import('../conversations/conversation-page')),
   '/messages/:id': lazy(() => import('../conversations/message-page')),
   '/turns/:id': lazy(() => import('../conversations/turn-page')),
+  '/replays/:id/:beside?': lazy(() => import('../replay/replay-page')),
   '/bots': lazy(() => import('../bots/bots-page')),
   '/bots/:bot/:tab?': lazy(() => import('../bots/bot-page')),
   '/workspaces': lazy(() => import('../workspaces/workspaces-page')),
