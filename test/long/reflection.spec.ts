@@ -120,7 +120,7 @@ it('a direct chat is read only once its person has shared the turn, which takes 
   expect(await reflect()).toMatchObject({ status: 'done', turnsRead: 0 });
 
   expect(buttonsOf(offer)).toEqual(['Share']);
-  await office.press(lin, offer, 'Share');
+  await platform.press(offer, lin, 'Share');
   await cardSaying(office, /^Shared\./, chat);
   expect(await reflect()).toMatchObject({ status: 'done', turnsRead: 1 });
 });

@@ -1,4 +1,4 @@
-export { AgentClient, type Image, type SessionPlace } from './agent-client.js';
+export { AgentClient, type AgentListener, type Image, type SessionPlace } from './agent-client.js';
 export { AgentsModule } from './agents.module.js';
 export { type Act, actOf } from './permissions/act.js';
 export { DEFAULT_SAFE_COMMANDS, SafeCommand } from './permissions/safe-commands.js';
