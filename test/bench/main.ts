@@ -10,6 +10,7 @@ import { Office, STAND_INS } from '../support/office.js';
 import { until } from '../support/waiting.js';
 import { prepareBareOpenCode } from './bare-opencode.js';
 import { LONG, measureConsole, SHORT } from './console.js';
+import { LONG_SESSION, measureLogGrowth, SHORT_SESSION } from './log-growth.js';
 import { measureObserved, PER_SECOND } from './observed.js';
 import { measureFirstTokens, STREAMS } from './proxy.js';
 import { measureSearch, MESSAGES } from './search.js';
@@ -61,6 +62,13 @@ async function measureWarm(installation: Installation, model: ScriptedModel) {
     '2 times',
     ours <= 2 * theirs,
   );
+}
+
+async function measureLog(model: ScriptedModel) {
+  const [short, long] = await measureLogGrowth(model);
+  const kb = (bytes: number) => `${Math.round(bytes / 1024)} KB`;
+  const title = `log of ${LONG_SESSION} turns, against ${SHORT_SESSION}`;
+  report(title, kb(long), kb(short), `${(long / short).toFixed(1)} times`, '12 times', long <= 12 * short);
 }
 
 async function measureCold(installation: Installation, model: ScriptedModel) {
@@ -259,6 +267,7 @@ try {
   if (asked.length === 0 || asked.includes('chat')) await measureChat(model);
   if (asked.length === 0 || asked.includes('search')) await measureHistory(model);
   if (asked.length === 0 || asked.includes('proxy')) await measureProxy(model);
+  if (asked.length === 0 || asked.includes('log')) await measureLog(model);
   if (asked.length === 0 || asked.includes('console')) await measurePages(model);
 } finally {
   model.stop();
