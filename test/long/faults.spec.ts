@@ -220,7 +220,9 @@ describe.each(sandboxes().filter((sandbox) => sandbox === 'docker'))("a tenant's
     );
     expect((await company.ask(bot, world.script(agentsAlive, repeatOutput), { room: 'e' })).reply).toBe('4');
 
-    const hog = shell(`node -e 'const kept = []; for (;;) kept.push(Buffer.alloc(8 << 20, 1))'; echo "exit $?"`);
+    // Two, as one that holds most of the container by itself goes first.
+    const fill = `node -e 'const kept = []; setInterval(() => kept.push(Buffer.alloc(8 << 20, 1)), 50)'`;
+    const hog = shell(`${fill} & ${fill}; echo "exit $?"; wait`);
     const hogged = ({ toolOutput }) => (toolOutput.includes('exit 137') ? agentsAlive : say(toolOutput));
     expect((await company.ask(bot, world.script(hog, hogged, repeatOutput), { room: 'e' })).reply).toBe('1');
     expect(await company.ask(bot, 'Hello', { room: 'd' })).toMatchObject({ status: 'done' });

@@ -73,7 +73,10 @@ describe.each([...sandboxes(), 'none'] as const)('desks under %s', (sandbox) => 
       status: 'failed',
       error: { code: 'storage_limit', message: expect.stringContaining('over its storage limit of 40 MB') },
     });
-    expect(await company.holds(bot)).toMatchObject([{ reason: 'stopped', paths: ['docs/notes.md'] }]);
+    const [hold, ...others] = await company.holds(bot);
+    expect([hold.reason, others]).toEqual(['stopped', []]);
+    // The part that was being written may still have been small.
+    expect(hold.paths.join(' ')).toMatch(/^docs\/notes\.md( docs\/part-\d+\.bin)?$/);
     expect((await run('ls docs ~ | grep -c -e part -e more; cat docs/grown.log')).reply).toBe('0\nas before');
     await untilStorage(company, (use) => use.usedBytes < 5 * MB);
     held.open();
@@ -84,10 +87,17 @@ describe.each([...sandboxes(), 'none'] as const)('desks under %s', (sandbox) => 
     await clear();
     await run(writing('~/cache', 30), 'large');
     await run(writing('~/cache', 1), 'small');
-    await company.sql('update storage_use set due_at = now() where tenant_id = $1', [company.id]);
+    // Other tests free space on the same disk, which can hide a small write until the regular measurement.
+    const measure = () => company.sql('update storage_use set due_at = now() where tenant_id = $1', [company.id]);
+    await measure();
     await untilStorage(company, (use) => use.sandboxBytes > 31 * MB);
-    expect((await run(`${writing('~/cache', 20)}; sleep 1; echo done`)).reply).toBe('done');
+    const held = gate(say('Done.'));
+    const turnId = await company.send(bot, world.script(shell(writing('~/cache', 20)), held.step));
+    await held.reached;
+    await measure();
     await untilStorage(company, (use) => use.sandboxBytes > 20 * MB && use.sandboxBytes < 25 * MB);
+    held.open();
+    expect((await company.outcome(turnId)).reply).toBe('Done.');
     expect((await run('ls ~/cache | wc -l', 'small')).reply).toBe('1');
     expect((await run('ls ~/cache 2>/dev/null | wc -l', 'large')).reply).toBe('0');
   });

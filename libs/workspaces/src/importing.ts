@@ -1,6 +1,7 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
+import { getCACertificates } from 'node:tls';
 import { type Outbound, Refusal } from '#libs/foundation';
 import { GitError } from './git.js';
 import { MOST_PATHS, type WorkspaceRepository } from './workspace-repository.js';
@@ -45,6 +46,7 @@ const CAUSES: [said: RegExp, code: string, message: string][] = [
 /** Makes one branch of another repository, with its history, the `main` of an empty one. */
 export async function importInto(repository: WorkspaceRepository, origin: Origin, outbound: Outbound): Promise<void> {
   const { url, branch, username = 'git', password } = origin;
+  const authorities = join(repository.git.folder, 'authorities.pem');
   const settings = {
     'protocol.allow': 'never',
     'protocol.http.allow': 'always',
@@ -53,6 +55,7 @@ export async function importInto(repository: WorkspaceRepository, origin: Origin
     'fetch.fsckObjects': 'true',
     'fetch.unpackLimit': '1',
     ...(await pinned(new URL(url), outbound)),
+    ...(await trusting(authorities)),
     ...(password && {
       'http.extraHeader': `Authorization: Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`,
     }),
@@ -97,6 +100,7 @@ export async function importInto(repository: WorkspaceRepository, origin: Origin
     throw code && message ? new Refusal('invalid', code, message) : unreachable();
   } finally {
     clearInterval(watch);
+    await rm(authorities, { force: true });
   }
 }
 
@@ -113,6 +117,13 @@ async function pinned(url: URL, outbound: Outbound): Promise<Record<string, stri
   if (isIP(url.hostname.replace(/^\[|\]$/g, ''))) return {};
   const listed = addresses.map((address) => (isIP(address) === 6 ? `[${address}]` : address)).join(',');
   return { 'http.curloptResolve': `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}:${listed}` };
+}
+
+/** Git knows nothing of NODE_EXTRA_CA_CERTS, and takes one file in place of all that it trusts. */
+async function trusting(file: string): Promise<Record<string, string>> {
+  if (getCACertificates('extra').length === 0) return {};
+  await writeFile(file, [...getCACertificates('default'), ...getCACertificates('system')].join('\n'));
+  return { 'http.sslCAInfo': file };
 }
 
 async function bytesIn(folder: string): Promise<number> {
