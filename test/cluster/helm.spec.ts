@@ -37,7 +37,8 @@ afterAll(async () => {
 
 it('the cluster accepts every object of the chart, field by field', async () => {
   const args = ['template', 'all', CHART, '-n', 'live', '-f', '-', '--set', `sandbox.namespace=${release.sandboxes}`];
-  const manifests = await program('helm', args, JSON.stringify(EVERYTHING));
+  // The test pod needs an account that a dry run does not make. It is run for real below.
+  const manifests = await program('helm', [...args, '--skip-tests'], JSON.stringify(EVERYTHING));
   const said = await program('kubectl', ['apply', '--dry-run=server', '--validate=strict', '-f', '-'], manifests);
   for (const kind of ['ingress', 'poddisruptionbudget', 'horizontalpodautoscaler', 'cronjob', 'resourcequota'])
     expect(said).toContain(kind);
@@ -52,7 +53,8 @@ it('an existing Secret that lacks a key fails the install by its name', async ()
 it("the notes' first step gives an operator's link to the console, and helm test passes", async () => {
   const step = /kubectl -n live (exec .*)/.exec(notes)?.[1] ?? '';
   expect(await release.kubectl(...step.split(' '))).toMatch(/http:\/\/localhost:7420\/start#\S+$/);
-  expect(await (await fetch(`${release.url}/start`)).text()).toContain('<div id="root">');
+  const page = await fetch(`${release.url}/start`, { headers: { accept: 'text/html' } });
+  expect(await page.text()).toContain('<div id="root">');
   expect(await release.helm('test', '--logs')).toMatch(/Phase:\s+Succeeded/);
 });
 

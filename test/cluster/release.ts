@@ -85,7 +85,10 @@ export class Release {
   /** Resolves with the job's log. */
   async finished(component: string) {
     const selector = `app.kubernetes.io/component=${component}`;
-    const ended = async () => (await list(this.namespace, 'jobs', selector)).find(({ status }) => status.conditions);
+    const ended = async () =>
+      (await list(this.namespace, 'jobs', selector)).find(({ status }) =>
+        status.conditions?.some(({ type }) => type === 'Complete' || type === 'Failed'),
+      );
     const { status } = await until(`the job ${component}`, ended, SLOW_MS);
     if (!status.succeeded) throw new Error(await this.logs(component));
     return this.logs(component);

@@ -371,7 +371,7 @@ describe('bad input', () => {
     ['/providers', provider({ apiKey: 'two\nlines' }), 400, 'invalid_input', /^apiKey/],
     [
       '/providers',
-      provider({ models: [{ ...modelNamed('m'), price: { input: '0,50', output: '1' } }] }),
+      provider({ models: [{ ...modelNamed('m'), price: { input: '2,500', output: '1' } }] }),
       400,
       'invalid_input',
       /^models\.0\.price\.input: .*"2.50"/,

@@ -44,7 +44,7 @@ describe.each(sandboxes())('the link to a runner under %s', (kind) => {
       WORKMATE_OPERATOR_TOKEN: 'unused',
     };
     const config = readConfig({ ...cleanEnv(), ...settings, WORKMATE_MASTER_KEY: randomBytes(32).toString('base64') });
-    config.sandbox.image = await prepareSandboxes(config, bundledPrograms(), () => undefined);
+    config.sandbox.image ??= await prepareSandboxes(config, bundledPrograms(), () => undefined);
     newWorker = async () =>
       opened[opened.push(new Sandboxes(await createDriver(config, bundledPrograms()), 4)) - 1] as Sandboxes;
     worker = await newWorker();
