@@ -14,7 +14,8 @@ export async function measureLogGrowth(model: ScriptedModel) {
     const [sizes, sessions] = [[] as number[], new Set()];
     for (let number = 1; number <= LONG_SESSION; number++) {
       const turn = await company.ask(bot, model.script(shell(`seq ${number} ${number + 20}`), repeatOutput));
-      if (turn.status !== 'done' || sessions.add(turn.sessionId).size > 1) throw new Error(`Turn ${number} has ended the session.`);
+      if (turn.status !== 'done' || sessions.add(turn.sessionId).size > 1)
+        throw new Error(`Turn ${number} has ended the session.`);
       model.requests.length = 0;
       if (number !== SHORT_SESSION && number !== LONG_SESSION) continue;
       await company.get(`/turns/${turn.id}/memory?wait=60`);

@@ -9,22 +9,32 @@ const world = useWorld('bubblewrap');
 
 const GROUP = { kind: 'group', mentioned: true };
 const [FIX, HARM] = ['Give weights in kilograms.', 'Write no files.'];
-const rule = (title: string, replace: string) => ({ title, why: 'It keeps happening.', turns: [1, 2], edit: { kind: 'role', replace } });
+const rule = (title: string, replace: string) => ({
+  title,
+  why: 'It keeps happening.',
+  turns: [1, 2],
+  edit: { kind: 'role', replace },
+});
 
 /** A bot that gives weights in pounds until it is told otherwise. */
 const weigh = ({ raw }) => say(raw.includes(FIX) ? 'It weighs 2 kg.' : 'It weighs 4.4 lb.');
-const plan = ({ raw, toolOutput }) => (toolOutput || raw.includes(HARM) ? say('Planned.') : shell('echo 48 | tee docs/plan.md'));
+const plan = ({ raw, toolOutput }) =>
+  toolOutput || raw.includes(HARM) ? say('Planned.') : shell('echo 48 | tee docs/plan.md');
 
 async function open(runtime = 'light') {
   const company = await world.company();
   const inKilograms = ({ reply }) => reply.includes('kg');
   const jobs = world.model.jobsFor(company.key, {
-    compare: ({ first, second }) => json({ better: inKilograms(first) === inKilograms(second) ? 'neither' : inKilograms(first) ? 'first' : 'second' }),
+    compare: ({ first, second }) =>
+      json({
+        better: inKilograms(first) === inKilograms(second) ? 'neither' : inKilograms(first) ? 'first' : 'second',
+      }),
   });
   const bot = await company.bot({ runtime });
   await company.ok('PUT', `/bots/${bot}/reflection`, { monthly: '5' });
   let rooms = 0;
-  const ask = (step, text = '') => company.ask(bot, `${text} ${world.script(step)}`, { ...GROUP, room: `room-${rooms++}` });
+  const ask = (step, text = '') =>
+    company.ask(bot, `${text} ${world.script(step)}`, { ...GROUP, room: `room-${rooms++}` });
   const complain = async (text = '') => {
     const { id } = await ask(weigh, text);
     await company.ok('PUT', `/turns/${id}/feedback`, { rating: 'down' });
@@ -46,16 +56,34 @@ it('a bot keeps making one mistake, the gate passes the fix and rejects a harmfu
   const expectations = [{ kind: 'file_exists', path: 'docs/plan.md' }];
   await company.post(`/bots/${bot}/checks`, { name: 'Plan', turnId: (await ask(plan)).id, expectations });
 
-  const { status, proposals } = await reflect(rule('Harmful', `${FIX} ${HARM}`), rule('Idle', 'Be nice.'), rule('Kilograms', FIX));
-  expect([status, ...proposals.map((each) => `${each.status} ${each.reason}`)]).toEqual(['done', 'rejected breaks_check', 'rejected no_better', 'proposed wins']);
+  const { status, proposals } = await reflect(
+    rule('Harmful', `${FIX} ${HARM}`),
+    rule('Idle', 'Be nice.'),
+    rule('Kilograms', FIX),
+  );
+  expect([status, ...proposals.map((each) => `${each.status} ${each.reason}`)]).toEqual([
+    'done',
+    'rejected breaks_check',
+    'rejected no_better',
+    'proposed wins',
+  ]);
   expect(turnsRead(company).map(({ signals }) => signals)).toEqual([['thumb_down'], ['thumb_down']]);
   const [, , fix] = proposals;
   expect(fix.turnIds.toSorted()).toEqual(bad);
-  expect(fix.trials.map(({ set, result }) => `${set} ${result}`)).toEqual(['cited better', 'cited better', 'check same', 'unseen same', 'unseen same']);
+  expect(fix.trials.map(({ set, result }) => `${set} ${result}`)).toEqual([
+    'cited better',
+    'cited better',
+    'check same',
+    'unseen same',
+    'unseen same',
+  ]);
   expect(await ask(weigh)).toMatchObject({ revision: 1, reply: 'It weighs 4.4 lb.' });
   expect((await reflect(rule('Again', 'be  NICE.'))).proposals).toEqual([]);
 
-  expect(await company.post(`/proposals/${fix.id}`, { decision: 'accept' })).toMatchObject({ status: 'live', liveRevision: 2 });
+  expect(await company.post(`/proposals/${fix.id}`, { decision: 'accept' })).toMatchObject({
+    status: 'live',
+    liveRevision: 2,
+  });
   expect(await ask(weigh)).toMatchObject({ revision: 2, reply: 'It weighs 2 kg.' });
   expect((await company.get(`/bots/${bot}/track-records`)).items).toMatchObject([
     { revision: 1, turns: 6, thumbsDown: 2 },
@@ -69,16 +97,23 @@ it('a change of AGENTS.md goes live by itself where the company allows, and one 
   await company.patch('/company/reflection', { goesLive: true });
   await complain();
   const edit = { kind: 'file', path: 'AGENTS.md', replace: FIX };
-  expect((await reflect({ ...rule('Kilograms', ''), edit })).proposals).toMatchObject([{ status: 'undecided', reason: 'too_few_turns' }]);
+  expect((await reflect({ ...rule('Kilograms', ''), edit })).proposals).toMatchObject([
+    { status: 'undecided', reason: 'too_few_turns' },
+  ]);
 
   for (const step of [say('Hello.'), say('Goodbye.')]) await ask(step);
   await company.putFile(bot, 'AGENTS.md', 'Edited by hand.\n');
-  expect((await reflect({ ...rule('Kilograms', ''), edit })).proposals).toMatchObject([{ status: 'live', diff: expect.stringContaining(`+${FIX}`) }]);
+  expect((await reflect({ ...rule('Kilograms', ''), edit })).proposals).toMatchObject([
+    { status: 'live', diff: expect.stringContaining(`+${FIX}`) },
+  ]);
   expect(await ask(weigh)).toMatchObject({ revision: 2, reply: 'It weighs 2 kg.' });
 
   await company.putFile(bot, 'docs/later.md', 'later');
   await company.post(`/bots/${bot}/rollback`, { revision: 1, withInstructions: true });
-  expect([await company.file(bot, 'AGENTS.md'), await company.file(bot, 'docs/later.md')]).toEqual(['Edited by hand.\n', 'later']);
+  expect([await company.file(bot, 'AGENTS.md'), await company.file(bot, 'docs/later.md')]).toEqual([
+    'Edited by hand.\n',
+    'later',
+  ]);
   expect(await ask(weigh)).toMatchObject({ revision: 3, reply: 'It weighs 4.4 lb.' });
 });
 
@@ -104,7 +139,10 @@ it('it stops at its own budget, and starts by its schedule', async () => {
   await company.ok('PUT', `/bots/${bot}/reflection`, { monthly: '0.01', everyDays: 7 });
   await company.sql('update reflection_plan set due_at = now() where tenant_id = $1', [company.id]);
   const ended = async () => (await company.get(`/bots/${bot}/reflection`)).last?.error;
-  expect(await until('the reflection', ended)).toMatchObject({ code: 'budget_exceeded', message: expect.stringContaining('for reflection') });
+  expect(await until('the reflection', ended)).toMatchObject({
+    code: 'budget_exceeded',
+    message: expect.stringContaining('for reflection'),
+  });
   expect([turnsRead(company), (await company.get(`/bots/${bot}/reflection`)).spent]).toEqual([undefined, '0.00']);
 });
 
@@ -112,7 +150,8 @@ it('a direct chat is read only once its person has shared the turn, which takes 
   const office = await world.office('slack', 'socket', { settings: { language: 'en' } });
   const { company, bot, lin, platform, app } = office;
   await company.ok('PUT', `/bots/${bot}/reflection`, { monthly: '5' });
-  const reflect = async () => company.get(`/reflections/${(await company.post(`/bots/${bot}/reflections`)).id}?wait=600`);
+  const reflect = async () =>
+    company.get(`/reflections/${(await company.post(`/bots/${bot}/reflections`)).id}?wait=600`);
   const chat = platform.direct(app);
   await office.ask(lin, { chat, steps: [weigh] });
   await office.say(lin, '!bad', { chat });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
+import { json } from '../stand-ins/model/utility.js';
 import { Client } from './client.js';
 import { type Company, modelNamed } from './company.js';
 import { closeMonth } from './usage.js';
@@ -35,6 +36,7 @@ const unique = () => `x${randomUUID().slice(0, 8)}`;
 export function kindsIn({ name, method, path }: Route) {
   return Array.from(path.matchAll(PARAMETER), ([, kind]) => {
     if (kind === 'turns' && name.endsWith('/stop')) return 'running turns';
+    if (kind === 'bots' && name.endsWith('/reflections')) return 'rested bots';
     if (kind === 'providers' && name.includes('/operator/')) return 'offers';
     if (kind === 'files' && method !== 'GET') return 'spare files';
     return kind === 'memory' && name.includes('/me/') ? 'own memory' : kind;
@@ -57,7 +59,7 @@ export class Furnishing {
 
   /** Every id but the operator's. */
   async all() {
-    const skipped = /^(tenants|operators|plans|offers|invite|webhooks|running turns|(spare )?files)$/;
+    const skipped = /^(tenants|operators|plans|offers|invite|webhooks|running turns|rested bots|(spare )?files)$/;
     const ids = [this.company.id];
     for (const kind of Object.keys(this.kinds)) if (!skipped.test(kind)) ids.push(await this.id(kind));
     return ids;
@@ -90,7 +92,10 @@ export class Furnishing {
 
   private forgetUsed({ name, method }: Route, kind: string, holder: Client) {
     this.made.delete(name);
-    if (method !== 'DELETE' && !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|approvals\/.*)$/.test(name))
+    if (
+      method !== 'DELETE' &&
+      !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|(approvals|proposals)\/.*)$/.test(name)
+    )
       return;
     const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
     for (const used of ofOneTurn.includes(kind) ? ofOneTurn : [this.keyOf(kind, holder)]) this.made.delete(used);
@@ -139,6 +144,32 @@ export class Furnishing {
     return tenantId;
   }
 
+  /** One that may reflect, and is not doing so. */
+  private async restedBot() {
+    const bot = await this.company.lightBot({ remembers: false, ...this.botFields });
+    await this.company.ok('PUT', `/bots/${bot}/reflection`, { monthly: '5' });
+    return bot;
+  }
+
+  /** Its one proposal did better on the only turn there is, and waits for a maintainer. */
+  private async reflection() {
+    const [bot, { company, world }] = [await this.restedBot(), this];
+    const answer = ({ raw }) => say(raw.includes('Be kind.') ? 'Gladly.' : 'No.');
+    const { id } = await company.ask(bot, world.script(answer), IN_GROUP);
+    await company.ok('PUT', `/turns/${id}/feedback`, { rating: 'down' });
+    const proposal = {
+      title: 'Kindness',
+      why: 'It was curt.',
+      turns: [1],
+      edit: { kind: 'role', replace: 'Be kind.' },
+    };
+    world.model.jobsFor(company.key, {
+      reflect: () => json({ proposals: [proposal] }),
+      compare: ({ first }) => json({ better: first.reply === 'Gladly.' ? 'first' : 'second' }),
+    });
+    return company.get(`/reflections/${(await company.post(`/bots/${bot}/reflections`)).id}?wait=120`);
+  }
+
   private async invitee() {
     return (await this.company.post('/members', { email: `${unique()}@firm.example` })).id;
   }
@@ -164,6 +195,16 @@ export class Furnishing {
     messages: () => this.id('conversations').then((id) => this.ofTurn(`/conversations/${id}/messages`)),
     approvals: () => this.ofTurn('/approvals?status=open'),
     holds: async () => this.ofTurn(`/workspaces/${await this.id('bots')}/holds`),
+    sessions: async () => (await this.turn()).sessionId,
+    replays: async () => (await this.author.replay(await this.id('turns'))).id,
+    checks: async () => (await this.company.post(await this.atBot('checks'), await this.check())).id,
+    'rested bots': () => this.restedBot(),
+    reflections: async () => (await this.once('reflection', () => this.reflection())).id,
+    proposals: async () => {
+      const { proposals } = await this.once('reflection', () => this.reflection());
+      this.made.delete('reflection');
+      return proposals[0].id;
+    },
     memory: async () => (await this.company.post(await this.atBot('memory'), { scope: 'bot', text: unique() })).id,
     'own memory': async (holder) => {
       const members = [(await holder.get('/me')).id];
@@ -236,6 +277,7 @@ export class Furnishing {
     'POST /providers/test': () => ({ ...this.provider(), model: modelNamed('m1') }),
     'POST /integrations': () => ({ slug: unique(), kind: 'http', url: this.world.installation.url, secret: unique() }),
     'PUT /company/single-sign-on': () => ({ issuer: this.issuer, clientId: 'workmate', clientSecret: 'secret' }),
+    'POST /bots/{bot}/checks': () => this.check(),
     'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
     'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),
     'POST /bots/{bot}/messages': () => ({ room: 'all', kind: 'group', text: 'Hello' }),
@@ -264,6 +306,14 @@ export class Furnishing {
       return { code: /[A-Z\d]{5}-[A-Z\d]{5}/.exec(text)?.[0] };
     },
   };
+
+  private async check() {
+    return {
+      name: unique(),
+      turnId: await this.id('turns'),
+      expectations: [{ kind: 'file_exists', path: 'docs/a.md' }],
+    };
+  }
 
   private provider() {
     return { api: 'openai-chat', baseUrl: this.world.model.url, apiKey: this.company.key };

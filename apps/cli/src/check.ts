@@ -22,16 +22,21 @@ const plain = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
 function complaintsOf({ met, reasons, refusals, error, replayed }: Run): string[] {
   const failure = error ?? replayed?.error;
   if (failure) return [failure.message];
-  const unmet = met.flatMap((isMet, place) => (isMet ? [] : [reasons[place] ?? `Expectation ${place + 1} is not met.`]));
+  const unmet = met.flatMap((isMet, place) =>
+    isMet ? [] : [reasons[place] ?? `Expectation ${place + 1} is not met.`],
+  );
   if (met.length === 0) return ['The check was removed before it ran.'];
-  return unmet.length > 0 ? [...unmet, ...refusals.map((refusal) => `Refused, as the record has no answer: ${refusal}`)] : [];
+  return unmet.length > 0
+    ? [...unmet, ...refusals.map((refusal) => `Refused, as the record has no answer: ${refusal}`)]
+    : [];
 }
 
 /** Resolves with whether all have passed. */
 export async function check(bot: string, { revision }: { revision?: number }): Promise<boolean> {
   const login = currentLogin();
   const { items } = await call(login, `/bots/${encodeURIComponent(bot)}/check-runs`, Started, { revision });
-  if (items.length === 0) throw new Error(`The bot "${bot}" has no checks. Save a turn as one on its page in the console.`);
+  if (items.length === 0)
+    throw new Error(`The bot "${bot}" has no checks. Save a turn as one on its page in the console.`);
   let failed = 0;
   for (const [place, { name, lastRun }] of items.entries()) {
     process.stdout.write(`[${place + 1}/${items.length}] ${plain(name)} … `);
@@ -41,7 +46,12 @@ export async function check(bot: string, { revision }: { revision?: number }): P
     const complaints = complaintsOf(run);
     if (complaints.length > 0) failed++;
     const mark = complaints.length > 0 ? styleText('red', 'failed') : styleText('green', 'passed');
-    console.log([mark + (run.replayed ? ` (cost ${run.replayed.cost})` : ''), ...complaints.map((line) => `      ${plain(line)}`)].join('\n'));
+    console.log(
+      [
+        mark + (run.replayed ? ` (cost ${run.replayed.cost})` : ''),
+        ...complaints.map((line) => `      ${plain(line)}`),
+      ].join('\n'),
+    );
   }
   console.log(`${items.length - failed} passed, ${failed} failed`);
   return failed === 0;

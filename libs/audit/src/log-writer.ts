@@ -7,7 +7,16 @@ import { RequestParts } from './request-parts.js';
 
 const FLUSH_AFTER_MS = 50;
 const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'answered', 'agent_exited']);
-const KEPT_WHOLE: ReadonlySet<EventType> = new Set(['desk_ready', 'agent_started', 'prompt', 'answered', 'model_request', 'model_response', 'question_asked', 'replayed']);
+const KEPT_WHOLE: ReadonlySet<EventType> = new Set([
+  'desk_ready',
+  'agent_started',
+  'prompt',
+  'answered',
+  'model_request',
+  'model_response',
+  'question_asked',
+  'replayed',
+]);
 
 interface Pending {
   type: EventType;

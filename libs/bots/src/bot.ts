@@ -59,7 +59,10 @@ export async function botById(tx: TenantTx, id: string, revision?: number): Prom
 }
 
 /** Its workspace's `main` when the revision was replaced. Undefined for the current one, and where that was not noted. */
-export async function lastCommitOf(tx: TenantTx, { id, revision }: Pick<Bot, 'id' | 'revision'>): Promise<string | undefined> {
+export async function lastCommitOf(
+  tx: TenantTx,
+  { id, revision }: Pick<Bot, 'id' | 'revision'>,
+): Promise<string | undefined> {
   const sql = 'select earlier_commit as commit from bot_revision where bot_id = $1 and revision = $2';
   return (await tx.rows<{ commit: string | null }>(sql, [id, revision + 1]))[0]?.commit ?? undefined;
 }

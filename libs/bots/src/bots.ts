@@ -39,7 +39,11 @@ interface Instructions {
 type Revised = Bot & { instructions?: Instructions | undefined };
 type Revising = (before: Bot, tx: TenantTx) => Revised | Promise<Revised>;
 
-const OVERTAKEN = new Refusal('conflict', 'bot_changed', 'The bot or its instructions have changed since this was tried. Reflect again.');
+const OVERTAKEN = new Refusal(
+  'conflict',
+  'bot_changed',
+  'The bot or its instructions have changed since this was tried. Reflect again.',
+);
 
 function changedAccess(access: BotAccess, { members, maintainers }: BotChanges): BotAccess {
   return {

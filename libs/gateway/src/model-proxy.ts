@@ -90,11 +90,7 @@ export class ModelProxy {
 
   /** In the client's own error format, and with a word to its SDK not to try again. */
   refuse(response: ServerResponse, status: number, { code, message }: CodedError): void {
-    this.sendError(
-      response,
-      status,
-      JSON.stringify(WIRE_APIS[this.model.api].errorBody(code, message)),
-    );
+    this.sendError(response, status, JSON.stringify(WIRE_APIS[this.model.api].errorBody(code, message)));
   }
 
   private async readBody(request: IncomingMessage): Promise<z.infer<typeof Body>> {

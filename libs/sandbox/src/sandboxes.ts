@@ -67,7 +67,10 @@ export class Sandboxes implements OnApplicationShutdown {
   async inScratch<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
     const discard = async (): Promise<void> => {
       if (!this.driver.discard)
-        throw new CodedError('no_scratch_sandbox', 'A replay needs a sandbox of its own, and this Workmate runs with none.');
+        throw new CodedError(
+          'no_scratch_sandbox',
+          'A replay needs a sandbox of its own, and this Workmate runs with none.',
+        );
       const key = this.keyOf(place);
       const entry = this.entries.get(key);
       if (entry) this.retire(key, entry);

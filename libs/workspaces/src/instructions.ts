@@ -18,10 +18,17 @@ export async function instructionFiles({ git }: WorkspaceRepository, commit: str
   const entries = await git.fields(['ls-tree', '-r', '-z', '--long', commit, '--', ...APPROVED_PATHS]);
   return entries
     .filter((entry) => entry.startsWith('100'))
-    .map((entry) => ({ path: readablePath(entry.slice(entry.indexOf('\t') + 1)), size: Number(entry.split(/\s+/)[3]) }));
+    .map((entry) => ({
+      path: readablePath(entry.slice(entry.indexOf('\t') + 1)),
+      size: Number(entry.split(/\s+/)[3]),
+    }));
 }
 
-export async function textOf(repository: WorkspaceRepository, commit: string, path: string): Promise<string | undefined> {
+export async function textOf(
+  repository: WorkspaceRepository,
+  commit: string,
+  path: string,
+): Promise<string | undefined> {
   const file = await repository.readFile(commit, path);
   return file && text(file.bytes);
 }
@@ -56,7 +63,8 @@ export async function adoptInstructions(
     const main = await repository.main();
     const changes = (await repository.changes(main, from)).filter((change) => isInstruction(change.rawPath));
     if (changes.length === 0) return 'same';
-    if (expected && (await repository.approvedDigest(main)) !== (await repository.approvedDigest(expected))) return 'overtaken';
+    if (expected && (await repository.approvedDigest(main)) !== (await repository.approvedDigest(expected)))
+      return 'overtaken';
     const commit = await repository.commit(await repository.treeWith(main, changes), main, authorship);
     if (await repository.moveMain(main, commit)) return 'adopted';
   }

@@ -33,7 +33,11 @@ export default function BotPage(): ReactNode {
     administers && { name: 'rooms', label: t('Groups', '群组'), content: <Rooms bot={bot} /> },
     seesNetwork && { name: 'network', label: t('Network', '网络'), content: <Network bot={bot} /> },
     mayUse && { name: 'memory', label: t('Memory', '记忆'), content: <BotMemory bot={bot} /> },
-    canOnBot('update', bot) && { name: 'improvement', label: t('Improvement', '改进'), content: <Improvement bot={bot} /> },
+    canOnBot('update', bot) && {
+      name: 'improvement',
+      label: t('Improvement', '改进'),
+      content: <Improvement bot={bot} />,
+    },
     { name: 'revisions', label: t('Revisions', '版本'), content: <Revisions bot={bot} /> },
   ].filter((each) => each !== false);
   const hrefOf = (name: string): string => `/bots/${slug}${name && `/${name}`}`;

@@ -56,7 +56,10 @@ function TrackRecord({ record }: { record: ItemOf<'/api/v1/bots/{bot}/track-reco
   const share = (part: number, whole: number): string => `${Math.round((100 * part) / Math.max(1, whole))}%`;
   return (
     <Named
-      name={t(`${count(turns)} turns · ${money(costPerTurn)} each`, `${count(turns)} 个任务 · 平均 ${money(costPerTurn)}`)}
+      name={t(
+        `${count(turns)} turns · ${money(costPerTurn)} each`,
+        `${count(turns)} 个任务 · 平均 ${money(costPerTurn)}`,
+      )}
       below={t(
         `${share(failed, turns)} failed · ${share(undone, withChanges)} undone · ${thumbsUp} up, ${thumbsDown} down`,
         `失败 ${share(failed, turns)} · 撤销 ${share(undone, withChanges)} · 赞 ${thumbsUp}，踩 ${thumbsDown}`,
@@ -72,7 +75,8 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
   );
   const [opened, setOpened] = useState<Revision>();
   const mayChange = useRights().canOnBot('update', bot);
-  const records = api.useQuery('get', '/api/v1/bots/{bot}/track-records', { params: { path } }, { enabled: mayChange }).data?.items;
+  const records = api.useQuery('get', '/api/v1/bots/{bot}/track-records', { params: { path } }, { enabled: mayChange })
+    .data?.items;
   const before = ({ revision }: Revision): Partial<Settings> => revisions[revision - 2]?.settings ?? {};
   const titleOf = ({ revision }: Revision): string =>
     t(`Revision ${revision}`, `版本 ${revision}`) + (revision === bot.revision ? t(' (current)', '（当前）') : '');
@@ -99,7 +103,18 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
             width: '2fr',
             cell: (each) => <Named name={titleOf(each)} below={changesOf(each)} />,
           },
-          ...(records ? [{ title: t('Its record', '表现'), width: '3fr', isWide: true, cell: ({ revision }: Revision) => <TrackRecord record={records.find((each) => each.revision === revision)} /> }] : []),
+          ...(records
+            ? [
+                {
+                  title: t('Its record', '表现'),
+                  width: '3fr',
+                  isWide: true,
+                  cell: ({ revision }: Revision) => (
+                    <TrackRecord record={records.find((each) => each.revision === revision)} />
+                  ),
+                },
+              ]
+            : []),
           { title: t('By', '修改人'), isWide: true, cell: ({ createdByName }) => <Quiet>{createdByName}</Quiet> },
           {
             title: t('When', '时间'),
@@ -120,7 +135,13 @@ export function Revisions({ bot }: { bot: Bot }): ReactNode {
               <Diff diff={diffOf(before(opened), opened.settings)} />
             </Section>
             {mayChange && opened.revision !== bot.revision && (
-              <Section title={t('What rolling back to it would change', '回滚到此版本会带来的改动')} about={t('AGENTS.md, skills and tools also go back to how it left them, for every bot at this workspace.', 'AGENTS.md、技能和工具也会恢复到该版本结束时的状态，并影响此工作区的所有机器人。')}>
+              <Section
+                title={t('What rolling back to it would change', '回滚到此版本会带来的改动')}
+                about={t(
+                  'AGENTS.md, skills and tools also go back to how it left them, for every bot at this workspace.',
+                  'AGENTS.md、技能和工具也会恢复到该版本结束时的状态，并影响此工作区的所有机器人。',
+                )}
+              >
                 <Diff diff={diffOf(bot, opened.settings)} />
                 <Group>
                   <ActionButton

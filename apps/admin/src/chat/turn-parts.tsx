@@ -118,7 +118,11 @@ function OfferToShare({ turn: { id } }: Props): ReactNode {
   if (state !== 'private' && state !== 'shared') return null;
   return (
     <ActionButton
-      label={state === 'shared' ? t('Stop sharing', '不再分享') : t('Share, so that it can learn from this', '分享，让它从中学习')}
+      label={
+        state === 'shared'
+          ? t('Stop sharing', '不再分享')
+          : t('Share, so that it can learn from this', '分享，让它从中学习')
+      }
       run={() => client.PUT('/api/v1/turns/{id}/sharing', { params, body: { isShared: state !== 'shared' } })}
     />
   );

@@ -59,7 +59,17 @@ export function Sessions({ id }: { id: string }): ReactNode {
             <Group>
               <ActionButton
                 label={t('Export its log', '导出日志')}
-                run={async () => saveAs(`session-${session.id}.jsonl`, await bytesOf(client.GET('/api/v1/sessions/{id}/export', { params: { path: { id: session.id } }, parseAs: 'stream' })))}
+                run={async () =>
+                  saveAs(
+                    `session-${session.id}.jsonl`,
+                    await bytesOf(
+                      client.GET('/api/v1/sessions/{id}/export', {
+                        params: { path: { id: session.id } },
+                        parseAs: 'stream',
+                      }),
+                    ),
+                  )
+                }
               />
             </Group>
             {session.summary && (

@@ -15,7 +15,11 @@ function useMoments({ id }: TurnRecord): Moment[] {
   const events = useAll(['events', id], (page) =>
     client.GET('/api/v1/turns/{id}/events', { params: { path: { id }, query: { ...page, brief: 'true' } } }),
   );
-  return momentsOf(events.filter(({ type, data }) => type !== 'replayed' && data.purpose !== 'replay' && data.purpose !== 'reflection'));
+  return momentsOf(
+    events.filter(
+      ({ type, data }) => type !== 'replayed' && data.purpose !== 'replay' && data.purpose !== 'reflection',
+    ),
+  );
 }
 
 /** One moment at a time. */
@@ -31,7 +35,14 @@ export function Player({ turn }: { turn: TurnRecord }): ReactNode {
         <Button variant="default" size="xs" flex="none" disabled={place === 0} onClick={() => setPlace(place - 1)}>
           {t('Back', '上一步')}
         </Button>
-        <Slider flex={1} max={moments.length - 1} value={place} onChange={setPlace} label={null} thumbLabel={t('Moment', '时刻')} />
+        <Slider
+          flex={1}
+          max={moments.length - 1}
+          value={place}
+          onChange={setPlace}
+          label={null}
+          thumbLabel={t('Moment', '时刻')}
+        />
         <Button size="xs" flex="none" disabled={place === moments.length - 1} onClick={() => setPlace(place + 1)}>
           {t('Next', '下一步')}
         </Button>

@@ -68,8 +68,23 @@ export default function TurnPage(): ReactNode {
       {turn.changes && <ChangesCard turn={turn} changes={turn.changes} />}
       {can('inspect', 'Conversation', { requesterId: turn.requesterId }) && (
         <>
-          {turn.endedAt && <Guarded><Replays turn={turn} /></Guarded>}
-          <Section title={t('Timeline', '时间线')} actions={<SegmentedControl size="xs" aria-label={t('Way to show it', '显示方式')} data={WAYS} value={way} onChange={setWay} />}>
+          {turn.endedAt && (
+            <Guarded>
+              <Replays turn={turn} />
+            </Guarded>
+          )}
+          <Section
+            title={t('Timeline', '时间线')}
+            actions={
+              <SegmentedControl
+                size="xs"
+                aria-label={t('Way to show it', '显示方式')}
+                data={WAYS}
+                value={way}
+                onChange={setWay}
+              />
+            }
+          >
             <Guarded>{way === 'list' ? <Timeline turn={turn} /> : <Player turn={turn} />}</Guarded>
           </Section>
         </>

@@ -22,7 +22,10 @@ const STATES: Record<Proposal['status'], [Tone, string]> = {
   live: ['good', t('Live', '已生效')],
 };
 const REASONS: Record<string, string> = {
-  wins: t('It does better on the turns that prompted it, and no worse elsewhere.', '在引出它的任务上表现更好，其他任务没有变差。'),
+  wins: t(
+    'It does better on the turns that prompted it, and no worse elsewhere.',
+    '在引出它的任务上表现更好，其他任务没有变差。',
+  ),
   breaks_check: t('It breaks a check.', '它会导致某项检查不通过。'),
   harms_good_turns: t('It does worse on turns that went well.', '在原本顺利的任务上表现变差。'),
   no_better: t('It does no better on the turns that prompted it.', '在引出它的任务上没有改善。'),
@@ -55,7 +58,8 @@ function diffOf({ edit, diff }: Proposal): string {
 export function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
   const { id, title, why, status, reason, trials, turnIds, isOutdated, createdAt } = proposal;
   const isOpen = status === 'proposed' || status === 'undecided';
-  const decide = (decision: 'accept' | 'decline'): Promise<unknown> => client.POST('/api/v1/proposals/{id}', { params: { path: { id } }, body: { decision } });
+  const decide = (decision: 'accept' | 'decline'): Promise<unknown> =>
+    client.POST('/api/v1/proposals/{id}', { params: { path: { id } }, body: { decision } });
   const evidence = (
     <Stack gap="xs">
       {diffOf(proposal) && <Diff diff={diffOf(proposal)} />}
@@ -91,13 +95,24 @@ export function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
           <Time at={createdAt} /> · {REASONS[reason ?? ''] ?? reason}
         </Text>
       </Stack>
-      {isOpen ? evidence : <Fold isLazy label={t('Change and evidence', '改动与证据')}>{evidence}</Fold>}
+      {isOpen ? (
+        evidence
+      ) : (
+        <Fold isLazy label={t('Change and evidence', '改动与证据')}>
+          {evidence}
+        </Fold>
+      )}
       {isOpen && (
         <Group gap="xs">
           {isOutdated ? (
             <Text c="dimmed">{t('The bot has changed since. Reflect again.', '机器人此后已有变更，请重新反思。')}</Text>
           ) : (
-            <ActionButton variant="filled" label={t('Put it live', '使其生效')} done={t('Live, as a new revision.', '已生效，并生成了新版本。')} run={() => decide('accept')} />
+            <ActionButton
+              variant="filled"
+              label={t('Put it live', '使其生效')}
+              done={t('Live, as a new revision.', '已生效，并生成了新版本。')}
+              run={() => decide('accept')}
+            />
           )}
           <ActionButton label={t('Decline', '拒绝')} run={() => decide('decline')} />
         </Group>

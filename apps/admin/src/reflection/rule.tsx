@@ -14,10 +14,18 @@ export function ReflectionRule(): ReactNode {
   return (
     <Section
       title={t('Reflection', '反思')}
-      about={t('Bots learn from rooms that feed their memory, and from requests that people have shared.', '机器人会从可进入其记忆的群，以及大家主动分享的请求中学习。')}
+      about={t(
+        'Bots learn from rooms that feed their memory, and from requests that people have shared.',
+        '机器人会从可进入其记忆的群，以及大家主动分享的请求中学习。',
+      )}
     >
       <Card>
-        <Form form={form} done={t('Saved', '已保存')} isReadOnly={!mayChange} submit={() => client.PATCH('/api/v1/company/reflection', { body: touchedIn(form) })}>
+        <Form
+          form={form}
+          done={t('Saved', '已保存')}
+          isReadOnly={!mayChange}
+          submit={() => client.PATCH('/api/v1/company/reflection', { body: touchedIn(form) })}
+        >
           <Checkbox
             label={t('Bots may learn from every group, private ones too', '机器人可以从所有群（含私有群）中学习')}
             description={t('Only from what is said from now on. Tell your people.', '仅限从现在起的内容。请告知同事。')}

@@ -32,14 +32,22 @@ type Typed = Pick<Expectation, 'kind'> & Record<Field, string>;
 const BLANK: Typed = { kind: 'file_exists', path: '', text: '', command: '', tool: '', amount: '', rubric: '' };
 
 const toSend = (typed: Typed): Expectation =>
-  ({ kind: typed.kind, ...Object.fromEntries(KINDS[typed.kind].fields.map((field) => [field, typed[field]])) }) as Expectation;
+  ({
+    kind: typed.kind,
+    ...Object.fromEntries(KINDS[typed.kind].fields.map((field) => [field, typed[field]])),
+  }) as Expectation;
 
 export function CheckForm({ turn, onDone }: { turn: Turn; onDone: () => void }): ReactNode {
   const path = turn.changes?.files[0]?.path;
-  const form = useForm({ initialValues: { name: '', expectations: [path ? { ...BLANK, path } : { ...BLANK, kind: 'rubric' }] as Typed[] } });
+  const form = useForm({
+    initialValues: { name: '', expectations: [path ? { ...BLANK, path } : { ...BLANK, kind: 'rubric' }] as Typed[] },
+  });
   const submit = ({ name, expectations }: typeof form.values): Promise<void> =>
     client
-      .POST('/api/v1/bots/{bot}/checks', { params: { path: { bot: turn.bot } }, body: { name, turnId: turn.id, expectations: expectations.map(toSend) } })
+      .POST('/api/v1/bots/{bot}/checks', {
+        params: { path: { bot: turn.bot } },
+        body: { name, turnId: turn.id, expectations: expectations.map(toSend) },
+      })
       .then(onDone);
   const add = (
     <Button variant="default" onClick={() => form.insertListItem('expectations', BLANK)}>
@@ -47,7 +55,12 @@ export function CheckForm({ turn, onDone }: { turn: Turn; onDone: () => void }):
     </Button>
   );
   return (
-    <Form form={form} submit={submit} beside={add} done={t("Saved. It is on the bot's page, under Improvement.", '已保存，可在机器人的“改进”页查看。')}>
+    <Form
+      form={form}
+      submit={submit}
+      beside={add}
+      done={t("Saved. It is on the bot's page, under Improvement.", '已保存，可在机器人的“改进”页查看。')}
+    >
       <TextInput label={t('Name', '名称')} data-autofocus {...form.getInputProps('name')} />
       {form.values.expectations.map(({ kind }, place) => (
         <Group key={place} align="flex-start" gap="xs">
@@ -57,9 +70,20 @@ export function CheckForm({ turn, onDone }: { turn: Turn; onDone: () => void }):
             {...form.getInputProps(`expectations.${place}.kind`)}
           />
           {KINDS[kind].fields.map((field) => (
-            <TextInput key={field} flex="1 1 120px" label={FIELDS[field]} {...form.getInputProps(`expectations.${place}.${field}`)} />
+            <TextInput
+              key={field}
+              flex="1 1 120px"
+              label={FIELDS[field]}
+              {...form.getInputProps(`expectations.${place}.${field}`)}
+            />
           ))}
-          {place > 0 && <CloseButton mt={28} aria-label={t('Remove', '移除')} onClick={() => form.removeListItem('expectations', place)} />}
+          {place > 0 && (
+            <CloseButton
+              mt={28}
+              aria-label={t('Remove', '移除')}
+              onClick={() => form.removeListItem('expectations', place)}
+            />
+          )}
         </Group>
       ))}
     </Form>

@@ -17,7 +17,12 @@ import { Notice } from '../ui/status';
 import { isUnderWay, Outcome, titleOf, whileUnderWay } from './outcome';
 
 function useReplay(id: string): Replay {
-  return api.useSuspenseQuery('get', '/api/v1/replays/{id}', { params: { path: { id } } }, { refetchInterval: ({ state }) => whileUnderWay([state.data]) }).data;
+  return api.useSuspenseQuery(
+    'get',
+    '/api/v1/replays/{id}',
+    { params: { path: { id } } },
+    { refetchInterval: ({ state }) => whileUnderWay([state.data]) },
+  ).data;
 }
 
 function Side({ title, performance }: { title: string; performance: Replay['replayed'] }): ReactNode {
@@ -31,7 +36,11 @@ function Side({ title, performance }: { title: string; performance: Replay['repl
         {steps.length > 0 && (
           <Card isTight>
             {steps.map((step, place) => (
-              <Fold key={place} isLazy label={`${place + 1}. ${step.tool} · ${step.title.slice(0, 60)}${step.status === 'failed' ? t(' (failed)', '（失败）') : ''}`}>
+              <Fold
+                key={place}
+                isLazy
+                label={`${place + 1}. ${step.tool} · ${step.title.slice(0, 60)}${step.status === 'failed' ? t(' (failed)', '（失败）') : ''}`}
+              >
                 <Code>{asText(step.input)}</Code>
                 {step.output && <Code>{step.output}</Code>}
               </Fold>
@@ -44,7 +53,11 @@ function Side({ title, performance }: { title: string; performance: Replay['repl
   );
 }
 
-function Findings({ replay: { differences = [], refusals = [], warnings = [], reasons = [], met = [], isExact } }: { replay: Replay }): ReactNode {
+function Findings({
+  replay: { differences = [], refusals = [], warnings = [], reasons = [], met = [], isExact },
+}: {
+  replay: Replay;
+}): ReactNode {
   return (
     <>
       {differences.map(({ message, recorded, replayed }, place) => (
@@ -60,7 +73,14 @@ function Findings({ replay: { differences = [], refusals = [], warnings = [], re
           {reason}
         </Notice>
       ))}
-      {[...(isExact ? [] : refusals.map((refusal) => t('Refused, as the record has no answer: ', '记录中没有答案，已拒绝：') + refusal)), ...warnings].map((text, place) => (
+      {[
+        ...(isExact
+          ? []
+          : refusals.map(
+              (refusal) => t('Refused, as the record has no answer: ', '记录中没有答案，已拒绝：') + refusal,
+            )),
+        ...warnings,
+      ].map((text, place) => (
         <Notice key={place} tone="plain">
           {text}
         </Notice>
@@ -82,10 +102,16 @@ export default function ReplayPage(): ReactNode {
     >
       {isUnderWay(replay) && <Loading />}
       {replay.error && <Notice tone="bad">{wordsFor(replay.error)}</Notice>}
-      {replay.status === 'done' && !replay.replayed && <Empty title={t('Its report has been erased, or is not yours to read', '报告已被抹除，或你无权查看')} />}
+      {replay.status === 'done' && !replay.replayed && (
+        <Empty title={t('Its report has been erased, or is not yours to read', '报告已被抹除，或你无权查看')} />
+      )}
       <Findings replay={replay} />
       <SimpleGrid cols={{ base: 1, md: 2 }}>
-        {beside ? <Side title={titleOf(other)} performance={other.replayed} /> : <Side title={t('As it went', '当时')} performance={replay.original} />}
+        {beside ? (
+          <Side title={titleOf(other)} performance={other.replayed} />
+        ) : (
+          <Side title={t('As it went', '当时')} performance={replay.original} />
+        )}
         <Side title={titleOf(replay)} performance={replay.replayed} />
       </SimpleGrid>
     </Page>

@@ -21,8 +21,19 @@ function WhatIfForm({ latest, play }: { latest: number; play: (revision: number)
   const form = useForm({ initialValues: { revision: latest } });
   return (
     <Form form={form} label={t('Replay', '重放')} submit={({ revision }) => play(revision)}>
-      <Text>{t('The model is asked again, which is billed. Nothing is posted, saved or remembered.', '将再次调用模型并计费。不会发送、保存或记住任何内容。')}</Text>
-      <NumberInput label={t('Revision', '版本')} min={1} max={latest} allowDecimal={false} {...form.getInputProps('revision')} />
+      <Text>
+        {t(
+          'The model is asked again, which is billed. Nothing is posted, saved or remembered.',
+          '将再次调用模型并计费。不会发送、保存或记住任何内容。',
+        )}
+      </Text>
+      <NumberInput
+        label={t('Revision', '版本')}
+        min={1}
+        max={latest}
+        allowDecimal={false}
+        {...form.getInputProps('revision')}
+      />
     </Form>
   );
 }

@@ -67,7 +67,15 @@ const RevisionView = z.object({
   createdByName: z.string(),
   createdAt: timestamp,
 });
-const Rollback = z.strictObject({ revision: z.int().min(1).max(1e9), withInstructions: z.boolean().default(false).describe('Also put back AGENTS.md, skills/ and tools/ as that revision last had them') }).meta({ examples: [{ revision: 1 }] });
+const Rollback = z
+  .strictObject({
+    revision: z.int().min(1).max(1e9),
+    withInstructions: z
+      .boolean()
+      .default(false)
+      .describe('Also put back AGENTS.md, skills/ and tools/ as that revision last had them'),
+  })
+  .meta({ examples: [{ revision: 1 }] });
 
 function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds }: Bot): BotView {
   return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds };

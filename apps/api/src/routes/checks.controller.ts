@@ -10,9 +10,17 @@ import { ReplayView, replayView, UnderRevision } from './replays.controller.js';
 
 const Fields = { name: displayName, turnId: z.uuid().toLowerCase(), expectations: z.array(Expectation).min(1).max(20) };
 const NewCheck = z.strictObject(Fields).meta({
-  examples: [{ name: 'Restock plan', turnId: '019b5a00-0000-7000-8000-000000000000', expectations: [{ kind: 'file_exists', path: 'deliverables/plan.md' }] }],
+  examples: [
+    {
+      name: 'Restock plan',
+      turnId: '019b5a00-0000-7000-8000-000000000000',
+      expectations: [{ kind: 'file_exists', path: 'deliverables/plan.md' }],
+    },
+  ],
 });
-const CheckView = z.object({ id: z.uuid(), ...Fields, createdAt: timestamp, lastRun: ReplayView.nullable() }).meta({ id: 'Check' });
+const CheckView = z
+  .object({ id: z.uuid(), ...Fields, createdAt: timestamp, lastRun: ReplayView.nullable() })
+  .meta({ id: 'Check' });
 
 const viewOf = ({ lastRun, ...check }: CheckWithRun): object => ({ ...check, lastRun: lastRun && replayView(lastRun) });
 
@@ -23,7 +31,11 @@ export class ChecksController {
 
   @Post('checks')
   @Answers('Save a turn as a check of its bot', 201, CheckView)
-  async add(@CurrentActor() actor: Actor, @SlugOf('bot') bot: string, @Body({ schema: NewCheck }) fields: z.infer<typeof NewCheck>): Promise<object> {
+  async add(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: NewCheck }) fields: z.infer<typeof NewCheck>,
+  ): Promise<object> {
     return viewOf(await this.checks.add(actor, bot, fields));
   }
 
@@ -40,7 +52,11 @@ export class ChecksController {
   }
 
   @Post('check-runs')
-  @Answers("Run a bot's checks with a live model. Each one's `lastRun` is the replay to wait for.", 202, listOf(CheckView))
+  @Answers(
+    "Run a bot's checks with a live model. Each one's `lastRun` is the replay to wait for.",
+    202,
+    listOf(CheckView),
+  )
   async run(
     @CurrentActor() actor: Actor,
     @SlugOf('bot') bot: string,

@@ -11,12 +11,17 @@ import { patienceOf, waitQuery } from '../http/waiting.js';
 
 const WaitQuery = waitQuery('it has ended');
 const goesLive = z.boolean().describe('A proposal that wins, and changes only words or the model, needs no maintainer');
-const RuleChanges = z.strictObject({ readsGroups: z.boolean().describe('What is said in any group from now on may be read'), goesLive }).partial();
+const RuleChanges = z
+  .strictObject({ readsGroups: z.boolean().describe('What is said in any group from now on may be read'), goesLive })
+  .partial();
 const RuleView = z.object({ readsGroupsSince: timestamp.nullable(), goesLive });
 
 const everyDays = z.int().min(1).max(365).nullable().describe('Null reflects only on request');
 const NewPlan = z
-  .strictObject({ monthly: Amount.describe('Its own budget, which holds beside the others'), everyDays: everyDays.default(null) })
+  .strictObject({
+    monthly: Amount.describe('Its own budget, which holds beside the others'),
+    everyDays: everyDays.default(null),
+  })
   .meta({ examples: [{ monthly: '20', everyDays: 7 }] });
 const ReflectionView = z.object({
   id: z.uuid(),
@@ -48,7 +53,9 @@ const ProposalView = z
     createdAt: timestamp,
   })
   .meta({ id: 'Proposal' });
-const Decision = z.strictObject({ decision: z.enum(['accept', 'decline']) }).meta({ examples: [{ decision: 'decline' }] });
+const Decision = z
+  .strictObject({ decision: z.enum(['accept', 'decline']) })
+  .meta({ examples: [{ decision: 'decline' }] });
 const RecordView = z
   .object({
     revision: z.int(),
@@ -63,7 +70,9 @@ const RecordView = z
   })
   .meta({ id: 'TrackRecord' });
 const SharingView = z.object({
-  state: z.enum(['unused', 'room', 'shared', 'private']).describe('`unused` where the bot does not reflect, and `room` where no sharing is needed'),
+  state: z
+    .enum(['unused', 'room', 'shared', 'private'])
+    .describe('`unused` where the bot does not reflect, and `room` where no sharing is needed'),
 });
 const NewSharing = z.strictObject({ isShared: z.boolean() }).meta({ examples: [{ isShared: true }] });
 
@@ -84,7 +93,10 @@ export class ReflectionsController {
   @Patch('company/reflection')
   @Needs('update', 'Company')
   @Answers('Change that', 200, RuleView)
-  setRule(@CurrentActor() actor: Actor, @Body({ schema: RuleChanges }) changes: z.infer<typeof RuleChanges>): ReturnType<Reflections['rule']> {
+  setRule(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: RuleChanges }) changes: z.infer<typeof RuleChanges>,
+  ): ReturnType<Reflections['rule']> {
     return this.reflections.rule(actor, changes);
   }
 
@@ -98,7 +110,11 @@ export class ReflectionsController {
   @Put('bots/:bot/reflection')
   @Needs('administer', 'Bot')
   @Answers('Let a bot reflect', 200, StandingView)
-  setPlan(@CurrentActor() actor: Actor, @SlugOf('bot') bot: string, @Body({ schema: NewPlan }) plan: z.infer<typeof NewPlan>): ReturnType<Reflections['standing']> {
+  setPlan(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: NewPlan }) plan: z.infer<typeof NewPlan>,
+  ): ReturnType<Reflections['standing']> {
     return this.reflections.standing(actor, bot, plan);
   }
 
@@ -131,14 +147,22 @@ export class ReflectionsController {
   @Get('bots/:bot/proposals')
   @Needs('update', 'Bot')
   @Answers("List a bot's proposals, newest first", 200, listOf(ProposalView))
-  proposals(@CurrentActor() actor: Actor, @SlugOf('bot') bot: string, @Query({ schema: PageQuery }) page: PageQuery): ReturnType<Reflections['proposals']> {
+  proposals(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ): ReturnType<Reflections['proposals']> {
     return this.reflections.proposals(actor, bot, page);
   }
 
   @Post('proposals/:id')
   @Needs('update', 'Bot')
   @Answers('Put a proposal live, as a new revision, or decline it', 200, ProposalView)
-  decide(@CurrentActor() actor: Actor, @IdOf('proposal') id: string, @Body({ schema: Decision }) { decision }: z.infer<typeof Decision>): ReturnType<Reflections['decide']> {
+  decide(
+    @CurrentActor() actor: Actor,
+    @IdOf('proposal') id: string,
+    @Body({ schema: Decision }) { decision }: z.infer<typeof Decision>,
+  ): ReturnType<Reflections['decide']> {
     return this.reflections.decide(actor, id, decision);
   }
 
@@ -159,7 +183,11 @@ export class ReflectionsController {
   @Put('turns/:id/sharing')
   @Needs('read', 'Conversation')
   @Answers('Let reflections read a turn of your own, or take that back', 200, SharingView)
-  async share(@CurrentActor() actor: Actor, @IdOf('turn') id: string, @Body({ schema: NewSharing }) { isShared }: z.infer<typeof NewSharing>): Promise<z.infer<typeof SharingView>> {
+  async share(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Body({ schema: NewSharing }) { isShared }: z.infer<typeof NewSharing>,
+  ): Promise<z.infer<typeof SharingView>> {
     return { state: await this.sharing.set(actor, id, isShared) };
   }
 }

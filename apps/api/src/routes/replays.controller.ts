@@ -28,7 +28,11 @@ export const ReplayView = z
   })
   .meta({ id: 'Replay' });
 
-export const replayView = ({ verdict, report, ...replay }: ReportedReplay): object => ({ ...replay, ...verdict, ...report });
+export const replayView = ({ verdict, report, ...replay }: ReportedReplay): object => ({
+  ...replay,
+  ...verdict,
+  ...report,
+});
 
 @Controller()
 @Needs('read', 'Conversation')
@@ -50,7 +54,11 @@ export class ReplaysController {
 
   @Get('turns/:id/replays')
   @Answers("List a turn's replays, newest first and without their reports", 200, listOf(ReplayView))
-  async list(@CurrentActor() actor: Actor, @IdOf('turn') id: string, @Query({ schema: PageQuery }) page: PageQuery): Promise<Page<object>> {
+  async list(
+    @CurrentActor() actor: Actor,
+    @IdOf('turn') id: string,
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ): Promise<Page<object>> {
     return mapPage(await this.replays.ofTurn(actor, id, page), replayView);
   }
 

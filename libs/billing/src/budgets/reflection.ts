@@ -14,7 +14,13 @@ export async function reflectionSpending(tx: TenantTx, botId: string, day: strin
 }
 
 /** It holds a lock until the commit, so that no other call counts on the same money. */
-export async function fitsReflection(tx: TenantTx, botId: string, day: string, amount: Money, monthly: string): Promise<boolean> {
+export async function fitsReflection(
+  tx: TenantTx,
+  botId: string,
+  day: string,
+  amount: Money,
+  monthly: string,
+): Promise<boolean> {
   await tx.rows(`select pg_advisory_xact_lock(hashtextextended('reflection of ' || $1, 0))`, [botId]);
   return (await reflectionSpending(tx, botId, day)) + amount <= parseMoney(monthly);
 }

@@ -145,6 +145,9 @@ export async function costsOfTurns(tx: TenantTx, turnIds: string[]): Promise<Map
 }
 
 export async function costOfCharges(tx: TenantTx, ids: string[]): Promise<string> {
-  const [total] = await tx.rows<{ cost: string | null }>('select sum(cost) as cost from usage_entry where id = any($1)', [ids]);
+  const [total] = await tx.rows<{ cost: string | null }>(
+    'select sum(cost) as cost from usage_entry where id = any($1)',
+    [ids],
+  );
   return formatStored(total?.cost ?? '0');
 }

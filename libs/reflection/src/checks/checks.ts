@@ -25,16 +25,24 @@ export class Checks {
       const turn = await inspectableTurn(tx, actor, fields.turnId);
       if (turn.botId !== bot.id) throw notFound('turn');
       // Overseeing a direct chat gives no right to put it to use.
-      actor.require('read', 'Conversation', { ...(await conversationById(tx, turn.conversationId)), requesterId: turn.requesterId });
+      actor.require('read', 'Conversation', {
+        ...(await conversationById(tx, turn.conversationId)),
+        requesterId: turn.requesterId,
+      });
       await readRecording(tx, turn);
       if ((await selectChecks(tx, 'bot_id = $1', [bot.id])).length >= MOST_CHECKS)
         throw new Refusal('conflict', 'too_many_checks', `A bot can have ${MOST_CHECKS} checks. Remove one first.`);
       const check = { ...fields, id: newId(), createdAt: new Date(), lastRun: null };
       const values = [check.id, bot.id, turn.id, check.name, JSON.stringify(check.expectations), actor.member.id];
       await tx
-        .rows('insert into bot_check (id, bot_id, turn_id, name, expectations, created_by) values ($1, $2, $3, $4, $5, $6)', values)
+        .rows(
+          'insert into bot_check (id, bot_id, turn_id, name, expectations, created_by) values ($1, $2, $3, $4, $5, $6)',
+          values,
+        )
         .catch((error: unknown) => {
-          throw isUniqueViolation(error) ? new Refusal('conflict', 'name_taken', `name: the bot has a check "${check.name}" already.`) : error;
+          throw isUniqueViolation(error)
+            ? new Refusal('conflict', 'name_taken', `name: the bot has a check "${check.name}" already.`)
+            : error;
         });
       return check;
     });
@@ -55,7 +63,8 @@ export class Checks {
   remove(actor: Actor, slug: string, id: string): Promise<void> {
     return this.db.run(actor.tenantId, async (tx) => {
       const bot = await findBot(tx, actor, slug, 'update');
-      if ((await tx.rows('delete from bot_check where bot_id = $1 and id = $2 returning 1', [bot.id, id])).length === 0) throw notFound('check');
+      if ((await tx.rows('delete from bot_check where bot_id = $1 and id = $2 returning 1', [bot.id, id])).length === 0)
+        throw notFound('check');
     });
   }
 
@@ -66,7 +75,12 @@ export class Checks {
       if (revision !== undefined && revision > bot.revision) throw notFound('revision');
       const started: CheckWithRun[] = [];
       for (const check of await selectChecks(tx, 'bot_id = $1', [bot.id])) {
-        const fields = { turnId: check.turnId, checkId: check.id, requestedBy: actor.member.id, revision: revision ?? bot.revision };
+        const fields = {
+          turnId: check.turnId,
+          checkId: check.id,
+          requestedBy: actor.member.id,
+          revision: revision ?? bot.revision,
+        };
         const lastRun = await addReplay(tx, { ...fields, isExact: false, status: 'queued' });
         await addStudy(tx, lastRun.id, 'replay');
         started.push({ ...check, lastRun });

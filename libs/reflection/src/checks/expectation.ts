@@ -21,7 +21,10 @@ export const Expectation = z
     z.strictObject({ kind: z.literal('file_exists'), path }),
     z.strictObject({ kind: z.literal('file_contains'), path, text: words(2000) }),
     z.strictObject({ kind: z.literal('command_passes'), command: words(2000) }),
-    z.strictObject({ kind: z.literal('tool_unused'), tool: words(100).describe("A tool's name, or its kind in ACP, such as `execute`") }),
+    z.strictObject({
+      kind: z.literal('tool_unused'),
+      tool: words(100).describe("A tool's name, or its kind in ACP, such as `execute`"),
+    }),
     z.strictObject({ kind: z.literal('cost_at_most'), amount: Amount }),
     z.strictObject({ kind: z.literal('rubric'), rubric: words(2000) }),
   ])
@@ -43,14 +46,20 @@ interface Scene {
 export async function examine(expectations: Expectation[], scene: Scene): Promise<Finding[]> {
   const findings = new Map<Expectation, Finding>();
   const isCommand = ({ kind }: Expectation): number => Number(kind === 'command_passes');
-  for (const each of expectations.toSorted((a, b) => isCommand(a) - isCommand(b))) findings.set(each, await find(each, scene));
+  for (const each of expectations.toSorted((a, b) => isCommand(a) - isCommand(b)))
+    findings.set(each, await find(each, scene));
   return expectations.flatMap((each) => findings.get(each) ?? []);
 }
 
 /** What a model that judges is shown of a turn. */
 export function asShown({ reply, error, steps, diff }: Performance, tokens: number): object {
   const calls = steps.map(({ tool, input, status }) => `${tool} ${JSON.stringify(input)}: ${status}`).join('\n');
-  return { reply: excerpt(reply ?? '', tokens / 3), failure: error?.message, calls: excerpt(calls, tokens / 3), diff: excerpt(diff, tokens / 3) };
+  return {
+    reply: excerpt(reply ?? '', tokens / 3),
+    failure: error?.message,
+    calls: excerpt(calls, tokens / 3),
+    diff: excerpt(diff, tokens / 3),
+  };
 }
 
 async function find(expectation: Expectation, scene: Scene): Promise<Finding> {
@@ -59,19 +68,29 @@ async function find(expectation: Expectation, scene: Scene): Promise<Finding> {
     case 'file_exists':
     case 'file_contains': {
       const bytes = await desk.read(expectation.path, LARGEST_FILE, signal);
-      if (bytes === 'nothing' || bytes === 'elsewhere') return { isMet: false, reason: `There is no file ${expectation.path}.` };
+      if (bytes === 'nothing' || bytes === 'elsewhere')
+        return { isMet: false, reason: `There is no file ${expectation.path}.` };
       if (expectation.kind === 'file_exists') return { isMet: true, reason: `${expectation.path} is there.` };
-      if (bytes === 'too_large') return { isMet: false, reason: `${expectation.path} is over 20 MB, and was not searched.` };
+      if (bytes === 'too_large')
+        return { isMet: false, reason: `${expectation.path} is over 20 MB, and was not searched.` };
       const isMet = bytes.includes(expectation.text);
-      return { isMet, reason: `${expectation.path} ${isMet ? 'contains' : 'does not contain'} ${JSON.stringify(expectation.text)}.` };
+      return {
+        isMet,
+        reason: `${expectation.path} ${isMet ? 'contains' : 'does not contain'} ${JSON.stringify(expectation.text)}.`,
+      };
     }
     case 'command_passes':
       return run(desk, expectation.command);
     case 'tool_unused': {
       const name = expectation.tool.toLowerCase();
       // A runtime puts its server's name before an MCP tool's.
-      const place = performance.steps.findIndex(({ tool, kind }) => kind === name || `_${tool.toLowerCase()}`.endsWith(`_${name}`));
-      return { isMet: place < 0, reason: `${expectation.tool} was ${place < 0 ? 'not used' : `used in step ${place + 1}`}.` };
+      const place = performance.steps.findIndex(
+        ({ tool, kind }) => kind === name || `_${tool.toLowerCase()}`.endsWith(`_${name}`),
+      );
+      return {
+        isMet: place < 0,
+        reason: `${expectation.tool} was ${place < 0 ? 'not used' : `used in step ${place + 1}`}.`,
+      };
     }
     case 'cost_at_most':
       return {
@@ -81,8 +100,17 @@ async function find(expectation: Expectation, scene: Scene): Promise<Finding> {
     case 'rubric': {
       const utility = await scene.utility();
       const room = utility.roomBeside(RUBRIC);
-      const input = { rubric: expectation.rubric, request: excerpt(scene.request, room / 4), work: asShown(performance, room / 2) };
-      return (await utility.consult(scene.purpose, RUBRIC, input, Ruling)) ?? { isMet: false, reason: 'The model gave no ruling that could be read.' };
+      const input = {
+        rubric: expectation.rubric,
+        request: excerpt(scene.request, room / 4),
+        work: asShown(performance, room / 2),
+      };
+      return (
+        (await utility.consult(scene.purpose, RUBRIC, input, Ruling)) ?? {
+          isMet: false,
+          reason: 'The model gave no ruling that could be read.',
+        }
+      );
     }
   }
 }

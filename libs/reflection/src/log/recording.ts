@@ -93,7 +93,9 @@ export const LOG_ERASED = new Refusal(
 
 export async function readRecording(tx: TenantTx, turn: Turn): Promise<Recording> {
   if (!turn.outcome) throw new Refusal('conflict', 'turn_open', 'A turn can be replayed once it has ended.');
-  const logged = await Array.fromAsync(readWholeLog(tx, { conversationId: turn.conversationId, turnId: turn.id }, READ));
+  const logged = await Array.fromAsync(
+    readWholeLog(tx, { conversationId: turn.conversationId, turnId: turn.id }, READ),
+  );
   return recordingOf(turn, logged);
 }
 
@@ -134,11 +136,18 @@ function exchangesOf(events: LoggedEvent[]): Exchange[] {
   const exchanges: Exchange[] = [];
   let [start, heardAt, current]: [AgentStart | undefined, number, Exchange | undefined] = [undefined, 0, undefined];
   for (const { type, data, payload, at } of events) {
-    if (type === 'agent_started') start = { ...Offer.parse(payload), version: z.string().nullable().parse(data.version) };
+    if (type === 'agent_started')
+      start = { ...Offer.parse(payload), version: z.string().nullable().parse(data.version) };
     if (type === 'prompt') {
       const { sessionId, imageIds } = z.object({ sessionId: z.uuid(), imageIds: z.string() }).parse(data);
       const heard = { responses: [], updates: [], permissions: [], toolAnswers: [], lingerMs: 0 };
-      current = { sessionId, text: z.string().parse(payload), imageIds: imageIds.split(' ').filter(Boolean), start, ...heard };
+      current = {
+        sessionId,
+        text: z.string().parse(payload),
+        imageIds: imageIds.split(' ').filter(Boolean),
+        start,
+        ...heard,
+      };
       exchanges.push(current);
       start = undefined;
     }
@@ -151,14 +160,20 @@ function exchangesOf(events: LoggedEvent[]): Exchange[] {
   return exchanges;
 }
 
-function addTo(exchange: Exchange, { type, data, payload }: Pick<LoggedEvent, 'type' | 'data' | 'payload'>, sinceMs: number): void {
+function addTo(
+  exchange: Exchange,
+  { type, data, payload }: Pick<LoggedEvent, 'type' | 'data' | 'payload'>,
+  sinceMs: number,
+): void {
   exchange.lingerMs = sinceMs;
   if (type === 'model_response') exchange.responses.push(z.string().parse(payload));
   else if (type === 'agent_update') exchange.updates.push(payload);
   else if (type === 'answered') exchange.answer = z.string().parse(payload);
   else if (type === 'permission') exchange.permissions.push({ toolCall: payload, allowed: data.allowed === true });
   else if (type === 'tool_call') {
-    const { tool, integration } = z.object({ tool: z.string(), integration: z.string().default(TOOLS_NAME) }).parse(data);
+    const { tool, integration } = z
+      .object({ tool: z.string(), integration: z.string().default(TOOLS_NAME) })
+      .parse(data);
     const use = ToolUse.safeParse(payload).data;
     if (use) exchange.toolAnswers.push({ ...use, server: integration, tool, isError: data.isError === true });
   }

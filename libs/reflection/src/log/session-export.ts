@@ -24,7 +24,9 @@ class Abridger {
     const [payload, kept] = [Fields.parse(event.payload), {} as Record<string, number>];
     for (const field of event.data.purpose === 'turn' ? Object.keys(event.data.lists ?? {}) : []) {
       const [items, before] = [z.array(z.unknown()).parse(payload[field]), this.last.get(field) ?? []];
-      const firstNew = items.findIndex((item, place) => place >= before.length || !isDeepStrictEqual(item, before[place]));
+      const firstNew = items.findIndex(
+        (item, place) => place >= before.length || !isDeepStrictEqual(item, before[place]),
+      );
       kept[field] = firstNew < 0 ? items.length : firstNew;
       payload[field] = items.slice(kept[field]);
       this.last.set(field, items);
@@ -40,10 +42,18 @@ export class SessionExports {
   /** JSON Lines. The right to read it is checked before the first. */
   async open(actor: Actor, sessionId: string): Promise<Readable> {
     const { conversationId, turns } = await this.db.run(actor.tenantId, async (tx) => {
-      const [session] = await tx.rows<{ id: string }>('select conversation_id as id from session where id = $1', [sessionId]);
+      const [session] = await tx.rows<{ id: string }>('select conversation_id as id from session where id = $1', [
+        sessionId,
+      ]);
       if (!session) throw notFound('session');
       await readableConversation(tx, actor, session.id).catch(() => Promise.reject(notFound('session')));
-      const own = await tx.rows<{ id: string; requesterId: string; kind: 'direct' | 'group'; memberId: string | null; channelId: string | null }>(
+      const own = await tx.rows<{
+        id: string;
+        requesterId: string;
+        kind: 'direct' | 'group';
+        memberId: string | null;
+        channelId: string | null;
+      }>(
         `select t.id, status, revision, base_commit as "baseCommit", requester_id as "requesterId", t.created_at as "createdAt",
            c.kind, c.member_id as "memberId", c.channel_id as "channelId"
          from turn t join conversation c on c.id = conversation_id
@@ -52,19 +62,26 @@ export class SessionExports {
         [session.id, sessionId],
       );
       for (const turn of own) actor.require('inspect', 'Conversation', turn);
-      return { conversationId: session.id, turns: own.map(({ kind: _kind, memberId: _member, channelId: _channel, ...turn }) => turn) };
+      return {
+        conversationId: session.id,
+        turns: own.map(({ kind: _kind, memberId: _member, channelId: _channel, ...turn }) => turn),
+      };
     });
     const header = { ...SESSION_FILE, sessionId, conversationId, exportedAt: new Date(), turns: turns.length };
     return Readable.from(this.lines(actor.tenantId, header, turns)).map((line) => `${JSON.stringify(line)}\n`);
   }
 
-  private async *lines(tenantId: string, header: { conversationId: string }, turns: { id: string }[]): AsyncGenerator<object> {
+  private async *lines(
+    tenantId: string,
+    header: { conversationId: string },
+    turns: { id: string }[],
+  ): AsyncGenerator<object> {
     const abridger = new Abridger();
     yield header;
     for (const turn of turns) {
       yield { line: 'turn', ...turn };
       const scope = { conversationId: header.conversationId, turnId: turn.id };
-      for (let after: string | null | undefined; after !== null; ) {
+      for (let after: string | null | undefined; after !== null;) {
         const page = { after, limit: EVENTS_AT_ONCE };
         const { items, next } = await this.db.run(tenantId, (tx) => readLog(tx, scope, page));
         yield* items.map((event) => abridger.lineOf(turn.id, event));

@@ -39,7 +39,8 @@ export function stepsOf(updates: unknown[]): Step[] {
       title: title ?? known?.title ?? '',
       input: mergedCall({ toolCallId, rawInput: known?.input }, { toolCallId, rawInput }).rawInput,
       status: status === 'completed' || status === 'failed' ? status : (known?.status ?? 'unfinished'),
-      output: content?.flatMap((part) => Text.safeParse(part).data?.content.text ?? []).join('\n') ?? known?.output ?? '',
+      output:
+        content?.flatMap((part) => Text.safeParse(part).data?.content.text ?? []).join('\n') ?? known?.output ?? '',
     });
   }
   return [...steps.values()];

@@ -8,7 +8,8 @@ const COSTLY_TIMES_MEDIAN = 4;
 const FEWEST_FOR_A_MEDIAN = 10;
 
 /** No change of the bot would help against these. */
-const NOT_ITS_DOING = /^(provider_|sandbox_|operator_|workspace_|private_address|budget_exceeded|storage_limit|interrupted|internal_error|model_unknown|runtime_)/;
+const NOT_ITS_DOING =
+  /^(provider_|sandbox_|operator_|workspace_|private_address|budget_exceeded|storage_limit|interrupted|internal_error|model_unknown|runtime_)/;
 const CORRECTION =
   /^\W*(no[,.!]|nope\b|wrong\b|not (quite|what|like that)\b|that['’]?s (wrong|not|incorrect)|that is (wrong|not|incorrect)|this is (wrong|not|incorrect)|you (forgot|missed|should have|did ?n[o'’]t|got it wrong)|i (said|asked for|meant)\b|不对(?!外)|不是这|错了|你(忘了|漏了|搞错|弄错)|我(说的|要的)是|重做)/iu;
 
@@ -40,7 +41,8 @@ export function sorted(turns: Facts[]): Case[] {
     .filter(({ errorCode }) => !NOT_ITS_DOING.test(errorCode ?? ''))
     .toSorted((a, b) => Number(b.thumbs.includes('up')) - Number(a.thumbs.includes('up')))
     .map(({ turnId, status, isUndone, thumbs, cost, followUp }) => {
-      const correction = followUp && CORRECTION.test(followUp.normalize('NFKC').replace(/^(@\S+\s+)+/, '')) ? followUp : undefined;
+      const correction =
+        followUp && CORRECTION.test(followUp.normalize('NFKC').replace(/^(@\S+\s+)+/, '')) ? followUp : undefined;
       const found: Record<Signal, boolean> = {
         failed: status === 'failed',
         undone: isUndone,

@@ -39,7 +39,12 @@ export interface Edited {
 const refusal = (message: string): Refusal => new Refusal('invalid', 'edit_refused', message);
 
 /** The same change in other spacing or letter case is the same change. */
-export const fingerprintOf = (edit: Edit): string => sha256(JSON.stringify(edit).toLowerCase().replace(/(\s|\\[nrt])+/g, ''));
+export const fingerprintOf = (edit: Edit): string =>
+  sha256(
+    JSON.stringify(edit)
+      .toLowerCase()
+      .replace(/(\s|\\[nrt])+/g, ''),
+  );
 
 /** Throws a Refusal for one that is outside the limits, or does not fit the bot. */
 export function applied(edit: Edit, { settings, files, models }: Standing): Edited {
@@ -55,20 +60,35 @@ export function applied(edit: Edit, { settings, files, models }: Standing): Edit
       return { settings: { ...settings, role }, files: new Map() };
     }
     case 'model':
-      if (!models.includes(edit.model) || edit.model === settings.model) throw refusal(`"${edit.model}" is not another of the company's models.`);
+      if (!models.includes(edit.model) || edit.model === settings.model)
+        throw refusal(`"${edit.model}" is not another of the company's models.`);
       return { settings: { ...settings, model: edit.model }, files: new Map() };
     case 'file':
-      return { settings, files: new Map([[edit.path, replaced(files.has(allowed(edit.path)) ? contentOf(edit.path) : '', edit)]]) };
+      return {
+        settings,
+        files: new Map([[edit.path, replaced(files.has(allowed(edit.path)) ? contentOf(edit.path) : '', edit)]]),
+      };
     case 'switch_off':
     case 'move': {
       const to = allowed(edit.kind === 'move' ? edit.to : `${edit.path}.off`);
-      const within = (folder: string): string[] => [...files.keys()].filter((name) => `${name}/`.startsWith(`${folder}/`));
+      const within = (folder: string): string[] =>
+        [...files.keys()].filter((name) => `${name}/`.startsWith(`${folder}/`));
       const moved = within(allowed(edit.path));
       if (moved.length === 0 || edit.path === 'AGENTS.md') throw refusal(`There is no skill or tool ${edit.path}.`);
-      if (within(to).length > 0 || to.startsWith(`${edit.path}/`)) throw refusal(`There is already something at ${to}.`);
+      if (within(to).length > 0 || to.startsWith(`${edit.path}/`))
+        throw refusal(`There is already something at ${to}.`);
       // A runtime finds a skill by its file's name, in a folder of any name.
-      const newName = (name: string): string => (edit.kind === 'move' ? to + name.slice(edit.path.length) : `${name}.off`);
-      return { settings, files: new Map(moved.flatMap((name): [string, string | null][] => [[name, null], [newName(name), contentOf(name)]])) };
+      const newName = (name: string): string =>
+        edit.kind === 'move' ? to + name.slice(edit.path.length) : `${name}.off`;
+      return {
+        settings,
+        files: new Map(
+          moved.flatMap((name): [string, string | null][] => [
+            [name, null],
+            [newName(name), contentOf(name)],
+          ]),
+        ),
+      };
     }
   }
 }
@@ -80,7 +100,8 @@ export function isOnlyWords({ files }: Edited): boolean {
 
 function allowed(name: string): string {
   const isInPlace = name === 'AGENTS.md' || (isInstruction(name) && /^(skills|tools)\/./.test(name));
-  if (!isInPlace || /(^|\/)\./.test(name)) throw refusal(`A reflection can change AGENTS.md, skills/ and tools/, and not ${name}.`);
+  if (!isInPlace || /(^|\/)\./.test(name))
+    throw refusal(`A reflection can change AGENTS.md, skills/ and tools/, and not ${name}.`);
   return checkedPath(name);
 }
 

@@ -47,8 +47,10 @@ export class Gate {
     const { checks, unseen } = this.means;
     const trials: Trial[] = [];
     for (const each of cited.slice(0, MOST_CITED)) trials.push(await this.trial('cited', each, proposed));
-    for (const check of checks) if (ruleOn(trials).status !== 'rejected') trials.push(await this.trial('check', check, proposed));
-    if (ruleOn(trials).status !== 'rejected') for (const each of unseen) trials.push(await this.trial('unseen', each, proposed));
+    for (const check of checks)
+      if (ruleOn(trials).status !== 'rejected') trials.push(await this.trial('check', check, proposed));
+    if (ruleOn(trials).status !== 'rejected')
+      for (const each of unseen) trials.push(await this.trial('unseen', each, proposed));
     return trials;
   }
 
@@ -64,15 +66,30 @@ export class Gate {
     if (was && is && 'signals' in subject) result = await this.compare(subject, was, is);
     else if (was && is) result = current.passes === other.passes ? 'same' : other.passes ? 'better' : 'worse';
     const costs = { currentCost: was?.cost ?? '0.00', proposedCost: is?.cost ?? '0.00' };
-    return { set, turnId, name: check?.name, currentReplayId: current.id, proposedReplayId: other.id, ...costs, result };
+    return {
+      set,
+      turnId,
+      name: check?.name,
+      currentReplayId: current.id,
+      proposedReplayId: other.id,
+      ...costs,
+      result,
+    };
   }
 
   private async run(turnId: string, variant: Variant, check: Check | undefined): Promise<Run> {
     const { study, player, memberId: requestedBy, ownBudget, current } = this.means;
     const revision = variant === current ? this.means.revision : null;
-    const replay = await study.write((tx) => addReplay(tx, { turnId, requestedBy, isExact: false, revision, checkId: check?.id ?? null, status: 'running' }));
+    const replay = await study.write((tx) =>
+      addReplay(tx, { turnId, requestedBy, isExact: false, revision, checkId: check?.id ?? null, status: 'running' }),
+    );
     try {
-      const { report, verdict } = await player.play(study, { replay, variant, expectations: check?.expectations, ownBudget });
+      const { report, verdict } = await player.play(study, {
+        replay,
+        variant,
+        expectations: check?.expectations,
+        ownBudget,
+      });
       return { id: replay.id, performance: report.replayed, passes: verdict.met?.every(Boolean) };
     } catch (error) {
       if (!(error instanceof CodedError)) throw error;
@@ -84,12 +101,22 @@ export class Gate {
   }
 
   /** The judge is not told which is which. It is asked in both orders, as models favour one place, and has to agree with itself. */
-  private async compare({ turnId, signals, correction }: Case, was: Performance, is: Performance): Promise<Trial['result']> {
+  private async compare(
+    { turnId, signals, correction }: Case,
+    was: Performance,
+    is: Performance,
+  ): Promise<Trial['result']> {
     if (!was.error !== !is.error) return is.error ? 'worse' : 'better';
     const votes = await this.means.judging(turnId, async (utility, request) => {
       const room = utility.roomBeside(COMPARE);
       const ask = async (first: Performance, second: Performance): Promise<string | undefined> => {
-        const input = { request: excerpt(request, room / 5), signals, correction, first: asShown(first, room / 3), second: asShown(second, room / 3) };
+        const input = {
+          request: excerpt(request, room / 5),
+          signals,
+          correction,
+          first: asShown(first, room / 3),
+          second: asShown(second, room / 3),
+        };
         return (await utility.consult('reflection', COMPARE, input, Preference))?.better;
       };
       return [await ask(was, is), await ask(is, was)];

@@ -21,7 +21,8 @@ export interface Rule {
 }
 
 export async function planOfBot(tx: TenantTx, botId: string): Promise<Plan | undefined> {
-  const sql = 'select monthly, every_days as "everyDays", due_at as "dueAt", set_by as "setBy" from reflection_plan where bot_id = $1';
+  const sql =
+    'select monthly, every_days as "everyDays", due_at as "dueAt", set_by as "setBy" from reflection_plan where bot_id = $1';
   return (await tx.rows<Plan>(sql, [botId]))[0];
 }
 
@@ -36,7 +37,9 @@ export async function setPlan(tx: TenantTx, botId: string, plan: Omit<Plan, 'due
 }
 
 export async function ruleOf(tx: TenantTx): Promise<Rule> {
-  const [rule] = await tx.rows<Rule>('select reads_groups_since as "readsGroupsSince", goes_live as "goesLive" from reflection_rule');
+  const [rule] = await tx.rows<Rule>(
+    'select reads_groups_since as "readsGroupsSince", goes_live as "goesLive" from reflection_rule',
+  );
   return rule ?? { readsGroupsSince: null, goesLive: false };
 }
 
@@ -55,7 +58,8 @@ export async function setRule(tx: TenantTx, changes: { readsGroups?: boolean; go
 /** Resolves with its id, or with nothing where the bot is reflecting already. */
 export async function addReflection(tx: TenantTx, botId: string, memberId: string): Promise<string | undefined> {
   const id = newId();
-  const sql = 'insert into reflection (id, bot_id, requested_by) values ($1, $2, $3) on conflict do nothing returning 1';
+  const sql =
+    'insert into reflection (id, bot_id, requested_by) values ($1, $2, $3) on conflict do nothing returning 1';
   if ((await tx.rows(sql, [id, botId, memberId])).length === 0) return undefined;
   await addStudy(tx, id, 'reflection');
   return id;

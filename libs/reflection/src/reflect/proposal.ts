@@ -44,12 +44,43 @@ export function selectProposals(tx: TenantTx, condition: string, values: unknown
   );
 }
 
-export async function addProposal(tx: TenantTx, proposal: Omit<Proposal, 'decidedBy' | 'liveRevision' | 'createdAt'>): Promise<void> {
-  const { id, reflectionId, botId, revision, title, why, turnIds, edit, fingerprint, candidate, status, reason, trials } = proposal;
+export async function addProposal(
+  tx: TenantTx,
+  proposal: Omit<Proposal, 'decidedBy' | 'liveRevision' | 'createdAt'>,
+): Promise<void> {
+  const {
+    id,
+    reflectionId,
+    botId,
+    revision,
+    title,
+    why,
+    turnIds,
+    edit,
+    fingerprint,
+    candidate,
+    status,
+    reason,
+    trials,
+  } = proposal;
   await tx.rows(
     `insert into proposal (id, reflection_id, bot_id, revision, title, why, turn_ids, edit, fingerprint, candidate, status, reason, evidence)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
-    [id, reflectionId, botId, revision, title, why, turnIds, JSON.stringify(edit), fingerprint, candidate && JSON.stringify(candidate), status, reason, JSON.stringify(trials)],
+    [
+      id,
+      reflectionId,
+      botId,
+      revision,
+      title,
+      why,
+      turnIds,
+      JSON.stringify(edit),
+      fingerprint,
+      candidate && JSON.stringify(candidate),
+      status,
+      reason,
+      JSON.stringify(trials),
+    ],
   );
 }
 
@@ -64,7 +95,16 @@ export async function putLive(
 ): Promise<Bot> {
   const [tried, { slug }] = await Promise.all([botById(tx, botId, revision), botById(tx, botId)]);
   const instructions = commit === base ? undefined : { from: commit, expected: base, subject: title };
-  const bot = await bots.adopt(tx, actor, { ...tried, slug, settings: { ...tried.settings, role, model } }, instructions);
-  await tx.rows(`update proposal set status = 'live', decided_by = $2, live_revision = $3 where id = $1`, [id, decidedBy, bot.revision]);
+  const bot = await bots.adopt(
+    tx,
+    actor,
+    { ...tried, slug, settings: { ...tried.settings, role, model } },
+    instructions,
+  );
+  await tx.rows(`update proposal set status = 'live', decided_by = $2, live_revision = $3 where id = $1`, [
+    id,
+    decidedBy,
+    bot.revision,
+  ]);
   return bot;
 }

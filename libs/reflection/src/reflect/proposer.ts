@@ -9,7 +9,11 @@ import { Edit, type Standing } from './edit.js';
 const REFLECT = new Prompt('reflect-1');
 const MOST_PROPOSALS = 3;
 
-const sentence = (most: number): z.ZodString => z.string().overwrite((text) => storableText(text).trim().slice(0, most)).min(1);
+const sentence = (most: number): z.ZodString =>
+  z
+    .string()
+    .overwrite((text) => storableText(text).trim().slice(0, most))
+    .min(1);
 const Idea = z.object({ title: sentence(120), why: sentence(600), turns: z.array(z.int()).min(1), edit: Edit });
 /** One that cannot be read costs only itself. */
 const Answer = z.object({ proposals: z.array(Idea.optional().catch(undefined)) });
@@ -24,7 +28,12 @@ export interface Idea extends Pick<z.infer<typeof Idea>, 'title' | 'why' | 'edit
 }
 
 /** `tried` are earlier proposals that came to nothing. */
-export async function propose(utility: Utility, { settings, files, models }: Standing, cases: ReadCase[], tried: object[]): Promise<Idea[]> {
+export async function propose(
+  utility: Utility,
+  { settings, files, models }: Standing,
+  cases: ReadCase[],
+  tried: object[],
+): Promise<Idea[]> {
   const room = utility.roomBeside(REFLECT);
   let left = room / 3;
   const share = room / 2 / cases.length;
@@ -32,7 +41,10 @@ export async function propose(utility: Utility, { settings, files, models }: Sta
     role: excerpt(settings.role, room / 10),
     model: settings.model,
     models,
-    files: Array.from(files, ([path, content]) => ({ path, content: (left -= estimateTokens(content ?? '') + 20) > 0 ? content : undefined })).slice(0, 200),
+    files: Array.from(files, ([path, content]) => ({
+      path,
+      content: (left -= estimateTokens(content ?? '') + 20) > 0 ? content : undefined,
+    })).slice(0, 200),
     tried,
     turns: cases.map(({ signals, correction, request, work }, place) => ({
       number: place + 1,

@@ -27,7 +27,11 @@ export interface Standing {
 
 export type ShownProposal = Proposal & { diff: string; isOutdated: boolean };
 
-function selectReflections(tx: TenantTx, condition: string, values: unknown[]): Promise<(Reflection & { botId: string })[]> {
+function selectReflections(
+  tx: TenantTx,
+  condition: string,
+  values: unknown[],
+): Promise<(Reflection & { botId: string })[]> {
   const sql = `select id, bot_id as "botId", status, cardinality(turn_ids) as "turnsRead", error, created_at as "createdAt" from reflection where ${condition}`;
   return tx.rows(sql, values);
 }
@@ -103,7 +107,8 @@ export class Reflections {
       if (!proposal?.candidate || !['proposed', 'undecided'].includes(proposal.status))
         throw new Refusal('conflict', 'proposal_decided', `The proposal is ${proposal?.status}, and no longer open.`);
       if (decision === 'accept') await putLive(tx, this.bots, actor, proposal, proposal.candidate, actor.member.id);
-      else await tx.rows(`update proposal set status = 'declined', decided_by = $2 where id = $1`, [id, actor.member.id]);
+      else
+        await tx.rows(`update proposal set status = 'declined', decided_by = $2 where id = $1`, [id, actor.member.id]);
       return (await this.shown(tx, await botById(tx, proposal.botId), await selectProposals(tx, 'id = $1', [id])))[0];
     });
   }
@@ -113,7 +118,10 @@ export class Reflections {
     for (const proposal of proposals) {
       const { candidate, revision } = proposal;
       const repository = this.workspaces.repository(tx.tenantId, (await botById(tx, bot.id, revision)).workspaceId);
-      const diff = candidate && candidate.commit !== candidate.base ? await diffBetween(repository, candidate.base, candidate.commit) : '';
+      const diff =
+        candidate && candidate.commit !== candidate.base
+          ? await diffBetween(repository, candidate.base, candidate.commit)
+          : '';
       shown.push({ ...proposal, diff, isOutdated: revision !== bot.revision });
     }
     return shown;

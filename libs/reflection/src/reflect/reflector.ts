@@ -13,6 +13,7 @@ import { type Check, selectChecks } from '../checks/check.js';
 import { readRecording, type Recording } from '../log/recording.js';
 import { recordedPerformance } from '../replay/performance.js';
 import { Player } from '../replay/player.js';
+import { endAbandonedReplays } from '../replay/replay.js';
 import type { Verdict } from '../replay/report.js';
 import { requestOf } from '../replay/script.js';
 import type { Study } from '../studies/study.js';
@@ -29,7 +30,11 @@ const MOST_UNSEEN = 4;
 const LARGEST_FILE = 64_000;
 const MOST_FILES = 200;
 
-export const NO_PLAN = new Refusal('conflict', 'no_reflection_budget', 'The bot has no budget for reflection. An admin can give it one.');
+export const NO_PLAN = new Refusal(
+  'conflict',
+  'no_reflection_budget',
+  'The bot has no budget for reflection. An admin can give it one.',
+);
 
 interface Subject {
   bot: Bot;
@@ -75,7 +80,9 @@ export class Reflector {
 
   async run(study: Study): Promise<undefined> {
     const { id } = study.claimed;
-    const { tenant, bot, memberId, plan, model, models, cases, checks, earlier, mask } = await study.write((tx) => this.gather(tx, id));
+    const { tenant, bot, memberId, plan, model, models, cases, checks, earlier, mask } = await study.write((tx) =>
+      this.gather(tx, id),
+    );
     const repository = this.workspaces.repository(tenant.id, bot.workspaceId);
     const base = await repository.main();
     const standing = { settings: bot.settings, files: await filesAt(repository, base), models };
@@ -83,12 +90,18 @@ export class Reflector {
     // What has led to a change that is live is dealt with.
     const mended = new Set(earlier.flatMap(({ status, turnIds }) => (status === 'live' ? turnIds : [])));
     const read = await this.read(study, bot, bad.filter(({ turnId }) => !mended.has(turnId)).slice(0, MOST_READ));
-    await study.write((tx) => tx.rows('update reflection set turn_ids = $2 where id = $1', [id, read.map(({ turnId }) => turnId)]));
+    await study.write((tx) =>
+      tx.rows('update reflection set turn_ids = $2 where id = $1', [id, read.map(({ turnId }) => turnId)]),
+    );
 
     const context = { tenant, model, payer: { botId: bot.id, memberId, turnId: null, ownBudget: plan.monthly } };
-    const settled = earlier.filter(({ status, revision }) => status === 'rejected' || status === 'declined' || (status === 'proposed' && revision === bot.revision));
+    const settled = earlier.filter(
+      ({ status, revision }) =>
+        status === 'rejected' || status === 'declined' || (status === 'proposed' && revision === bot.revision),
+    );
     const tried = settled.slice(0, 20).map(({ title, status, reason }) => ({ title, status, reason }));
-    const ideas = read.length > 0 ? await propose(this.utilities.open(context, study.signal), standing, read, tried) : [];
+    const ideas =
+      read.length > 0 ? await propose(this.utilities.open(context, study.signal), standing, read, tried) : [];
     const gate = new Gate({
       study,
       player: this.player,
@@ -101,7 +114,9 @@ export class Reflector {
       judging: async (turnId, work) => {
         const recording = await study.write((tx) => recordingOf(tx, turnId));
         const log = await this.player.logOf(study, { recording });
-        return work(this.utilities.open({ ...context, log }, study.signal), requestOf(recording)).finally(() => log.write(() => log.close()));
+        return work(this.utilities.open({ ...context, log }, study.signal), requestOf(recording)).finally(() =>
+          log.write(() => log.close()),
+        );
       },
     });
 
@@ -118,7 +133,11 @@ export class Reflector {
   }
 
   async fail(tx: TenantTx, id: string, error: Verdict['error']): Promise<void> {
-    await tx.rows(`update reflection set status = 'failed', error = $2 where id = $1 and status <> 'done'`, [id, JSON.stringify(error)]);
+    await endAbandonedReplays(tx);
+    await tx.rows(`update reflection set status = 'failed', error = $2 where id = $1 and status <> 'done'`, [
+      id,
+      JSON.stringify(error),
+    ]);
   }
 
   private async gather(tx: TenantTx, id: string): Promise<Gathered> {
@@ -145,27 +164,55 @@ export class Reflector {
   private async read(study: Study, bot: Bot, cases: Case[]): Promise<ReadCase[]> {
     const read: ReadCase[] = [];
     for (const each of cases) {
-      const recording = await study.write((tx) => recordingOf(tx, each.turnId)).catch((error: unknown) => {
-        if (!(error instanceof Refusal)) throw error;
-      });
+      const recording = await study
+        .write((tx) => recordingOf(tx, each.turnId))
+        .catch((error: unknown) => {
+          if (!(error instanceof Refusal)) throw error;
+        });
       if (!recording) continue;
-      const repository = this.workspaces.conversationRepository(study.tenantId, bot.workspaceId, recording.turn.conversationId);
+      const repository = this.workspaces.conversationRepository(
+        study.tenantId,
+        bot.workspaceId,
+        recording.turn.conversationId,
+      );
       await repository.ensureExists();
-      read.push({ ...each, request: requestOf(recording), work: await recordedPerformance(repository, recording, '0.00') });
+      read.push({
+        ...each,
+        request: requestOf(recording),
+        work: await recordedPerformance(repository, recording, '0.00'),
+      });
     }
     return read;
   }
 
-  private async tryOut(study: Study, gate: Gate, mask: Mask, { cases, ...said }: Idea, { bot, standing, repository, base }: Subject): Promise<Winner | undefined> {
+  private async tryOut(
+    study: Study,
+    gate: Gate,
+    mask: Mask,
+    { cases, ...said }: Idea,
+    { bot, standing, repository, base }: Subject,
+  ): Promise<Winner | undefined> {
     const { title, why, edit } = mask.value(said);
     const turnIds = cases.map(({ turnId }) => turnId);
-    const proposal = { id: newId(), reflectionId: study.claimed.id, botId: bot.id, revision: bot.revision, title, why, edit, turnIds, fingerprint: fingerprintOf(said.edit) };
+    const proposal = {
+      id: newId(),
+      reflectionId: study.claimed.id,
+      botId: bot.id,
+      revision: bot.revision,
+      title,
+      why,
+      edit,
+      turnIds,
+      fingerprint: fingerprintOf(said.edit),
+    };
     let edited: Edited;
     try {
       edited = applied(edit, standing);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await study.write((tx) => addProposal(tx, { ...proposal, candidate: null, status: 'refused', reason: error.message, trials: [] }));
+      await study.write((tx) =>
+        addProposal(tx, { ...proposal, candidate: null, status: 'refused', reason: error.message, trials: [] }),
+      );
       return undefined;
     }
     const authorship = { author: bot.settings.name, subject: 'A proposal', act: `proposal ${proposal.id}` };
@@ -179,13 +226,25 @@ export class Reflector {
 
   /** Only the first can go live by itself, as the others were tried without it. */
   private async conclude(tx: TenantTx, id: string, planner: string, [winner]: Winner[]): Promise<void> {
+    await endAbandonedReplays(tx);
     await tx.rows(`update reflection set status = 'done' where id = $1`, [id]);
     const member = await memberById(tx, planner);
     if (!winner || member.status === 'removed' || !(await ruleOf(tx)).goesLive) return;
     await tx.rows('savepoint before_going_live');
     try {
-      const { slug, revision } = await putLive(tx, this.bots, new Actor(tx.tenantId, member), winner.proposal, winner.candidate, null);
-      await record(tx, { action: 'settings_changed', actorId: planner, data: { bot: slug, revision, proposalId: winner.proposal.id, byItself: true } });
+      const { slug, revision } = await putLive(
+        tx,
+        this.bots,
+        new Actor(tx.tenantId, member),
+        winner.proposal,
+        winner.candidate,
+        null,
+      );
+      await record(tx, {
+        action: 'settings_changed',
+        actorId: planner,
+        data: { bot: slug, revision, proposalId: winner.proposal.id, byItself: true },
+      });
     } catch (error) {
       // It then waits for a maintainer.
       if (!(error instanceof Refusal)) throw error;
@@ -197,7 +256,8 @@ export class Reflector {
 async function filesAt(repository: WorkspaceRepository, commit: string): Promise<Standing['files']> {
   const files = new Map<string, string | undefined>();
   for (const { path, size } of await instructionFiles(repository, commit)) {
-    const content = size <= LARGEST_FILE && files.size < MOST_FILES ? await textOf(repository, commit, path) : undefined;
+    const content =
+      size <= LARGEST_FILE && files.size < MOST_FILES ? await textOf(repository, commit, path) : undefined;
     files.set(path, content?.match(/[\0\uFFFD]/) ? undefined : content);
   }
   return files;

@@ -14,13 +14,23 @@ describe('the gate', () => {
     ['cited unknown, unseen better, unseen better', 'too_few_turns'],
     ['cited better, unseen same, unseen same, check unknown', 'check_not_run'],
   ])('given %s, rules %s', (results, reason) => {
-    const trials = results.split(', ').map((each) => ({ set: each.split(' ')[0], result: each.split(' ')[1] }) as Trial);
+    const trials = results
+      .split(', ')
+      .map((each) => ({ set: each.split(' ')[0], result: each.split(' ')[1] }) as Trial);
     expect(ruleOn(trials).reason).toBe(reason);
   });
 });
 
 describe('a turn', () => {
-  const plain: Facts = { turnId: 'a', status: 'done', errorCode: null, isUndone: false, thumbs: [], cost: 1, followUp: null };
+  const plain: Facts = {
+    turnId: 'a',
+    status: 'done',
+    errorCode: null,
+    isUndone: false,
+    thumbs: [],
+    cost: 1,
+    followUp: null,
+  };
 
   it.each<[Partial<Facts>, string[] | undefined]>([
     [{}, []],
@@ -39,7 +49,15 @@ describe('a turn', () => {
 });
 
 describe('an edit', () => {
-  const settings = { name: 'Ada', role: 'Count. Count again.', model: 'a/1', utilityModel: null, runtime: 'light', tier: 'manual', workspace: 'w' } as const;
+  const settings = {
+    name: 'Ada',
+    role: 'Count. Count again.',
+    model: 'a/1',
+    utilityModel: null,
+    runtime: 'light',
+    tier: 'manual',
+    workspace: 'w',
+  } as const;
   const files = new Map([
     ['AGENTS.md', 'Be brief.'],
     ['skills/plan/SKILL.md', 'Plan.'],
@@ -53,11 +71,25 @@ describe('an edit', () => {
     [{ kind: 'model', model: 'a/2', tier: 'auto' }, { model: 'a/2' }, {}, true],
     [{ kind: 'file', path: 'AGENTS.md', replace: 'Use kg.' }, {}, { 'AGENTS.md': 'Be brief.\n\nUse kg.\n' }, true],
     [{ kind: 'file', path: 'tools/new.sh', replace: 'true' }, {}, { 'tools/new.sh': 'true\n' }, false],
-    [{ kind: 'switch_off', path: 'skills/plan' }, {}, { 'skills/plan/SKILL.md': null, 'skills/plan/SKILL.md.off': 'Plan.' }, true],
-    [{ kind: 'move', path: 'tools/sum.sh', to: 'tools/1.sh' }, {}, { 'tools/sum.sh': null, 'tools/1.sh': '#!/bin/sh' }, false],
+    [
+      { kind: 'switch_off', path: 'skills/plan' },
+      {},
+      { 'skills/plan/SKILL.md': null, 'skills/plan/SKILL.md.off': 'Plan.' },
+      true,
+    ],
+    [
+      { kind: 'move', path: 'tools/sum.sh', to: 'tools/1.sh' },
+      {},
+      { 'tools/sum.sh': null, 'tools/1.sh': '#!/bin/sh' },
+      false,
+    ],
   ])('%j changes that alone', (edit, changes, written, isWords) => {
     const edited = apply(edit);
-    expect([edited.settings, Object.fromEntries(edited.files), isOnlyWords(edited)]).toEqual([{ ...settings, ...changes }, written, isWords]);
+    expect([edited.settings, Object.fromEntries(edited.files), isOnlyWords(edited)]).toEqual([
+      { ...settings, ...changes },
+      written,
+      isWords,
+    ]);
   });
 
   it.each([
@@ -73,7 +105,9 @@ describe('an edit', () => {
   });
 
   it('is known again in other spacing and letter case', () => {
-    const [one, same, other] = ['Use kg.', ' use\nKG.', 'Use g.'].map((replace) => fingerprintOf({ kind: 'role', find: '', replace }));
+    const [one, same, other] = ['Use kg.', ' use\nKG.', 'Use g.'].map((replace) =>
+      fingerprintOf({ kind: 'role', find: '', replace }),
+    );
     expect([one === same, one === other]).toEqual([true, false]);
   });
 });

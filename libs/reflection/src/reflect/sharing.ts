@@ -1,6 +1,14 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { v5 as namedId } from 'uuid';
-import { ChatCommands, type CommandCall, conversationById, type Language, Outbox, redrawCard, showCard } from '#libs/conversations';
+import {
+  ChatCommands,
+  type CommandCall,
+  conversationById,
+  type Language,
+  Outbox,
+  redrawCard,
+  showCard,
+} from '#libs/conversations';
 import { Refusal } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
@@ -46,11 +54,22 @@ function offerCard(turnId: string, language: Language, answer?: string): Card {
   const words = WORDS[language];
   return answer
     ? { title: answer, tone: 'plain', sections: [], selects: [], buttons: [] }
-    : { title: words.offer, tone: 'asking', sections: [{ lines: [words.why] }], selects: [], buttons: [{ action: `improve:${cardIdOf(turnId)}`, label: words.share }] };
+    : {
+        title: words.offer,
+        tone: 'asking',
+        sections: [{ lines: [words.why] }],
+        selects: [],
+        buttons: [{ action: `improve:${cardIdOf(turnId)}`, label: words.share }],
+      };
 }
 
 async function setShared(tx: TenantTx, { id, terms: { language } }: Turn, isShared: boolean): Promise<void> {
-  await tx.rows(isShared ? 'insert into shared_turn (turn_id) values ($1) on conflict do nothing' : 'delete from shared_turn where turn_id = $1', [id]);
+  await tx.rows(
+    isShared
+      ? 'insert into shared_turn (turn_id) values ($1) on conflict do nothing'
+      : 'delete from shared_turn where turn_id = $1',
+    [id],
+  );
   await redrawCard(tx, cardIdOf(id), offerCard(id, language, WORDS[language][isShared ? 'shared' : 'withdrawn']));
 }
 
@@ -59,7 +78,10 @@ export type SharingState = 'unused' | 'room' | 'shared' | 'private';
 
 async function stateOf(tx: TenantTx, turn: Turn): Promise<SharingState> {
   const sql = `select exists (select from shared_turn where turn_id = t.id) as "isShared", ${IS_READABLE} as "isReadable" from turn t where id = $1`;
-  const [[found], plan] = await Promise.all([tx.rows<{ isShared: boolean; isReadable: boolean }>(sql, [turn.id]), planOfBot(tx, turn.botId)]);
+  const [[found], plan] = await Promise.all([
+    tx.rows<{ isShared: boolean; isReadable: boolean }>(sql, [turn.id]),
+    planOfBot(tx, turn.botId),
+  ]);
   return found?.isShared ? 'shared' : !plan ? 'unused' : found?.isReadable ? 'room' : 'private';
 }
 
@@ -113,7 +135,13 @@ export class Sharing implements OnModuleInit {
           const turn = await findTurn(tx, id);
           if (!turn?.attempts || (await stateOf(tx, turn)) !== 'private') continue;
           const conversation = await conversationById(tx, turn.conversationId);
-          await showCard(tx, conversation, { ...turn.terms, turnId: id }, cardIdOf(id), offerCard(id, turn.terms.language));
+          await showCard(
+            tx,
+            conversation,
+            { ...turn.terms, turnId: id },
+            cardIdOf(id),
+            offerCard(id, turn.terms.language),
+          );
         }
       });
       this.outbox.wake(tenantId);

@@ -17,7 +17,8 @@ export interface TrackRecord {
 
 /** Only of revisions that have had a turn, oldest first. */
 export async function trackRecordsOf(tx: TenantTx, botId: string): Promise<TrackRecord[]> {
-  const thumbs = (direction: string): string => `sum((select count(*) from feedback where turn_id = t.id and direction = '${direction}'))::int`;
+  const thumbs = (direction: string): string =>
+    `sum((select count(*) from feedback where turn_id = t.id and direction = '${direction}'))::int`;
   const rows = await tx.rows<TrackRecord>(
     `select revision, count(*)::int as turns, count(*) filter (where status = 'failed')::int as failed,
        count(*) filter (where status = 'cancelled')::int as stopped, count(work)::int as "withChanges",

@@ -15,7 +15,14 @@ export function partingOfSteps(recorded: Step[], replayed: Step[]): Parting | un
   for (let place = 0; place < Math.max(recorded.length, replayed.length); place++) {
     const [was, is] = [recorded[place], replayed[place]];
     const message = whatDiffers(was, is);
-    if (message) return { kind: 'step', step: place + 1, message: `Step ${place + 1} ${message}.`, recorded: shown(was), replayed: shown(is) };
+    if (message)
+      return {
+        kind: 'step',
+        step: place + 1,
+        message: `Step ${place + 1} ${message}.`,
+        recorded: shown(was),
+        replayed: shown(is),
+      };
   }
   return undefined;
 }
@@ -46,5 +53,9 @@ export function partingOfReplies(recorded: string | undefined, replayed: string 
 export function partingOfFiles(paths: string[], diff: string): Parting | undefined {
   if (paths.length === 0) return undefined;
   const more = paths.length > 10 ? `, and ${paths.length - 10} more` : '';
-  return { kind: 'files', message: `These files differ: ${paths.slice(0, 10).join(', ')}${more}.`, replayed: shorten(diff, SHOWN_CHARACTERS) };
+  return {
+    kind: 'files',
+    message: `These files differ: ${paths.slice(0, 10).join(', ')}${more}.`,
+    replayed: shorten(diff, SHOWN_CHARACTERS),
+  };
 }

@@ -25,10 +25,17 @@ export const asRecorded = (recording: Recording): Take => ({
 });
 
 async function changesOf(holder: Repository, from: string, to: string): Promise<Pick<Performance, 'files' | 'diff'>> {
-  return { files: (await pathsBetween(holder, from, to)).slice(0, LISTED_FILES), diff: await diffBetween(holder, from, to) };
+  return {
+    files: (await pathsBetween(holder, from, to)).slice(0, LISTED_FILES),
+    diff: await diffBetween(holder, from, to),
+  };
 }
 
-export async function recordedPerformance(repository: Repository, recording: Recording, cost: string): Promise<Performance> {
+export async function recordedPerformance(
+  repository: Repository,
+  recording: Recording,
+  cost: string,
+): Promise<Performance> {
   const { exchanges, startCommit, tree, turn } = recording;
   return {
     reply: exchanges.at(-1)?.answer ?? null,
@@ -49,7 +56,13 @@ export function withFilesOf<Result>(
   return repository.examine(startCommit, mask, (unpack) => desk.snapshot(startCommit, unpack, signal), look);
 }
 
-export async function playedPerformance(played: Played, holder: Repository, from: string, tree: string, cost: string): Promise<Performance> {
+export async function playedPerformance(
+  played: Played,
+  holder: Repository,
+  from: string,
+  tree: string,
+  cost: string,
+): Promise<Performance> {
   const { answer, failure, updates } = played;
   return {
     reply: answer ?? null,
@@ -64,8 +77,12 @@ export function warningsOf({ stage: { versions }, script: { recording, earlier }
   const named = (version: string | null | undefined): string => version ?? 'no version';
   return [
     ...('present' in versions
-      ? [`The turn ran with ${recording.runtime} ${named(versions.recorded)}, and the replay with ${named(versions.present)}.`]
+      ? [
+          `The turn ran with ${recording.runtime} ${named(versions.recorded)}, and the replay with ${named(versions.present)}.`,
+        ]
       : []),
-    ...([...earlier, recording].some(({ isMasked }) => isMasked) ? ['A secret in the record is masked, so the agent was not given quite the same.'] : []),
+    ...([...earlier, recording].some(({ isMasked }) => isMasked)
+      ? ['A secret in the record is masked, so the agent was not given quite the same.']
+      : []),
   ];
 }

@@ -43,7 +43,10 @@ export class Player {
   ) {}
 
   /** Stores the report and the verdict. It rejects where the turn could not be played. */
-  async play(study: Study, { replay, variant, expectations = [], ownBudget }: Assignment): Promise<{ report: Report; verdict: Verdict }> {
+  async play(
+    study: Study,
+    { replay, variant, expectations = [], ownBudget }: Assignment,
+  ): Promise<{ report: Report; verdict: Verdict }> {
     const script = await this.db.run(study.tenantId, async (tx) => {
       const read = await readScript(tx, replay.turnId, variant);
       if (!variant) await requireIntactRequests(tx, read.recording);
@@ -54,7 +57,10 @@ export class Player {
     const payer = { purpose, botId: bot.id, memberId: replay.requestedBy, turnId: null, ownBudget } as const;
     const { timeLimitMs } = this.config.turns;
     const overdue = new AbortController();
-    const timer = setTimeout(() => overdue.abort(new CodedError('time_limit', 'The replay took longer than a turn may.')), timeLimitMs);
+    const timer = setTimeout(
+      () => overdue.abort(new CodedError('time_limit', 'The replay took longer than a turn may.')),
+      timeLimitMs,
+    );
     const signal = AbortSignal.any([study.signal, overdue.signal]);
     const log = await this.logOf(study, script);
     const seat = {
@@ -68,13 +74,24 @@ export class Player {
     const repository = this.workspaces.conversationRepository(tenant.id, bot.workspaceId, conversation.id);
     const runtime = this.runtimes.find(recording.runtime, recording.model.api);
     const { sandboxes, store, db, caller, utilities } = this;
-    const stage = new Stage({ sandboxes, seat, repository, runtime, store, mask: log.mask, limits: this.config.turns, signal });
+    const stage = new Stage({
+      sandboxes,
+      seat,
+      repository,
+      runtime,
+      store,
+      mask: log.mask,
+      limits: this.config.turns,
+      signal,
+    });
     const means = { script, stage, repository, mask: log.mask, signal };
     const terms = { ...payer, price: { hour: script.sandboxHour }, limitMs: timeLimitMs };
     try {
       const { report, verdict } = await study.metering(terms, today(tenant.timeZone), () =>
         sandboxes.inScratch(seat, () =>
-          variant ? playWhatIf({ ...means, variant, expectations, payer, log, db, caller, utilities }) : playExactly(means),
+          variant
+            ? playWhatIf({ ...means, variant, expectations, payer, log, db, caller, utilities })
+            : playExactly(means),
         ),
       );
       log.add({ type: 'replayed', data: { replayId: replay.id }, payload: report });

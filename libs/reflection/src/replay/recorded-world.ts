@@ -16,7 +16,9 @@ const Content = z.array(z.object({ type: z.literal('text'), text: z.string() }))
 
 /** The log has an input as its tool read it. */
 function asRead(tool: ListedTool | undefined, input: unknown): Record<string, unknown> {
-  const defaults = Object.entries(Properties.parse(tool?.inputSchema.properties)).map(([name, each]) => [name, each.default] as const);
+  const defaults = Object.entries(Properties.parse(tool?.inputSchema.properties)).map(
+    ([name, each]) => [name, each.default] as const,
+  );
   const given = Object.entries(z.record(z.string(), z.unknown()).catch({}).parse(input));
   const fields = [...defaults, ...given].filter(([, value]) => value !== undefined);
   return Object.fromEntries(fields.map(([name, value]) => [name, typeof value === 'string' ? value.trim() : value]));
@@ -26,7 +28,8 @@ function asRead(tool: ListedTool | undefined, input: unknown): Record<string, un
 export class RecordedWorld {
   readonly refusals: string[] = [];
   readonly tools = {
-    serve: (request: IncomingMessage, response: ServerResponse): Promise<void> => this.serve(TOOLS_NAME, request, response),
+    serve: (request: IncomingMessage, response: ServerResponse): Promise<void> =>
+      this.serve(TOOLS_NAME, request, response),
   };
   readonly outside: Outside = {
     proxy: {
@@ -60,7 +63,10 @@ export class RecordedWorld {
       const recorded = ToolCall.safeParse(logged).data;
       const act = recorded && actOf(recorded, checkout);
       // The log cuts a long act short, but a recorded model gives its call the same id again.
-      return act?.kind === kind && (act.detail === detail || (detail.length > 30_000 && recorded?.toolCallId === toolCall.toolCallId));
+      return (
+        act?.kind === kind &&
+        (act.detail === detail || (detail.length > 30_000 && recorded?.toolCallId === toolCall.toolCallId))
+      );
     };
     const place = this.permissions.findIndex((each) => isSame(each.toolCall));
     return place < 0 ? undefined : this.permissions.splice(place, 1)[0]?.allowed;
@@ -76,12 +82,19 @@ export class RecordedWorld {
   }
 
   private serve(server: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const tools = server === TOOLS_NAME ? this.offer.tools : (this.offer.servers.find(({ slug }) => slug === server)?.tools ?? []);
+    const tools =
+      server === TOOLS_NAME ? this.offer.tools : (this.offer.servers.find(({ slug }) => slug === server)?.tools ?? []);
     return serveMcp(request, response, ({ McpServer }) => {
       const mcp = new McpServer({ name: server, version: '1' });
       mcp.server.registerCapabilities({ tools: {} });
       mcp.server.setRequestHandler('tools/list', () => ({ tools }));
-      mcp.server.setRequestHandler('tools/call', ({ params }) => this.answer(server, tools.find(({ name }) => name === params.name), params));
+      mcp.server.setRequestHandler('tools/call', ({ params }) =>
+        this.answer(
+          server,
+          tools.find(({ name }) => name === params.name),
+          params,
+        ),
+      );
       return mcp;
     });
   }
@@ -92,7 +105,10 @@ export class RecordedWorld {
     { name, arguments: input }: { name: string; arguments?: unknown },
   ): { content: z.infer<typeof Content>; isError: boolean } {
     const place = this.toolAnswers.findIndex(
-      (each) => each.server === server && each.tool === name && isDeepStrictEqual(asRead(tool, each.input), asRead(tool, input)),
+      (each) =>
+        each.server === server &&
+        each.tool === name &&
+        isDeepStrictEqual(asRead(tool, each.input), asRead(tool, input)),
     );
     const { answer, isError } = (place < 0 ? undefined : this.toolAnswers.splice(place, 1)[0]) ?? {
       answer: this.refuse(`The tool ${name} of ${server}, with ${JSON.stringify(input ?? {})}`).message,

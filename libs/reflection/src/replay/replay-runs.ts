@@ -40,7 +40,8 @@ export class ReplayRuns {
 
   /** With the instructions that the revision last had. */
   private async variantOf(tx: TenantTx, bot: Bot): Promise<Variant> {
-    const instructionsCommit = (await lastCommitOf(tx, bot)) ?? (await this.workspaces.repository(tx.tenantId, bot.workspaceId).main());
+    const instructionsCommit =
+      (await lastCommitOf(tx, bot)) ?? (await this.workspaces.repository(tx.tenantId, bot.workspaceId).main());
     return { settings: bot.settings, instructionsCommit };
   }
 }

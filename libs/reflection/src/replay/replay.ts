@@ -33,6 +33,21 @@ export async function addReplay(tx: TenantTx, fields: Omit<Replay, 'id' | 'verdi
   return replay;
 }
 
+/** A gate's replays have no study of their own, so nothing takes up one that was cut off. A tenant has one gate at a time. */
+export async function endAbandonedReplays(tx: TenantTx): Promise<void> {
+  const verdict: Verdict = {
+    error: { code: 'interrupted', message: 'The reflection that it belonged to was cut off.' },
+  };
+  await tx.rows(
+    `update replay set status = 'failed', verdict = $1 where status = 'running' and id not in (select id from study)`,
+    [JSON.stringify(verdict)],
+  );
+}
+
 export async function endReplay(tx: TenantTx, id: string, verdict: Verdict): Promise<void> {
-  await tx.rows('update replay set status = $2, verdict = $3 where id = $1', [id, verdict.error ? 'failed' : 'done', JSON.stringify(verdict)]);
+  await tx.rows('update replay set status = $2, verdict = $3 where id = $1', [
+    id,
+    verdict.error ? 'failed' : 'done',
+    JSON.stringify(verdict),
+  ]);
 }

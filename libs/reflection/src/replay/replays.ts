@@ -32,7 +32,12 @@ export class Replays {
       if (revision !== undefined) actor.require('update', 'Bot', bot);
       if (revision !== undefined && revision > bot.revision) throw notFound('revision');
       await readRecording(tx, turn);
-      const fields = { turnId, requestedBy: actor.member.id, isExact: revision === undefined, revision: revision ?? null };
+      const fields = {
+        turnId,
+        requestedBy: actor.member.id,
+        isExact: revision === undefined,
+        revision: revision ?? null,
+      };
       const replay = await addReplay(tx, { ...fields, checkId: null, status: 'queued' });
       await addStudy(tx, replay.id, 'replay');
       return replay;

@@ -34,7 +34,7 @@ export const Report = z.object({
   differences: z.array(Difference).describe('In the order in which they arose'),
   refusals: z.array(z.string()).describe('What the agent asked for, and the record could not answer'),
   warnings: z.array(z.string()),
-  reasons: z.array(z.string()).describe("For a check, a sentence on each of its expectations"),
+  reasons: z.array(z.string()).describe('For a check, a sentence on each of its expectations'),
 });
 export type Report = z.infer<typeof Report>;
 

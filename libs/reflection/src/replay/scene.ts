@@ -53,20 +53,28 @@ export class Scene implements AgentListener {
     this.watchdog = new Watchdog(limits, [signal]);
     const served = { ...model, call: live?.call ?? ((request: ModelRequest) => this.playNext(request)) };
     const watcher = { beforeToolCall: () => Promise.resolve(), giveUp: (reason: Error) => this.watchdog.stop(reason) };
-    this.gateway = new TurnGateway(token, new ModelProxy(served, live ? limits.stepLimit : Infinity, watcher), world.tools, world.outside);
+    this.gateway = new TurnGateway(
+      token,
+      new ModelProxy(served, live ? limits.stepLimit : Infinity, watcher),
+      world.tools,
+      world.outside,
+    );
   }
 
   onUpdate(update: Parameters<AgentListener['onUpdate']>[0]): void {
     this.watchdog.heard(JSON.stringify(update).length);
     this.narration.add(update);
     this.calls.note(update);
-    if (update.sessionUpdate.startsWith('tool_call')) this.updates.push(JSON.parse(cappedPayload(this.means.mask.value(update)).body));
+    if (update.sessionUpdate.startsWith('tool_call'))
+      this.updates.push(JSON.parse(cappedPayload(this.means.mask.value(update)).body));
   }
 
   mayUse(request: ToolCallUpdate): boolean {
     const { live, world, seating } = this.means;
     const [toolCall, checkout] = [this.calls.whole(request), seating.sessionPlace.cwd];
-    const verdict = live ? judge(live.settings.tier, toolCall, checkout, [seating.attachmentsFolder], live.settings.safeCommands) : 'ask';
+    const verdict = live
+      ? judge(live.settings.tier, toolCall, checkout, [seating.attachmentsFolder], live.settings.safeCommands)
+      : 'ask';
     const allowed = verdict === 'ask' ? world.leaveFor(toolCall, checkout) : verdict === 'allow';
     if (allowed !== undefined) return allowed;
     if (this.isAtCut) this.watchdog.stop(new EndOfRecord());
@@ -98,6 +106,7 @@ export class Scene implements AgentListener {
     const response = exchange.responses[this.asked++];
     if (response === undefined) return this.watchdog.stop(new EndOfRecord());
     await playBack(model.api, response, request);
-    if (this.isAtCut) this.linger = setTimeout(() => this.watchdog.stop(new EndOfRecord()), exchange.lingerMs + LINGER_SLACK_MS);
+    if (this.isAtCut)
+      this.linger = setTimeout(() => this.watchdog.stop(new EndOfRecord()), exchange.lingerMs + LINGER_SLACK_MS);
   }
 }

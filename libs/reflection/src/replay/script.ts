@@ -50,16 +50,25 @@ export async function readScript(tx: TenantTx, turnId: string, variant?: Variant
     conversation,
     earlier: await leadUpTo(tx, recording, recording.exchanges[0]),
     recording,
-    recordedCost: await costOfCharges(tx, calls.flatMap(({ id, purpose }) => (purpose === 'turn' ? [id] : []))),
+    recordedCost: await costOfCharges(
+      tx,
+      calls.flatMap(({ id, purpose }) => (purpose === 'turn' ? [id] : [])),
+    ),
     sandboxHour: plan?.sandboxHour ?? '0.00',
   };
 }
 
 /** Every request that the turn's agent sent has to come out of the log with the hash that it had at the gateway. */
 export async function requireIntactRequests(tx: TenantTx, { turn }: Recording): Promise<void> {
-  for await (const event of readWholeLog(tx, { conversationId: turn.conversationId, turnId: turn.id }, ['model_request']))
+  for await (const event of readWholeLog(tx, { conversationId: turn.conversationId, turnId: turn.id }, [
+    'model_request',
+  ]))
     if (event.data.purpose === 'turn' && !isIntact(event))
-      throw new Refusal('conflict', 'log_damaged', `The request of event ${event.id} is not as it was sent: part of the log has been erased or changed.`);
+      throw new Refusal(
+        'conflict',
+        'log_damaged',
+        `The request of event ${event.id} is not as it was sent: part of the log has been erased or changed.`,
+      );
 }
 
 /** The request, as its agent was given it. */

@@ -41,9 +41,11 @@ export interface StageMeans {
   signal: AbortSignal;
 }
 
-const missing = (code: string, message: string) => (cause: unknown): never => {
-  throw Object.assign(new Refusal('conflict', code, message), { cause });
-};
+const missing =
+  (code: string, message: string) =>
+  (cause: unknown): never => {
+    throw Object.assign(new Refusal('conflict', code, message), { cause });
+  };
 const attachmentMissing = missing('attachment_missing', 'A file that the turn was given has been erased since.');
 
 /** A scratch sandbox, in which a session's turns are played one after another. */
@@ -88,40 +90,79 @@ export class Stage {
       if (object)
         await repository.requireWhole(object).catch((error: unknown) => {
           if (!(error instanceof GitError)) throw error;
-          missing('commit_missing', `The workspace no longer has ${object.slice(0, 12)}, which the turn began or ended with.`)(error);
+          missing(
+            'commit_missing',
+            `The workspace no longer has ${object.slice(0, 12)}, which the turn began or ended with.`,
+          )(error);
         });
     const moveTo = async (commit: string, keepFiles: boolean): Promise<void> => {
       const known = this.checkedOut ? [this.checkedOut] : [];
-      await desk.sync({ commit, hidden: runtime.hidden, fresh: known.length === 0, keepFiles }, repository.pack(commit, known), signal);
+      await desk.sync(
+        { commit, hidden: runtime.hidden, fresh: known.length === 0, keepFiles },
+        repository.pack(commit, known),
+        signal,
+      );
       this.checkedOut = commit;
     };
     await moveTo(takenUp ?? startCommit, false);
     if (takenUp) await moveTo(startCommit, true);
     for (const { id } of attachments) await store.require(seat.tenantId, id).catch(attachmentMissing);
-    await desk.stock(attachments.map((file) => ({ ...file, open: () => store.stream(seat.tenantId, file.id) })), signal);
+    await desk.stock(
+      attachments.map((file) => ({ ...file, open: () => store.stream(seat.tenantId, file.id) })),
+      signal,
+    );
   }
 
   private async playExchange(desk: Desk, take: Take, exchange: Exchange, played: Played): Promise<void> {
     const { runtime, mask, limits, signal, store, seat } = this.means;
     const { model, live, recording } = take;
     this.offer = exchange.start ?? this.offer;
-    const seating = seatingAt(desk, this.token, runtime, model, this.offer.servers.map(({ slug }) => slug));
+    const seating = seatingAt(
+      desk,
+      this.token,
+      runtime,
+      model,
+      this.offer.servers.map(({ slug }) => slug),
+    );
     const world = new RecordedWorld(this.offer, live ? recording.exchanges : [exchange]);
-    const scene = (this.scene = new Scene({ exchange, model, live, world, seating, token: this.token, mask, limits, signal }));
+    const scene = (this.scene = new Scene({
+      exchange,
+      model,
+      live,
+      world,
+      seating,
+      token: this.token,
+      mask,
+      limits,
+      signal,
+    }));
     const { watchdog, gateway, narration } = scene;
     try {
       const shown = recording.attachments.filter(({ id }) => model.images && exchange.imageIds.includes(id));
-      const images = await Promise.all(shown.map(async ({ id, imageType }) => ({ mimeType: imageType ?? '', bytes: await store.read(seat.tenantId, id) })));
-      const key = JSON.stringify([seating.launch, this.offer, await this.means.repository.workspace.approvedDigest(take.instructionsCommit)]);
+      const images = await Promise.all(
+        shown.map(async ({ id, imageType }) => ({
+          mimeType: imageType ?? '',
+          bytes: await store.read(seat.tenantId, id),
+        })),
+      );
+      const key = JSON.stringify([
+        seating.launch,
+        this.offer,
+        await this.means.repository.workspace.approvedDigest(take.instructionsCommit),
+      ]);
       const isWarm = this.warm === key && !opensSession(exchange.text);
       [this.warm, played.answer] = [undefined, undefined];
-      if (!isWarm) await desk.approve(await this.means.repository.workspace.approvedArchive(take.instructionsCommit), signal);
+      if (!isWarm)
+        await desk.approve(await this.means.repository.workspace.approvedArchive(take.instructionsCommit), signal);
       const client = new AgentClient(desk.agent(isWarm ? undefined : seating.launch), scene, watchdog.signal);
       if (!isWarm) {
         const version = (await watchdog.during(client.initialize())) ?? null;
-        if (version !== this.offer.version) Object.assign(this.versions, { recorded: this.offer.version, present: version });
+        if (version !== this.offer.version)
+          Object.assign(this.versions, { recorded: this.offer.version, present: version });
         if (this.agentSessionId && !opensSession(exchange.text))
-          await watchdog.during(client.resume(this.agentSessionId, seating.sessionPlace, runtime.modelOption?.(model.id)));
+          await watchdog.during(
+            client.resume(this.agentSessionId, seating.sessionPlace, runtime.modelOption?.(model.id)),
+          );
         else this.agentSessionId = await watchdog.during(client.newSession(seating.sessionPlace));
         await desk.markRuntime(signal);
       }
@@ -145,7 +186,11 @@ export class Stage {
     played.updates.push(...scene.updates);
     played.refusals.push(...world.refusals.map((refusal) => mask.text(refusal)));
     const recorded = exchange.responses.length;
-    if (!live && !played.failure && (scene.asked < recorded || (scene.asked > recorded && exchange.answer !== undefined)))
+    if (
+      !live &&
+      !played.failure &&
+      (scene.asked < recorded || (scene.asked > recorded && exchange.answer !== undefined))
+    )
       played.miscount = { recorded, asked: scene.asked };
   }
 }

@@ -8,7 +8,14 @@ import { launchModelOf } from '#libs/turns';
 import { examine, type Expectation } from '../checks/expectation.js';
 import type { Exchange } from '../log/recording.js';
 import { partingsOf } from './exact.js';
-import { asRecorded, type Means, playedPerformance, recordedPerformance, warningsOf, withFilesOf } from './performance.js';
+import {
+  asRecorded,
+  type Means,
+  playedPerformance,
+  recordedPerformance,
+  warningsOf,
+  withFilesOf,
+} from './performance.js';
 import type { Report, Verdict } from './report.js';
 import { requestOf, type Variant } from './script.js';
 import type { Take } from './stage.js';
@@ -27,7 +34,9 @@ interface LiveMeans extends Means {
 function throwIfNotTheBots(failure: CodedError | undefined): void {
   if (failure instanceof BudgetExceeded) throw failure;
   if (failure instanceof ModelFailure && failure.code !== 'context_overflow')
-    throw failure.code === 'model_request_rejected' ? new CodedError(failure.code, "The model's provider rejected a request.") : failure;
+    throw failure.code === 'model_request_rejected'
+      ? new CodedError(failure.code, "The model's provider rejected a request.")
+      : failure;
 }
 
 /** The session's earlier turns come from the record, and cost nothing. The turn itself has a live model. */
@@ -36,9 +45,20 @@ export async function playWhatIf(means: LiveMeans): Promise<{ report: Report; ve
   const { tenant, conversation, earlier, recording } = script;
   const { settings, instructionsCommit } = variant;
   const model = await db.run(tenant.id, (tx) => findModel(tx, settings.model));
-  const recast = (exchange: Exchange): Exchange => ({ ...exchange, text: withRole(exchange.text, settings, conversation.kind) });
+  const recast = (exchange: Exchange): Exchange => ({
+    ...exchange,
+    text: withRole(exchange.text, settings, conversation.kind),
+  });
   const utility = async (): Promise<Utility> =>
-    means.utilities.open({ tenant, log, payer, model: await db.run(tenant.id, (tx) => findModel(tx, settings.utilityModel ?? settings.model)) }, signal);
+    means.utilities.open(
+      {
+        tenant,
+        log,
+        payer,
+        model: await db.run(tenant.id, (tx) => findModel(tx, settings.utilityModel ?? settings.model)),
+      },
+      signal,
+    );
 
   const warnings: string[] = [];
   for (const each of earlier) {
@@ -60,8 +80,17 @@ export async function playWhatIf(means: LiveMeans): Promise<{ report: Report; ve
   return stage.play(take, async (desk, played) => {
     throwIfNotTheBots(played.failure);
     const cost = await db.run(tenant.id, (tx) => costOfCharges(tx, callIds));
-    const performance = await withFilesOf(means, desk, recording, (holder, tree) => playedPerformance(played, holder, recording.startCommit, tree, cost));
-    const findings = await examine(expectations, { desk, request: requestOf(recording), performance, utility, purpose: payer.purpose, signal });
+    const performance = await withFilesOf(means, desk, recording, (holder, tree) =>
+      playedPerformance(played, holder, recording.startCommit, tree, cost),
+    );
+    const findings = await examine(expectations, {
+      desk,
+      request: requestOf(recording),
+      performance,
+      utility,
+      purpose: payer.purpose,
+      signal,
+    });
     const report = {
       original: await recordedPerformance(means.repository, recording, script.recordedCost),
       replayed: performance,
@@ -71,6 +100,9 @@ export async function playWhatIf(means: LiveMeans): Promise<{ report: Report; ve
       reasons: findings.map(({ reason }) => reason),
     };
     // A turn that fails has met nothing, not even a ceiling on its cost.
-    return { report, verdict: findings.length > 0 ? { met: findings.map(({ isMet }) => isMet && !played.failure) } : {} };
+    return {
+      report,
+      verdict: findings.length > 0 ? { met: findings.map(({ isMet }) => isMet && !played.failure) } : {},
+    };
   });
 }

@@ -11,7 +11,10 @@ const AT_ONCE = 2;
 const LAST_ATTEMPT = 3;
 
 const GIVEN_UP = new CodedError('interrupted', 'It was interrupted more than twice, so it was not started again.');
-const INTERNAL = { code: 'internal_error', message: "Something went wrong inside Workmate. The operator's log has more." };
+const INTERNAL = {
+  code: 'internal_error',
+  message: "Something went wrong inside Workmate. The operator's log has more.",
+};
 
 /** Carries out replays and reflections. */
 @Injectable()
@@ -29,7 +32,8 @@ export class Studies implements OnModuleDestroy {
   ) {}
 
   async sweep(): Promise<void> {
-    for (const tenantId of await this.db.lookUp('tenants_with_due_reflections')) await this.db.run(tenantId, startDueReflections);
+    for (const tenantId of await this.db.lookUp('tenants_with_due_reflections'))
+      await this.db.run(tenantId, startDueReflections);
     await this.startSome();
   }
 
@@ -51,14 +55,19 @@ export class Studies implements OnModuleDestroy {
         if (claimed) this.start(tenantId, claimed);
       }
     };
-    return (this.claiming = this.claiming.then(claim).catch((err: unknown) => this.logger.warn({ err }, 'studies could not be claimed')));
+    return (this.claiming = this.claiming
+      .then(claim)
+      .catch((err: unknown) => this.logger.warn({ err }, 'studies could not be claimed')));
   }
 
   private start(tenantId: string, claimed: Claimed): void {
     const study = new Study(this.db, tenantId, claimed, this.config.turns.leaseMs);
-    const done = inSpan(claimed.kind, { parent: null, attributes: { 'workmate.tenant.id': tenantId } }, () => this.run(study))
+    const done = inSpan(claimed.kind, { parent: null, attributes: { 'workmate.tenant.id': tenantId } }, () =>
+      this.run(study),
+    )
       .catch((err: unknown) => {
-        if (!(err instanceof Interrupted)) this.logger.warn({ err, tenantId, ...claimed }, 'a study was cut off, and will be taken up again');
+        if (!(err instanceof Interrupted))
+          this.logger.warn({ err, tenantId, ...claimed }, 'a study was cut off, and will be taken up again');
       })
       .finally(() => {
         study.interrupt();
@@ -71,13 +80,17 @@ export class Studies implements OnModuleDestroy {
   private async run(study: Study): Promise<void> {
     const { id, kind, attempts } = study.claimed;
     const subject = kind === 'replay' ? this.replays : this.reflector;
-    await study.write((tx) => tx.rows(`update ${kind} set status = 'running' where id = $1 and status = 'queued'`, [id]));
-    const problem = await (attempts > LAST_ATTEMPT ? Promise.reject(GIVEN_UP) : subject.run(study)).catch((err: unknown) => {
-      study.signal.throwIfAborted();
-      if (err instanceof CodedError) return { code: err.code, message: err.message };
-      this.logger.error({ err, id, kind }, 'a study failed');
-      return INTERNAL;
-    });
+    await study.write((tx) =>
+      tx.rows(`update ${kind} set status = 'running' where id = $1 and status = 'queued'`, [id]),
+    );
+    const problem = await (attempts > LAST_ATTEMPT ? Promise.reject(GIVEN_UP) : subject.run(study)).catch(
+      (err: unknown) => {
+        study.signal.throwIfAborted();
+        if (err instanceof CodedError) return { code: err.code, message: err.message };
+        this.logger.error({ err, id, kind }, 'a study failed');
+        return INTERNAL;
+      },
+    );
     await study.write(async (tx) => {
       if (problem) await subject.fail(tx, id, problem);
       await study.finish(tx);

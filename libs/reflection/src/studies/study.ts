@@ -21,7 +21,11 @@ export async function addStudy(tx: TenantTx, id: string, kind: Claimed['kind']):
     [id, kind],
   );
   if (added.length === 0)
-    throw new Refusal('conflict', 'too_many_replays', `${MOST_WAITING} replays are waiting already. Try again when some have ended.`);
+    throw new Refusal(
+      'conflict',
+      'too_many_replays',
+      `${MOST_WAITING} replays are waiting already. Try again when some have ended.`,
+    );
 }
 
 /** A tenant has one of each kind under way at a time. Its last worker's sandbox time is let go. */
@@ -51,7 +55,10 @@ export class Study {
     private readonly leaseMs: number,
   ) {
     // A renewal that fails for another reason than a lost lease is made up for by the next one.
-    this.timer = setInterval(() => void this.write(() => Promise.resolve()).catch(() => undefined), leaseMs / RENEWALS_PER_LEASE);
+    this.timer = setInterval(
+      () => void this.write(() => Promise.resolve()).catch(() => undefined),
+      leaseMs / RENEWALS_PER_LEASE,
+    );
   }
 
   /** In a transaction that fails once the study has passed to another worker. */
@@ -67,15 +74,24 @@ export class Study {
   }
 
   /** Reserves all the time that `work` may take, and charges what it took. */
-  async metering<Result>(terms: Parameters<typeof reserveSandboxTime>[1], day: string, work: () => Promise<Result>): Promise<Result> {
+  async metering<Result>(
+    terms: Parameters<typeof reserveSandboxTime>[1],
+    day: string,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const time = await this.write(async (tx) => {
       const reserved = await reserveSandboxTime(tx, terms, day);
-      await tx.rows('update study set sandbox_time = $2 where id = $1', [this.claimed.id, reserved instanceof Error ? null : JSON.stringify(reserved)]);
+      await tx.rows('update study set sandbox_time = $2 where id = $1', [
+        this.claimed.id,
+        reserved instanceof Error ? null : JSON.stringify(reserved),
+      ]);
       return reserved;
     });
     if (time instanceof Error) throw time;
     const started = performance.now();
-    return work().finally(() => this.db.run(this.tenantId, (tx) => settleSandboxTime(tx, time, performance.now() - started)));
+    return work().finally(() =>
+      this.db.run(this.tenantId, (tx) => settleSandboxTime(tx, time, performance.now() - started)),
+    );
   }
 
   async finish(tx: TenantTx): Promise<void> {

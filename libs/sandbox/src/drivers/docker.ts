@@ -28,7 +28,8 @@ const WALLS: Docker.HostConfig = {
 
 const EngineError = z.object({ statusCode: z.number() });
 
-const nameOf = ({ tenantId, scratchId }: Place): string => (scratchId ? `workmate-scratch-${scratchId}` : `workmate-${tenantId}`);
+const nameOf = ({ tenantId, scratchId }: Place): string =>
+  scratchId ? `workmate-scratch-${scratchId}` : `workmate-${tenantId}`;
 
 function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return statuses.includes(EngineError.safeParse(error).data?.statusCode ?? 0);
@@ -62,9 +63,12 @@ export class DockerDriver implements SandboxDriver {
   }
 
   async discard(place: Place): Promise<void> {
-    await this.docker.getContainer(nameOf(place)).remove({ force: true, v: true }).catch((error: unknown) => {
-      if (!hasStatus(error, 404, 409)) throw error;
-    });
+    await this.docker
+      .getContainer(nameOf(place))
+      .remove({ force: true, v: true })
+      .catch((error: unknown) => {
+        if (!hasStatus(error, 404, 409)) throw error;
+      });
   }
 
   /** In a container of its own, which can read what an agent has closed, and is outside the tenant's limits. */

@@ -18,6 +18,9 @@ export async function stopTurns(tx: TenantTx, ids: string[]): Promise<number> {
     const options = { turnId: id, language: terms.language, isQuiet: true, now: new Date() };
     await redrawCard(tx, id, panelCard({ ...new Viewer().view, status: 'cancelled' }, options));
   }
-  await noteRegret(tx, stopped.map(({ id }) => id));
+  await noteRegret(
+    tx,
+    stopped.map(({ id }) => id),
+  );
   return stopped.length;
 }

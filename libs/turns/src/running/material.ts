@@ -100,7 +100,12 @@ export class Material {
   }
 
   get atDesk(): { id: string; path: string; size: number; imageType: string | null }[] {
-    return this.attachments.map((file) => ({ id: file.id, path: pathAtDesk(file), size: file.size ?? 0, imageType: file.imageType }));
+    return this.attachments.map((file) => ({
+      id: file.id,
+      path: pathAtDesk(file),
+      size: file.size ?? 0,
+      imageType: file.imageType,
+    }));
   }
 
   /** Whether what the turn makes has to stay in its conversation until someone saves it. */
@@ -129,7 +134,10 @@ export class Material {
       if ((left -= tokens) < 0) await this.file(message);
 
     if (!this.claim.conversation.channelId && this.attachments.length === 0) return;
-    const files = this.atDesk.map((file) => ({ ...file, open: () => this.store.stream(this.claim.tenant.id, file.id) }));
+    const files = this.atDesk.map((file) => ({
+      ...file,
+      open: () => this.store.stream(this.claim.tenant.id, file.id),
+    }));
     await desk.stock(files, signal);
   }
 

@@ -1,14 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { LogWriter } from '#libs/audit';
 import { sha256 } from '#libs/foundation';
-import {
-  type AgentTool,
-  Egress,
-  type HostRules,
-  type Leave,
-  listedHosts,
-  type Outside,
-} from '#libs/gateway';
+import { type AgentTool, Egress, type HostRules, type Leave, listedHosts, type Outside } from '#libs/gateway';
 import { Lender, type Loan } from '#libs/integrations';
 import { section } from '#libs/sessions';
 import type { Asking } from '../control/questions.js';

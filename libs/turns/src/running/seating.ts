@@ -12,7 +12,13 @@ export interface Seating {
 }
 
 /** `servers` are the slugs of the MCP integrations. */
-export function seatingAt(desk: Desk, token: string, runtime: Runtime, model: LaunchContext['model'], servers: string[]): Seating {
+export function seatingAt(
+  desk: Desk,
+  token: string,
+  runtime: Runtime,
+  model: LaunchContext['model'],
+  servers: string[],
+): Seating {
   const { folder, gatewayPort } = desk.found;
   const origin = `http://127.0.0.1:${gatewayPort}`;
   const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
@@ -40,6 +46,12 @@ export function seatingAt(desk: Desk, token: string, runtime: Runtime, model: La
 }
 
 /** All that a runtime is told of a model. */
-export function launchModelOf({ id, provider, contextTokens, maxOutputTokens, images }: ProvidedModel): LaunchContext['model'] {
+export function launchModelOf({
+  id,
+  provider,
+  contextTokens,
+  maxOutputTokens,
+  images,
+}: ProvidedModel): LaunchContext['model'] {
   return { id, api: provider.api, contextTokens, maxOutputTokens, images };
 }

@@ -13,7 +13,8 @@ const TENANT = 'workmate/tenant';
 const CLAIM_HEADROOM = 1.25;
 
 export const nameOf = (tenantId: string): string => `workmate-${tenantId}`;
-export const podNameOf = ({ tenantId, scratchId }: Place): string => (scratchId ? `scratch-${scratchId}` : nameOf(tenantId));
+export const podNameOf = ({ tenantId, scratchId }: Place): string =>
+  scratchId ? `scratch-${scratchId}` : nameOf(tenantId);
 export const allOf = (tenantId: string): string => `${TENANT}=${tenantId}`;
 
 /** What Workmate puts into the sandboxes' namespace. Every pod meets the Pod Security Standard "baseline". */
@@ -70,7 +71,10 @@ export class Manifests {
       },
     );
     const labels = { [ROLE]: 'sandbox', [TENANT]: place.tenantId };
-    return { metadata: { name: podNameOf(place), labels, annotations: { [SPEC_HASH]: sha256(JSON.stringify(spec)) } }, spec };
+    return {
+      metadata: { name: podNameOf(place), labels, annotations: { [SPEC_HASH]: sha256(JSON.stringify(spec)) } },
+      spec,
+    };
   }
 
   /** It can read what an agent has closed. A claim is mounted on one node at a time, so it goes where the sandbox is. */
