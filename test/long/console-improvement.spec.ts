@@ -94,7 +94,8 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
   await visitor.open(`/bots/${bot}/revisions`);
   await visitor.see('0 up, 1 down');
   await expectNoBarrier(visitor, 'revisions');
-  await visitor.press('Roll back');
-  await visitor.see(/Rolled back/);
+  await visitor.press('View');
+  await visitor.press('Roll back to this');
+  await visitor.see('Revision 3 (current)');
   expect(await company.file(bot, 'AGENTS.md')).not.toContain(FIX);
 });

@@ -133,7 +133,7 @@ it('a reflector that obeys text in a log still cannot widen anything', async () 
   expect([await company.get(`/bots/${bot}`), await company.git(bot, 'rev-parse', 'main')]).toEqual(before);
 });
 
-it('it stops at its own budget, and starts by its schedule', async () => {
+it('a reflection stops at its own budget, and starts by its schedule', async () => {
   const { company, bot, complain } = await open();
   await complain();
   await company.ok('PUT', `/bots/${bot}/reflection`, { monthly: '0.01', everyDays: 7 });

@@ -252,8 +252,8 @@ describe('with the model switched off', () => {
         decision: 'allow',
       });
       await until('the command', () =>
-        readdirSync(world.installation.data, { recursive: true }).some(
-          (path) => `${path}`.includes(company.id) && `${path}`.endsWith('stopped.md'),
+        readdirSync(world.installation.data, { recursive: true, encoding: 'utf8' }).some(
+          (path) => path.includes(company.id) && path.endsWith('stopped.md'),
         ),
       );
       await company.post(`/turns/${id}/stop`);

@@ -27,7 +27,10 @@ export async function planOfBot(tx: TenantTx, botId: string): Promise<Plan | und
 }
 
 export async function setPlan(tx: TenantTx, botId: string, plan: Omit<Plan, 'dueAt'> | null): Promise<void> {
-  if (!plan) return void (await tx.rows('delete from reflection_plan where bot_id = $1', [botId]));
+  if (!plan) {
+    await tx.rows('delete from reflection_plan where bot_id = $1', [botId]);
+    return;
+  }
   await tx.rows(
     `insert into reflection_plan as p (bot_id, monthly, every_days, set_by, due_at) values ($1, $2, $3::int, $4, now() + $3::int * interval '1 day')
      on conflict (tenant_id, bot_id) do update set monthly = $2, every_days = $3, set_by = $4,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { LogWriter } from '#libs/audit';
 import { BudgetExceeded, costOfCharges, type Payer } from '#libs/billing';
 import { CodedError } from '#libs/foundation';
@@ -68,7 +69,7 @@ export async function playWhatIf(means: LiveMeans): Promise<{ report: Report; ve
   }
 
   const callIds: string[] = [];
-  log.onEvent = ({ type, data }) => type === 'model_request' && callIds.push(String(data.callId));
+  log.onEvent = ({ type, data }) => type === 'model_request' && callIds.push(z.uuid().parse(data.callId));
   const take: Take = {
     recording,
     // Any later prompt of the turn came of how it went then.
