@@ -241,7 +241,7 @@ describe('with the model switched off', () => {
       await record('silent', say('NO_REPLY'));
       await record('done', { ...say('Cut off in the middle.'), cut: true }, shell('exit 3'), say('It failed.'));
       await record('done', use('write', { filePath: 'skills/x/SKILL.md', content: 'x' }), say('Proposed.'));
-      const flood = shell('seq 9000 | tee -a docs/long.txt');
+      const flood = shell('seq -s, 9000 | tee -a docs/long.txt');
       const long = await record('done', flood, flood, flood, flood, say('Through.'));
       expect(await company.events(long.id, 'session_replaced')).not.toEqual([]);
 
