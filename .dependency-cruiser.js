@@ -6,7 +6,7 @@ const floors = [
   ['conversations', 'sessions', 'turn-view', 'channels'],
   ['memory', 'integrations'],
   ['turns'],
-  ['reflection', 'custody'],
+  ['teamwork', 'reflection', 'custody'],
 ];
 const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -14,6 +14,7 @@ import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { ReflectionModule } from '#libs/reflection';
 import { StorageModule } from '#libs/storage';
+import { TeamModule } from '#libs/teamwork';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnGauges, TurnsModule } from '#libs/turns';
 import { WorkspacesModule } from '#libs/workspaces';
@@ -55,6 +56,10 @@ import { ProvidersController } from './routes/providers.controller.js';
 import { ReflectionsController } from './routes/reflections.controller.js';
 import { ReplaysController } from './routes/replays.controller.js';
 import { RoomsController } from './routes/rooms.controller.js';
+import { GoalsController } from './routes/goals.controller.js';
+import { HooksController } from './routes/hooks.controller.js';
+import { SchedulesController } from './routes/schedules.controller.js';
+import { TeamController } from './routes/team.controller.js';
 import { SessionController } from './routes/session.controller.js';
 import { SingleSignOnController } from './routes/single-sign-on.controller.js';
 import { StorageController } from './routes/storage.controller.js';
@@ -64,6 +69,8 @@ import { TurnControlsController } from './routes/turn-controls.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
 import { UsageController } from './routes/usage.controller.js';
 import { WorkspacesController } from './routes/workspaces.controller.js';
+
+const INBOX = InboxModule.with(TurnsModule);
 
 @Module({
   imports: [
@@ -80,7 +87,8 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     ChannelsModule,
     TurnsModule,
     ConversationsModule,
-    InboxModule.with(TurnsModule),
+    INBOX,
+    TeamModule.with(INBOX),
     CustodyModule,
     MemoryModule,
     ReflectionModule,
@@ -129,6 +137,10 @@ import { WorkspacesController } from './routes/workspaces.controller.js';
     ReplaysController,
     ChecksController,
     ReflectionsController,
+    TeamController,
+    SchedulesController,
+    HooksController,
+    GoalsController,
   ],
   providers: [
     Cookies,

@@ -5,6 +5,7 @@ import { Outbox, Retention } from '#libs/conversations';
 import { Expiry, Remover } from '#libs/custody';
 import { Indexer } from '#libs/memory';
 import { Sharing, Studies } from '#libs/reflection';
+import { Teamwork } from '#libs/teamwork';
 import { BudgetWarnings, Chores, StorageKeeper, TurnQueue } from '#libs/turns';
 
 const SWEEP_EVERY_MS = 2000;
@@ -31,10 +32,11 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     remover: Remover,
     studies: Studies,
     sharing: Sharing,
+    teamwork: Teamwork,
   ) {
     const billing = [lapsedCalls, warnings, invoices];
     const custody = [storage, witness, expiry, remover];
-    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody, studies, sharing];
+    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody, studies, sharing, teamwork];
   }
 
   onApplicationBootstrap(): void {

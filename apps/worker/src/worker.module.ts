@@ -6,6 +6,7 @@ import { CustodySweepsModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
 import { MemoryModule } from '#libs/memory';
 import { ReflectionModule, StudiesModule } from '#libs/reflection';
+import { TeamworkModule } from '#libs/teamwork';
 import { TenancyModule } from '#libs/tenancy';
 import { TurnRunnerModule, TurnsModule } from '#libs/turns';
 import { Probes } from './probes.js';
@@ -25,6 +26,7 @@ import { TurnProcessor } from './turn.processor.js';
     CustodySweepsModule,
     ReflectionModule,
     StudiesModule,
+    TeamworkModule,
   ],
   providers: [Probes, SoleWorker, Sweeper, TurnProcessor],
 })

@@ -28,6 +28,7 @@ export const TrailAction = z.enum([
   'integration_revoked',
   'secret_used',
   'attachments_removed',
+  'team_changed',
 ]);
 
 /** Who did what to a company's people, settings and data. */

@@ -61,3 +61,4 @@ export { type Plan, planOf } from './plans/plan.js';
 export { Plans } from './plans/plans.js';
 export { type Quotas, quotasOf, requireRoomForBot, TURNS_AT_ONCE } from './plans/quotas.js';
 export { NO_TOKENS, Price, type Tokens } from './prices.js';
+export { type Pot, spentFrom } from './budgets/pots.js';

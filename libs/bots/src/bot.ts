@@ -15,6 +15,8 @@ export interface BotSettings {
   safeCommands?: string[];
   /** False where the bot is to learn nothing by itself. */
   remembers?: boolean;
+  /** It can create, change and retire colleagues, for a member who could do that themselves. */
+  isChief?: boolean;
   /** When a session is renewed, in place of the defaults. */
   compaction?: { share?: number; tokens?: number; pauseMinutes?: number };
   workspace: string;
@@ -25,6 +27,8 @@ export interface BotAccess {
   openToAll: boolean;
   memberIds: string[];
   maintainerIds: string[];
+  /** It takes no more work. All that it has done stays readable. */
+  isRetired: boolean;
 }
 
 /** A bot at one of its revisions. */
@@ -45,7 +49,7 @@ export function selectBots(
 ): Promise<Bot[]> {
   return tx.rows<Bot>(
     `select b.id, b.slug, r.revision, b.open_to_all as "openToAll", b.member_ids as "memberIds",
-       b.maintainer_ids as "maintainerIds", r.workspace_id as "workspaceId", r.settings
+       b.maintainer_ids as "maintainerIds", b.is_retired as "isRetired", r.workspace_id as "workspaceId", r.settings
      from bot b join bot_revision r on r.bot_id = b.id and r.revision = ${revision}
      where ${condition} order by b.id`,
     parameters,
@@ -92,4 +96,10 @@ export async function passOnBots(tx: TenantTx, from: string, to: string): Promis
      where $1::uuid = any(member_ids || maintainer_ids)`,
     [from, to],
   );
+}
+
+/** Whether everyone who may use `other` may use `bot` too. */
+export function isOpenToUsersOf(bot: BotAccess, other: BotAccess): boolean {
+  const users = ({ memberIds, maintainerIds }: BotAccess): Set<string> => new Set([...memberIds, ...maintainerIds]);
+  return bot.openToAll || (!other.openToAll && users(other).isSubsetOf(users(bot)));
 }

@@ -16,6 +16,7 @@ export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
   slug?: string;
   members?: 'all' | string[];
   maintainers?: string[];
+  isRetired?: boolean;
 }
 
 export type NewBot = BotChanges & Pick<BotSettings, 'name' | 'role' | 'model'> & { slug: string };
@@ -45,8 +46,9 @@ const OVERTAKEN = new Refusal(
   'The bot or its instructions have changed since this was tried. Reflect again.',
 );
 
-function changedAccess(access: BotAccess, { members, maintainers }: BotChanges): BotAccess {
+function changedAccess(access: BotAccess, { members, maintainers, isRetired }: BotChanges): BotAccess {
   return {
+    isRetired: isRetired ?? access.isRetired,
     openToAll: members ? members === 'all' : access.openToAll,
     memberIds: members === 'all' ? [] : [...new Set(members ?? access.memberIds)],
     maintainerIds: [...new Set(maintainers ?? access.maintainerIds)],
@@ -55,7 +57,7 @@ function changedAccess(access: BotAccess, { members, maintainers }: BotChanges):
 
 function changedSettings(
   settings: BotSettings,
-  changes: Omit<BotChanges, 'slug' | 'members' | 'maintainers'>,
+  changes: Omit<BotChanges, 'slug' | 'members' | 'maintainers' | 'isRetired'>,
 ): BotSettings {
   const { safeCommands, ...rest } = { ...settings, ...changes };
   return safeCommands ? { ...rest, safeCommands } : rest;
@@ -69,10 +71,10 @@ export class Bots {
     private readonly workspaces: Workspaces,
   ) {}
 
-  create(actor: Actor, { slug, members, maintainers, ...given }: NewBot): Promise<Bot> {
+  create(actor: Actor, { slug, members, maintainers, isRetired = false, ...given }: NewBot): Promise<Bot> {
     const defaults = { utilityModel: null, runtime: DEFAULT_RUNTIME, tier: 'allowlist', workspace: slug } as const;
     const settings = changedSettings({ ...defaults, name: given.name, role: given.role, model: given.model }, given);
-    const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [] }, { members, maintainers });
+    const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [], isRetired }, { members, maintainers });
     return this.db.run(actor.tenantId, async (tx) => {
       await requireRoomForBot(tx);
       const bot = { ...access, id: newId(), slug, revision: 1, settings };
@@ -92,11 +94,11 @@ export class Bots {
   update(
     actor: Actor,
     currentSlug: string,
-    { slug = currentSlug, members, maintainers, ...given }: BotChanges,
+    { slug = currentSlug, members, maintainers, isRetired, ...given }: BotChanges,
   ): Promise<Bot> {
     return this.revise(actor, currentSlug, (before) => ({
       ...before,
-      ...changedAccess(before, { members, maintainers }),
+      ...changedAccess(before, { members, maintainers, isRetired }),
       slug,
       settings: changedSettings(before.settings, given),
     }));
@@ -158,10 +160,12 @@ export class Bots {
     const { instructions, ...bot } = await change(before, tx);
     if (
       bot.settings.workspace !== before.settings.workspace ||
+      bot.isRetired !== before.isRetired ||
       !isDeepStrictEqual(bot.maintainerIds, before.maintainerIds)
     ) {
       actor.require('administer', 'Bot', before);
     }
+    if (before.isRetired && !bot.isRetired) await requireRoomForBot(tx);
     if (instructions || !isDeepStrictEqual(bot.settings, before.settings)) {
       bot.revision++;
       const left = this.workspaces.repository(tx.tenantId, before.workspaceId);
@@ -183,9 +187,9 @@ export class Bots {
     await requireMembers(tx, [...bot.memberIds, ...bot.maintainerIds]);
     await tx
       .rows(
-        `insert into bot (id, slug, revision, open_to_all, member_ids, maintainer_ids) values ($1, $2, $3, $4, $5, $6)
-         on conflict (tenant_id, id) do update set slug = $2, revision = $3, open_to_all = $4, member_ids = $5, maintainer_ids = $6`,
-        [bot.id, bot.slug, bot.revision, bot.openToAll, bot.memberIds, bot.maintainerIds],
+        `insert into bot (id, slug, revision, open_to_all, member_ids, maintainer_ids, is_retired) values ($1, $2, $3, $4, $5, $6, $7)
+         on conflict (tenant_id, id) do update set slug = $2, revision = $3, open_to_all = $4, member_ids = $5, maintainer_ids = $6, is_retired = $7`,
+        [bot.id, bot.slug, bot.revision, bot.openToAll, bot.memberIds, bot.maintainerIds, bot.isRetired],
       )
       .catch((error: unknown) => {
         throw isUniqueViolation(error) ? slugTaken('bot', bot.slug) : error;

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { v5 as derivedId, v7 as newId } from 'uuid';
-import { findBot } from '#libs/bots';
+import { type Bot, findBot } from '#libs/bots';
 import { type Page, type PageRequest, storableKey } from '#libs/foundation';
-import type { Actor } from '#libs/identity';
+import { type Actor, noteTimeZone } from '#libs/identity';
 import { Storage } from '#libs/storage';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { addAttachment, AttachmentStore, updateAttachment } from './attachments.js';
@@ -30,6 +30,10 @@ export interface IncomingMessage extends Room {
   holdWork?: boolean;
   /** Of Workmate's own words, until the conversation has shown its own. */
   language?: Language;
+  /** Where its writer is. */
+  timeZone?: string;
+  /** Set where the same message goes to several bots. */
+  floor?: string;
 }
 
 export interface Upload {
@@ -54,11 +58,19 @@ export class BuiltInChannel {
     incoming: IncomingMessage,
     uploads: Upload[] = [],
   ): Promise<Receipt & { messageId: string }> {
+    const receipt = await this.db.run(actor.tenantId, async (tx) =>
+      this.admit(tx, actor, await findBot(tx, actor, botSlug, 'use'), incoming, uploads),
+    );
+    if (receipt.attention === 'trigger') this.turns.wake(actor.tenantId);
+    return receipt;
+  }
+
+  /** For a bot that the actor may use. Whoever calls it wakes the turns after the commit. */
+  async admit(tx: TenantTx, actor: Actor, bot: Bot, incoming: IncomingMessage, uploads: Upload[] = []): Promise<Receipt & { messageId: string }> {
     const { text, author, kind, room } = incoming;
     refuseLongText(text);
     const { member } = actor;
-    const receipt = await this.db.run(actor.tenantId, async (tx) => {
-      const bot = await findBot(tx, actor, botSlug, 'use');
+    if (!author) await noteTimeZone(tx, member.id, incoming.timeZone);
       if (author) actor.require('bridge', 'Bot', bot);
       const address = builtInAddress(bot.id, { kind, room, memberId: member.id, bridgedAuthorId: author?.id });
       const conversation = await enterConversation(tx, address);
@@ -86,12 +98,10 @@ export class BuiltInChannel {
           content: { text },
           sentAt: new Date(incoming.sentAt ?? Date.now()),
           senderKey,
+          floor: incoming.floor,
         }));
       if (messageId && !earlier) await this.attach(tx, conversation.id, messageId, uploads);
       return { ...answer, messageId: messageId ?? (senderKey ? derivedId(senderKey, conversation.id) : newId()) };
-    });
-    if (receipt.attention === 'trigger') this.turns.wake(actor.tenantId);
-    return receipt;
   }
 
   transcript(

@@ -21,6 +21,8 @@ export interface Conversation {
   thread: string | null;
   /** The room that a thread is in, whose settings it follows. */
   parentId: string | null;
+  /** Set for a side conversation: the one whose people it works for. */
+  homeId: string | null;
   /** A thread has been given its root, and what was said before the bot came. */
   isOpened: boolean;
   name: string | null;
@@ -45,7 +47,7 @@ export interface Conversation {
 export interface Address
   extends
     Pick<Conversation, 'botId' | 'kind'>,
-    Partial<Pick<Conversation, 'memberId' | 'channelId' | 'chat' | 'thread' | 'parentId' | 'name'>> {
+    Partial<Pick<Conversation, 'memberId' | 'channelId' | 'chat' | 'thread' | 'parentId' | 'homeId' | 'name'>> {
   key: string;
 }
 
@@ -59,7 +61,7 @@ export interface BuiltInRoom {
 }
 
 export const CONVERSATION_COLUMNS = `id, bot_id as "botId", kind, member_id as "memberId", channel_id as "channelId", chat, thread,
-  parent_id as "parentId", is_opened as "isOpened", name, settings, language, uid, saves_always as "savesAlways",
+  parent_id as "parentId", home_id as "homeId", is_opened as "isOpened", name, settings, language, uid, saves_always as "savesAlways",
   holds_work as "holdsWork",
   has_taken_files as "hasTakenFiles", is_private as "isPrivate", shared_since as "sharedSince"`;
 
@@ -88,16 +90,16 @@ export async function findConversation(tx: TenantTx, { botId, key }: Address): P
 
 /** Makes it if it is new, and locks it, so that its triggers and commands are taken in one at a time. */
 export async function enterConversation(tx: TenantTx, address: Address): Promise<Conversation> {
-  const { botId, key, kind, memberId, channelId, chat, thread, parentId, name } = address;
+  const { botId, key, kind, memberId, channelId, chat, thread, parentId, homeId, name } = address;
   const [known] = await tx.rows<Conversation>(
     `select ${CONVERSATION_COLUMNS} from conversation where bot_id = $1 and room = $2 for no key update`,
     [botId, key],
   );
   if (known) return known;
   const [made] = await tx.rows<Conversation>(
-    `insert into conversation (id, bot_id, room, kind, member_id, channel_id, chat, thread, parent_id, name)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) on conflict do nothing returning ${CONVERSATION_COLUMNS}`,
-    [newId(), botId, key, kind, memberId, channelId, chat, thread, parentId, name],
+    `insert into conversation (id, bot_id, room, kind, member_id, channel_id, chat, thread, parent_id, name, home_id)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) on conflict do nothing returning ${CONVERSATION_COLUMNS}`,
+    [newId(), botId, key, kind, memberId, channelId, chat, thread, parentId, name, homeId],
   );
   return made ?? enterConversation(tx, address);
 }

@@ -90,7 +90,7 @@ export class Directory {
         tx,
         `bot_id = any($1) and kind = coalesce($2, kind) and room = coalesce($3, room) and ($4::uuid is null or id < $4)
          and case kind when 'direct' then member_id = $5 or $6 else channel_id is null or $7 end
-         and (parent_id is null or $9) order by id desc limit $8`,
+         and (parent_id is null or $9) and home_id is null order by id desc limit $8`,
         [
           bots.map(({ id }) => id),
           kind,

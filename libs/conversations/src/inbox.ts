@@ -35,9 +35,11 @@ export interface Arrival {
   sentAt: Date;
   senderKey: string | undefined;
   platformId?: string;
+  /** As in {@link Terms}. */
+  floor?: string | undefined;
 }
 
-type Said = Pick<Arrival, 'author' | 'content' | 'sentAt' | 'senderKey' | 'settings' | 'platformId'>;
+type Said = Pick<Arrival, 'author' | 'content' | 'sentAt' | 'senderKey' | 'settings' | 'platformId' | 'floor'>;
 
 export interface Receipt {
   attention: Attention;
@@ -105,6 +107,7 @@ export class Inbox {
     const obstacle =
       (suspended && words.suspended) ||
       (!mayUse(tx.tenantId, member, bot, settings) && words.notAllowed) ||
+      (bot.isRetired && !call && words.retired) ||
       (content.unreadable && words.unreadable(content.unreadable)) ||
       (isTooLong(content.text) && words.tooLong);
     if (obstacle) {
@@ -146,7 +149,7 @@ export class Inbox {
     said: Said & { author: { member: Member } },
     terms: Pick<Terms, 'language' | 'isAddressed'>,
   ): Promise<Receipt> {
-    const { author, content, platformId, settings } = said;
+    const { author, content, platformId, settings, floor } = said;
     const turnId = await this.turns.turnFor(tx, bot, {
       conversationId: conversation.id,
       requesterId: author.member.id,
@@ -157,6 +160,7 @@ export class Inbox {
         maxMessages: settings.maxMessages,
         maxTokens: settings.maxTokens,
         replyTo: platformId,
+        floor,
         hasOutsiders: hasOutsiders(conversation, settings, author.member),
       },
       shownIn: conversation.channelId ? conversation : undefined,

@@ -1,3 +1,4 @@
+import { SideRooms1798900003000 } from './migrations/side-rooms.js';
 import { Cards1798300001000 } from './migrations/cards.js';
 import { Conversations1798200006000 } from './migrations/conversations.js';
 import { Sharing1798400003000 } from './migrations/sharing.js';
@@ -9,8 +10,7 @@ export const conversationsMigrations = [
   Cards1798300001000,
   Sharing1798400003000,
   WebChat1798500004000,
-  ChannelTelemetry1798700000010,
-];
+  ChannelTelemetry1798700000010, SideRooms1798900003000];
 
 export {
   addAttachment,
@@ -42,8 +42,13 @@ export * from './channels/port.js';
 export { type Citation, Citations } from './citations.js';
 export { type ChatCommand, ChatCommands, type CommandCall, type PlainWords } from './commands.js';
 export {
+  builtInAddress,
   type Conversation,
+  CONVERSATION_COLUMNS,
   conversationById,
+  enterConversation,
+  findConversation,
+  threadAddress,
   isQuiet,
   keepsWorkPrivate,
   lockConversation,
@@ -66,13 +71,14 @@ export {
   type Sighting,
   type Traces,
 } from './erasing.js';
-export { hasOutsiders } from './inbox.js';
+export { hasOutsiders, mayUse, type Receipt } from './inbox.js';
 export type { Language } from './language.js';
 export { passOnConversations } from './merging.js';
 export {
   addMessage,
   MAX_MESSAGE_CHARACTERS,
   type Message,
+  MESSAGE_COLUMNS,
   MessageKind,
   messagesOfTurns,
   wholeText,
@@ -87,5 +93,6 @@ export { eraseTalkBefore, Retention } from './retention.js';
 export { RoomSettings, SettingChanges } from './room-settings.js';
 export { type GroupRoom, Rooms } from './rooms.js';
 export { Privacy, setShared } from './sharing.js';
-export { type Terms, type Trigger, TurnPort } from './turn-port.js';
+export { enterSideConversation, HEREABOUTS, inheritPrivacy, settingsIn, tell } from './side-rooms.js';
+export { type Cause, type Terms, type Trigger, TurnPort } from './turn-port.js';
 export { fenced, literally } from './words.js';

@@ -14,6 +14,10 @@ export async function mayRead(
   requesterId?: string,
 ): Promise<boolean> {
   if (!actor.can('use', 'Bot', bot)) return false;
+  if (conversation.homeId) {
+    const home = await conversationById(tx, conversation.homeId);
+    if (!actor.can('use', 'Bot', await botById(tx, home.botId))) return false;
+  }
   if (actor.can('read', 'Conversation', { ...conversation, requesterId })) {
     if (requesterId !== actor.member.id) await recordTranscriptRead(tx, actor.member.id, conversation, bot.slug);
     return true;

@@ -1,9 +1,20 @@
+import type { Pot } from '#libs/billing';
 import type { Bot } from '#libs/bots';
 import type { TenantTx } from '#libs/tenancy';
 import type { Thumb } from './channels/port.js';
 import type { Conversation } from './conversation.js';
 import type { Language } from './language.js';
 import type { RoomSettings } from './room-settings.js';
+
+/** Why a turn runs, where no person has just asked for it. */
+export interface Cause {
+  kind: 'delegation' | 'result' | 'round' | 'schedule' | 'webhook' | 'goal';
+  /** All the work that follows from one cause shares this, and stops together. */
+  chainId: string;
+  pots: Pot[];
+  /** Its answer is not posted. */
+  isMuted?: boolean;
+}
 
 /** How a turn was asked for, as that stood at its trigger. */
 export interface Terms extends Pick<RoomSettings, 'maxMessages' | 'maxTokens'> {
@@ -14,6 +25,9 @@ export interface Terms extends Pick<RoomSettings, 'maxMessages' | 'maxTokens'> {
   replyTo?: string | undefined;
   /** Someone from outside the company may be reading along. */
   hasOutsiders?: boolean;
+  /** Bots that answer the same message of a group share this, and speak one at a time. */
+  floor?: string | undefined;
+  cause?: Cause;
 }
 
 export interface Trigger {

@@ -15,6 +15,7 @@ const en = {
   secretNotKept: 'The answer held a secret, so it is left out of this record.',
   suspended: "This company's Workmate is suspended, so I cannot work. An admin can ask the operator.",
   helpIntro: 'Write to me as to a colleague. In a group, mention me. These commands need no model:',
+  retired: 'I have been retired, and take no more work. An admin can bring me back.',
   notAllowed: 'You are not among the people who may use me here. An admin can add you.',
   unreadable: (type: string) =>
     `I cannot read this kind of message (${type}). I can read text, rich text, images, files, and quoted or forwarded messages.`,
@@ -47,6 +48,7 @@ const zh: typeof en = {
   secretNotKept: '答复中含有密钥，因此不在此记录中显示。',
   suspended: '本公司的 Workmate 已被暂停，我暂时无法工作。请管理员联系运营方。',
   helpIntro: '像对同事一样给我发消息即可，在群里请 @ 我。以下命令不调用模型：',
+  retired: '我已停用，不再接受工作。管理员可以重新启用我。',
   notAllowed: '你不在此处可使用我的人员名单中，请联系管理员添加。',
   unreadable: (type) => `我读不了这类消息（${type}）。我能读文字、富文本、图片、文件，以及引用或转发的消息。`,
   late: (command) => `\`${command}\` 比你之后的请求到得还晚，所以我没有执行。如果仍然需要，请再发一次。`,

@@ -4,6 +4,7 @@ import type { TenantTx } from '#libs/tenancy';
 import { Credential } from './credential.entity.js';
 import { Member, MEMBER_COLUMNS } from './member.entity.js';
 import { hasOwner, lockMembers } from './members.js';
+import { noteTimeZone } from './time-zones.js';
 
 const NAMELESS = 'Someone';
 
@@ -14,6 +15,7 @@ export interface Person {
   /** Missing where the platform would not tell. */
   name?: string | undefined;
   isOutsider: boolean;
+  timeZone?: string | undefined;
   /** The platform would not say, so what it said before counts for more. */
   isGuess?: boolean;
 }
@@ -73,6 +75,7 @@ export async function notePerson(
        set member_id = $2, is_outsider = $3, ask_again_at = excluded.ask_again_at, left_at = null`,
     [keys, member?.id ?? null, isOutsider, name ? '1 day' : '10 minutes', known?.member?.id ?? null],
   );
+  if (member) await noteTimeZone(tx, member.id, person.timeZone);
   return { member, isOutsider, isStale: false, leftAt: null };
 }
 

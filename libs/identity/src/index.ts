@@ -1,8 +1,9 @@
+import { MemberTimeZones1798900001000 } from './migrations/time-zones.js';
 import { ChatIdentities1798200011000 } from './migrations/chat-identities.js';
 import { Members1798200002000 } from './migrations/members.js';
 import { SignIn1798500002000 } from './migrations/sign-in.js';
 
-export const identityMigrations = [Members1798200002000, ChatIdentities1798200011000, SignIn1798500002000];
+export const identityMigrations = [Members1798200002000, ChatIdentities1798200011000, SignIn1798500002000, MemberTimeZones1798900001000];
 
 export { type Action, Actor, type SubjectName } from './abilities.js';
 export {
@@ -29,3 +30,4 @@ export { Passwords } from './sign-in/passwords.js';
 export { issueReset } from './sign-in/reset-tickets.js';
 export { addresseeOf, OPERATORS, signedOut, type SignIn, SignIns } from './sign-in/sign-ins.js';
 export { hasSingleSignOn, JOURNEY_MS, SINGLE_SIGN_ON_CALLBACK, SingleSignOn } from './sign-in/single-sign-on.js';
+export { chooseTimeZone, noteTimeZone, timeZoneOf } from './time-zones.js';

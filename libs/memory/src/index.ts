@@ -16,3 +16,4 @@ export { OwnMemory, passOnMemory } from './own-memory.js';
 export { review } from './review.js';
 export { History, SearchWords } from './search/history.js';
 export { Indexer } from './search/indexer.js';
+export { speakerOf } from './audience.js';

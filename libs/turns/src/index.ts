@@ -1,3 +1,4 @@
+import { Floors1798900004000 } from './migrations/floors.js';
 import { Chores1798400007000 } from './migrations/chores.js';
 import { Control1798300005000 } from './migrations/control.js';
 import { Regrets1798800003000 } from './migrations/regrets.js';
@@ -11,8 +12,7 @@ export const turnsMigrations = [
   Chores1798400007000,
   History1798500007000,
   TurnTelemetry1798700000020,
-  Regrets1798800003000,
-];
+  Regrets1798800003000, Floors1798900004000];
 
 export { addChore, lockClaims } from './afterwards/chore.js';
 export { Chores } from './afterwards/chores.js';
@@ -38,3 +38,6 @@ export { findTurn, type Turn, TurnStatus } from './turn.js';
 export { TurnRunnerModule, TurnsModule } from './turns.module.js';
 export { StorageKeeper } from './storage/storage-keeper.js';
 export { conversationsAtWork } from './storage/at-work.js';
+export { type Equipment, type TurnAtWork, type TurnEnd, type TurnExtension, TurnExtensions } from './extension.js';
+export type { Asking } from './control/questions.js';
+export { TURN_COLUMNS } from './turn.js';

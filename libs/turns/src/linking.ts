@@ -7,6 +7,7 @@ import { type Actor, Attempts, redeemLinkCode } from '#libs/identity';
 import { passOnMemory } from '#libs/memory';
 import { TenantDb } from '#libs/tenancy';
 import { passOnHolds } from '#libs/workspaces';
+import { TurnExtensions } from './extension.js';
 
 /** Makes one member of an account and a chat identity. Bills and logs are never rewritten, and keep both. */
 @Injectable()
@@ -14,6 +15,7 @@ export class Linking {
   constructor(
     private readonly db: TenantDb,
     private readonly attempts: Attempts,
+    private readonly extensions: TurnExtensions,
   ) {}
 
   async link(actor: Actor, code: string): Promise<void> {
@@ -43,6 +45,7 @@ export class Linking {
       await passOnHolds(tx, from, to);
       await passOnBots(tx, from, to);
       await passOnMemory(tx, from, to);
+      for (const extension of this.extensions.all) await extension.passOn?.(tx, from, to);
     });
   }
 }

@@ -35,14 +35,14 @@ export class TurnStarter extends TurnPort {
   ): Promise<string> {
     const [session] = await Promise.all([
       currentSession(tx, conversationId),
-      terms.isAddressed && withdrawChoices(tx, conversationId, authorKey),
+      terms.isAddressed && !terms.cause && withdrawChoices(tx, conversationId, authorKey),
     ]);
     const traceparent = currentTraceparent();
     const [turn] = await tx.rows<{ id: string }>(
       `with joined as (
          update turn set request_length = request_length + $5, trace_parents = (trace_parents || $11::text[])[:${MOST_TRACES}],
            terms = $6::jsonb || jsonb_build_object('isAddressed', (terms->'isAddressed')::boolean or $10)
-         where status = 'queued' and not is_stopped and session_id = $9 and request_length + $5 <= ${MAX_MESSAGE_CHARACTERS} and id = (
+         where status = 'queued' and not is_stopped and not (terms || $6::jsonb) ? 'cause' and session_id = $9 and request_length + $5 <= ${MAX_MESSAGE_CHARACTERS} and id = (
            select id from turn where conversation_id = $2 and author_key = $4 and ended_at is null order by position desc limit 1
          ) returning id
        ), made as (

@@ -21,6 +21,7 @@ import { Approvals } from './control/approvals.js';
 import { HeldWork } from './control/held-work.js';
 import { TurnChanges } from './control/turn-changes.js';
 import { TurnControls } from './control/turn-controls.js';
+import { TurnExtensions } from './extension.js';
 import { Histories } from './history/histories.js';
 import { Overview } from './history/overview.js';
 import { Linking } from './linking.js';
@@ -37,7 +38,7 @@ import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
-const ENTRANCES = [Approvals, Erasures, HeldWork, Histories, Linking, Overview, TurnControls, TurnQueue, TurnReader];
+const ENTRANCES = [Approvals, Erasures, HeldWork, Histories, Linking, Overview, TurnControls, TurnExtensions, TurnQueue, TurnReader];
 
 /** Asking for turns, reading them and steering them. */
 @Module({

@@ -6,6 +6,9 @@ const NOT_RECORDED_HERE = new Set([
   // Talk, which has its own log.
   'POST /bots/{bot}/messages',
   'POST /bots/{bot}/messages/with-files',
+  'POST /groups/{id}/messages',
+  'POST /hooks/{id}/calls',
+  'POST /goals/{id}/answer',
   'POST /turns/{id}/stop',
   'PUT /turns/{id}/feedback',
   'POST /turns/{id}/replays',

@@ -33,6 +33,7 @@ const Settings = z.object({
     .nullish()
     .describe('What runs unasked under the tier `allowlist`, in place of the default list. Null goes back to that.'),
   remembers: z.boolean().optional().describe('False switches off the review after each turn, and the tool `remember`'),
+  isChief: z.boolean().optional().describe('Whether it can create, change and retire colleagues for those who may'),
   compaction: z
     .strictObject({
       share: z.number().min(0.3).max(0.95).describe("Of the model's window; 0.8 by default"),
@@ -52,6 +53,7 @@ const Fields = z.strictObject({
     .union([z.literal('all'), memberIds], 'must be "all" or a list of member ids')
     .describe('Who may talk to it and read its workspace'),
   maintainers: memberIds.describe('Members with the role maintainer who may change it'),
+  isRetired: z.boolean().describe('It takes no more work, and does not count against the plan'),
 });
 
 const BotChanges = Fields.partial();
@@ -77,8 +79,8 @@ const Rollback = z
   })
   .meta({ examples: [{ revision: 1 }] });
 
-function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds }: Bot): BotView {
-  return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds };
+function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds, isRetired }: Bot): BotView {
+  return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds, isRetired };
 }
 
 @Controller()

@@ -33,6 +33,7 @@ const NewMessage = z
       .refine((time) => time.startsWith('2'), 'must be a time since the year 2000')
       .optional(),
     language: z.enum(['en', 'zh']).optional().describe("Of Workmate's own words, until people have written in either"),
+    timeZone: z.string().max(64).optional().describe('Where you are, for schedules that you ask for'),
     holdWork: z
       .literal(true)
       .optional()

@@ -13,6 +13,7 @@ import { modelsMigrations } from '#libs/models';
 import { reflectionMigrations } from '#libs/reflection';
 import { sessionsMigrations } from '#libs/sessions';
 import { storageMigrations } from '#libs/storage';
+import { teamworkMigrations } from '#libs/teamwork';
 import { tenancyMigrations } from '#libs/tenancy';
 import { turnsMigrations } from '#libs/turns';
 import { workspacesMigrations } from '#libs/workspaces';
@@ -36,4 +37,5 @@ export const MIGRATIONS: Migration[] = [
   ...integrationsMigrations,
   ...custodyMigrations,
   ...reflectionMigrations,
+  ...teamworkMigrations,
 ];

@@ -14,7 +14,7 @@ export const LIMITS = `
 
 /** Why a reservation was refused. Sums are decimal strings. */
 export interface Shortfall {
-  scope: BudgetScope | 'reflection';
+  scope: BudgetScope | 'reflection' | 'chain' | 'goal';
   /** It would fit, but for what other work has reserved. */
   isCrowded: boolean;
   needed: string;
@@ -27,6 +27,8 @@ const WHOSE = {
   member: 'your budget for this month',
   turn: 'the budget for one request',
   reflection: "this month's budget for reflection",
+  chain: 'what bots may spend on one request among themselves',
+  goal: "the goal's budget",
 };
 const WHOSE_ZH = {
   company: '公司本月的预算',
@@ -34,6 +36,8 @@ const WHOSE_ZH = {
   member: '你本月的预算',
   turn: '单次请求的预算',
   reflection: '本月的反思预算',
+  chain: '机器人之间处理一个请求的预算',
+  goal: '这个目标的预算',
 };
 
 /** It names no budget's size, as whoever is in the room reads it. */

@@ -4,7 +4,7 @@ import { costOf, dearestCostOf, NO_TOKENS, type Price, type Tokens } from '../pr
 import { append, type Charge, type Hold, reserve } from './ledger.js';
 
 /** Who a call is for. */
-export interface Payer extends Pick<Charge, 'botId' | 'memberId' | 'turnId' | 'ownBudget'> {
+export interface Payer extends Pick<Charge, 'botId' | 'memberId' | 'turnId' | 'ownBudget' | 'pots'> {
   purpose: 'turn' | 'review' | 'judge' | 'summary' | 'replay' | 'reflection' | 'trial';
 }
 

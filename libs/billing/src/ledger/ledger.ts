@@ -1,5 +1,6 @@
 import type { TenantTx } from '#libs/tenancy';
 import { BudgetExceeded, LIMITS, type Shortfall } from '../budgets/limits.js';
+import { type Pot, shortPot } from '../budgets/pots.js';
 import { fitsReflection } from '../budgets/reflection.js';
 import { formatMoney, type Money } from '../money.js';
 import { NO_TOKENS, type Tokens } from '../prices.js';
@@ -13,6 +14,7 @@ export interface Charge {
   turnId: string | null;
   /** For a reflection, its bot's monthly budget for those. It holds beside all others. */
   ownBudget?: string | undefined;
+  pots?: Pot[] | undefined;
   /** As it stood when the work began. */
   price: object;
 }
@@ -76,7 +78,7 @@ const APPEND = `
     from released
   ), spent as (
     insert into spending (month, subject_id, amount)
-    select month, subject_id, $5 from released, unnest(array[current_tenant(), $2, $3]) as subject_id
+    select month, subject_id, $5 from released, unnest(array[current_tenant(), $2, $3] || $18::uuid[]) as subject_id
     where subject_id is not null and $5 > 0
     on conflict (tenant_id, month, subject_id) do update set amount = spending.amount + excluded.amount
     returning month, subject_id, amount
@@ -88,10 +90,12 @@ const APPEND = `
 
 /** A refusal is returned and not thrown, since the admins' warning has to be committed. */
 export async function reserve(tx: TenantTx, charge: Charge, hold: Hold): Promise<BudgetExceeded | undefined> {
-  const { id, botId, memberId, turnId, ownBudget } = charge;
+  const { id, botId, memberId, turnId, ownBudget, pots } = charge;
   const needed = formatMoney(hold.amount);
   if (botId && ownBudget && !(await fitsReflection(tx, botId, hold.day, hold.amount, ownBudget)))
     return new BudgetExceeded({ scope: 'reflection', isCrowded: false, needed, currency: null });
+  const pot = pots && hold.amount > 0n && (await shortPot(tx, pots, hold.amount));
+  if (pot) return new BudgetExceeded({ scope: pot.scope, isCrowded: false, needed, currency: null });
   const amount = hold.amount.toString();
   const [, [short]] = await Promise.all([
     tx.rows(TAKE_TURNS, [amount]),
@@ -111,14 +115,14 @@ export async function reserve(tx: TenantTx, charge: Charge, hold: Hold): Promise
 
 /** Charges only if it is the one to remove the reservation, so nothing is charged twice. */
 export async function append(tx: TenantTx, charge: Charge, outlay: Outlay): Promise<void> {
-  const { id, botId, memberId, turnId, purpose, price } = charge;
+  const { id, botId, memberId, turnId, purpose, price, pots = [] } = charge;
   const { cost, providerId, model = '', tokens = NO_TOKENS, sandboxMs, estimated, operatorCost, isInvoiced } = outlay;
   const payer = [id, botId, memberId, turnId];
   const what = [cost.toString(), purpose, JSON.stringify(price), providerId, model];
   const counts = [tokens.input, tokens.cacheRead, tokens.cacheWrite, tokens.output, sandboxMs];
   await Promise.all([
     isInvoiced && tx.rows(`select pg_advisory_xact_lock_shared(${INVOICES_LOCK})`),
-    tx.rows(APPEND, [...payer, ...what, ...counts, estimated, operatorCost?.toString(), isInvoiced]),
+    tx.rows(APPEND, [...payer, ...what, ...counts, estimated, operatorCost?.toString(), isInvoiced, pots.map((pot) => pot.id)]),
   ]);
 }
 

@@ -26,7 +26,7 @@ export async function requireRoomForBot(tx: TenantTx): Promise<void> {
   const [, { bots }, existing] = await Promise.all([
     tx.rows('select from account for no key update'),
     quotasOf(tx),
-    tx.rows('select from bot'),
+    tx.rows('select from bot where not is_retired'),
   ]);
   if (bots !== null && existing.length >= bots)
     throw new Refusal(

@@ -59,6 +59,7 @@ const User = z.object({
     profile: z.object({ display_name: z.string().optional(), real_name: z.string().optional() }).optional(),
     team_id: z.string().optional(),
     enterprise_user: z.object({ enterprise_id: z.string() }).optional(),
+    tz: z.string().nullish(),
     is_bot: z.boolean().optional(),
     is_restricted: z.boolean().optional(),
     is_stranger: z.boolean().optional(),
@@ -146,6 +147,7 @@ export class SlackAdapter implements Adapter {
       keys,
       name: nameOf(user),
       isOutsider: !isOfCompany || !!user?.is_restricted || !!user?.is_stranger,
+      timeZone: user?.tz ?? undefined,
       isGuess: !user,
     };
   }

@@ -50,8 +50,8 @@ export class Briefing {
    * the platform. False if that could not be had, and then the next turn tries again.
    */
   async openThread(limit: number, asked: Date): Promise<boolean> {
-    const { id, parentId, chat, thread, kind, isOpened } = this.conversation;
-    if (isOpened || !parentId || !chat || !thread) return true;
+    const { id, parentId, chat, thread, kind, isOpened, homeId } = this.conversation;
+    if (isOpened || homeId || !parentId || !chat || !thread) return true;
     const rootKey = senderKeyOf(this.channel.id, { chat, id: thread });
     const { settings, root } = await this.write(async (tx) => {
       const roomSettings = settingsOf(this.channel, (await conversationById(tx, parentId)).settings);

@@ -1,4 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { v5 as derivedId } from 'uuid';
 import { notFound, Refusal, storableKey } from '#libs/foundation';
 import {
   type ChatIdentity,
@@ -16,7 +17,7 @@ import { findPost } from '../outbox/delivery.js';
 import { Outbox } from '../outbox/outbox.js';
 import { Privacy } from '../sharing.js';
 import { TurnPort } from '../turn-port.js';
-import { markGap } from './channel.js';
+import { isOwnApp, markGap } from './channel.js';
 import { Channels } from './channels.js';
 import { correctMessage } from './corrections.js';
 import { EventTelemetry } from './event-telemetry.js';
@@ -165,6 +166,8 @@ export class ChannelInbox {
     ]);
     const settings = settingsOf(channel, knownRoom?.settings);
     if (!isNew || author.kind === 'self') return { attention: 'ignore' };
+    // Colleagues hear each other through Workmate, as not every platform would pass their words on.
+    if (author.kind === 'bot' && (await isOwnApp(tx, author.keys))) return { attention: 'ignore' };
 
     const isHeard = message.room === 'direct' || settings.attention !== 'off';
     if (!person && isHeard && author.kind === 'person' && needsIntroduction(known, message, settings))
@@ -223,6 +226,7 @@ export class ChannelInbox {
       sentAt,
       senderKey: senderKeyOf(channel.id, message),
       platformId: message.id,
+      floor: message.room === 'group' ? derivedId(storableKey(message.chat, message.id), tx.tenantId) : undefined,
     });
     if (receipt.attention === 'observe' && knownRoom && !person && !known?.isStale)
       channel.regulars?.set(regularsKey, [knownRoom, known]);

@@ -70,3 +70,10 @@ export async function addProblem(tx: TenantTx, channelId: string, problem: Chann
     [channelId, JSON.stringify([problem]), problem.code],
   );
 }
+
+/** Whether an author with these keys is the app of one of the company's bots. */
+export async function isOwnApp(tx: TenantTx, keys: string[]): Promise<boolean> {
+  const sql = `select from channel where removed_at is null
+    and array[app->'ids'->>'user', app->'ids'->>'bot', app->'ids'->>'app'] && $1::text[] limit 1`;
+  return (await tx.rows(sql, [keys.flatMap((key) => key.split(':'))])).length > 0;
+}

@@ -20,7 +20,7 @@ import { planOfBot, ruleOf } from './plan.js';
 export const IS_READABLE = `(exists (select from shared_turn where turn_id = t.id) or (
   not coalesce((t.terms->>'hasOutsiders')::boolean, false) and exists (
     select from conversation c join conversation room on room.id = coalesce(c.parent_id, c.id)
-    where c.id = t.conversation_id and room.kind = 'group' and (room.channel_id is null or room.is_private = false
+    where c.id = t.conversation_id and c.home_id is null and room.kind = 'group' and (room.channel_id is null or room.is_private = false
       or t.created_at >= least(room.shared_since, (select reads_groups_since from reflection_rule))))))`;
 
 const WORDS = {
@@ -133,7 +133,7 @@ export class Sharing implements OnModuleInit {
       await this.db.run(tenantId, async (tx) => {
         for (const id of await takeRegrets(tx)) {
           const turn = await findTurn(tx, id);
-          if (!turn?.attempts || (await stateOf(tx, turn)) !== 'private') continue;
+          if (!turn?.attempts || turn.terms.cause || (await stateOf(tx, turn)) !== 'private') continue;
           const conversation = await conversationById(tx, turn.conversationId);
           await showCard(
             tx,

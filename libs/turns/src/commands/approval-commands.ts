@@ -1,8 +1,8 @@
 import { findQuestion, grantsOf, mayAnswer, type Question, revokeGrants, selectQuestions } from '#libs/approvals';
-import { type ChatCommand, type CommandCall, literally, type PlainWords, withThreads } from '#libs/conversations';
+import { type ChatCommand, type CommandCall, HEREABOUTS, literally, type PlainWords, withThreads } from '#libs/conversations';
 import { Refusal, shorten } from '#libs/foundation';
 import type { Approvals, Decision } from '../control/approvals.js';
-import { callerIn } from '../control/caller.js';
+import { callerAbout, callerIn } from '../control/caller.js';
 import { about, WORDS } from './words.js';
 
 /** The first of each pair can mean nothing else. The second counts only where it is said to the bot. */
@@ -23,7 +23,7 @@ async function hearDecision(
   const [, word = '', number = ''] = ANSWER.exec(text.slice(0, 40).normalize('NFKC').trim().toLowerCase()) ?? [];
   const [plain, casual] = TYPED[decision];
   if (text.length > 40 || !(plain.test(word) || (isAddressed && casual.test(word)))) return undefined;
-  const open = await selectQuestions(tx, `conversation_id = $1 and status = 'open' and kind = 'permission'`, [
+  const open = await selectQuestions(tx, `conversation_id = any(array(select id from conversation where id = $1 or home_id = $1)) and status = 'open' and kind = 'permission'`, [
     conversationId,
   ]);
   return open.length > 0 ? number : undefined;
@@ -38,7 +38,7 @@ async function meant(call: CommandCall, name: string): Promise<Question> {
   if (card || !/^(#?\d{1,9})?$/.test(argument))
     throw new Refusal('invalid', 'invalid_input', words.onlyANumber(prefix + name));
 
-  const here = `(conversation_id = $1 or (author_key = $2 and conversation_id in (select id from conversation where parent_id = $1)))`;
+  const here = `(conversation_id = $1 or (author_key = $2 and conversation_id = any(${HEREABOUTS})))`;
   const all = await selectQuestions(
     tx,
     `kind <> 'choice' and ${here} and created_at < $3 and (number = $4 or ($4 is null and status = 'open')) order by id`,
@@ -65,7 +65,7 @@ export function approvalCommands(approvals: Approvals): ChatCommand[] {
     hears: name === decision ? (words) => hearDecision(decision, words) : undefined,
     async run(call) {
       const question = await meant(call, name);
-      await approvals.decide(call.tx, question, decision, callerIn(call));
+      await approvals.decide(call.tx, question, decision, await callerAbout(call, question));
       return WORDS[call.language].decided[question.kind === 'protected' && decision === 'always' ? 'allow' : decision];
     },
   });

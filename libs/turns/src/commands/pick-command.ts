@@ -12,7 +12,7 @@ import { about, WORDS } from './words.js';
 const NAMES_AN_OPTION = /option|pick|选|方案/i;
 
 async function openChoice(tx: TenantTx, conversationId: string, authorKey: string): Promise<Question | undefined> {
-  const condition = `conversation_id = $1 and status = 'open' and kind = 'choice' and author_key = $2 order by id desc limit 1`;
+  const condition = `conversation_id = any(array(select id from conversation where id = $1 or home_id = $1)) and status = 'open' and kind = 'choice' and author_key = $2 order by id desc limit 1`;
   return (await selectQuestions(tx, condition, [conversationId, authorKey]))[0];
 }
 

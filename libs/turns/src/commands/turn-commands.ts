@@ -12,8 +12,9 @@ import { currentSession } from '#libs/sessions';
 import { Approvals } from '../control/approvals.js';
 import { rateTurn } from '../control/feedback.js';
 import { HeldWork } from '../control/held-work.js';
-import { stopTurns } from '../control/stop.js';
+import { stopWithAllThatFollows } from '../control/stop.js';
 import { TurnChanges } from '../control/turn-changes.js';
+import { type TurnExtension, TurnExtensions } from '../extension.js';
 import { usageCommand } from '../spending/usage-command.js';
 import type { TurnStatus } from '../turn.js';
 import { approvalCommands } from './approval-commands.js';
@@ -39,13 +40,13 @@ function openTurns({ tx, conversation, authorKey }: CommandCall): Promise<OpenTu
   );
 }
 
-const stopCommand: ChatCommand = {
+const stopCommand = (extensions: TurnExtension[]): ChatCommand => ({
   name: 'stop',
   about: about('stop'),
   async run(call) {
     const words = WORDS[call.language];
     if (call.card) {
-      if ((await stopTurns(call.tx, [call.card.turnId])) > 0) return words.stopped(0);
+      if (await stopWithAllThatFollows(call.tx, extensions, [call.card.turnId])) return words.stopped(0);
       throw new Refusal('conflict', 'turn_ended', words.hasEnded);
     }
     const turns = await openTurns(call);
@@ -56,9 +57,9 @@ const stopCommand: ChatCommand = {
       ([first]) => first?.id ?? '',
     );
     const waiting = turns.filter(({ id, status }) => status === 'queued' && !ids.includes(id));
-    return (await stopTurns(call.tx, ids)) > 0 ? words.stopped(waiting.length) : words.nothingToStop;
+    return (await stopWithAllThatFollows(call.tx, extensions, ids, call)) ? words.stopped(waiting.length) : words.nothingToStop;
   },
-};
+});
 
 const quietCommand: ChatCommand = {
   name: 'quiet',
@@ -112,10 +113,11 @@ export class TurnCommands implements OnModuleInit {
     private readonly approvals: Approvals,
     private readonly changes: TurnChanges,
     private readonly held: HeldWork,
+    private readonly extensions: TurnExtensions,
   ) {}
 
   onModuleInit(): void {
-    this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand, statusCommand, quietCommand);
+    this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand(this.extensions.all), statusCommand, quietCommand);
     this.commands.register(...approvalCommands(this.approvals), pickCommand, ...workCommands(this.changes, this.held));
     this.commands.register(rating('good', 'up'), rating('bad', 'down'), usageCommand);
   }

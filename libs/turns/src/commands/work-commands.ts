@@ -5,11 +5,10 @@ import {
   type CommandCall,
   fenced,
   lockConversation,
-  setSavesAlways,
-} from '#libs/conversations';
+  setSavesAlways, HEREABOUTS } from '#libs/conversations';
 import { Refusal, shorten } from '#libs/foundation';
 import { type Hold, lockHold } from '#libs/workspaces';
-import { callerIn } from '../control/caller.js';
+import { callerAbout, callerIn } from '../control/caller.js';
 import type { HeldWork } from '../control/held-work.js';
 import type { TurnChanges } from '../control/turn-changes.js';
 import { listed, WORDS as CONTROL_WORDS } from '../control/words.js';
@@ -35,7 +34,7 @@ async function turnMeant(
   if (card) return findTurn(tx, card.turnId);
   const [turn] = await tx.rows<Turn>(
     `select ${TURN_COLUMNS} from turn
-     where conversation_id = any(array(select id from conversation where id = $1 or parent_id = $1))
+     where conversation_id = any(${HEREABOUTS})
        and (author_key = $2 or (conversation_id = $1 and not $4))
        and coalesce(work->>'state', case when outcome->>'commit' is not null then 'saved' end) = any($3)
      order by position desc limit 1`,
@@ -71,7 +70,7 @@ function modeOf<Mode extends string>(
 
 export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[] {
   async function release(call: CommandCall, hold: Hold, name: string, overwrite: boolean): Promise<void> {
-    const landing = await held.release(call.tx, hold, callerIn(call), overwrite);
+    const landing = await held.release(call.tx, hold, await callerAbout(call, hold), overwrite);
     if ('commit' in landing) return;
     // This stays in spite of the refusal, and has the card offer to go ahead.
     await updateHeldWork(call.tx, hold, (work) => ({ ...work, overtaken: landing.conflicts.slice(0, 20) }));
@@ -90,7 +89,7 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
       const { tx, conversation, language } = call;
       const turn = await turnMeant(call, STANDING, false);
       if (!turn) return WORDS[language].noChanges;
-      const text = await changes.diff(tx, turn, callerIn(call));
+      const text = await changes.diff(tx, turn, await callerAbout(call, turn));
       if (!conversation.channelId || text.length <= DIFF_IN_A_MESSAGE)
         return fenced(shorten(text, DIFF_IN_A_REPLY), 'diff');
       await addDelivery(tx, conversation, { language }, { kind: 'text', text, fileName: 'changes.diff' });
@@ -105,7 +104,7 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
       modeOf(call, 'undo', []);
       const turn = await turnMeant(call, STANDING, false);
       if (!turn) return WORDS[call.language].noChanges;
-      const { files } = await changes.undo(call.tx, turn, callerIn(call));
+      const { files } = await changes.undo(call.tx, turn, await callerAbout(call, turn));
       return WORDS[call.language].undone(
         named(
           files.map(({ path }) => path),
@@ -153,7 +152,7 @@ export function workCommands(changes: TurnChanges, held: HeldWork): ChatCommand[
       const isAll = modeOf(call, 'discard', ['all']) === 'all';
       const hold = await holdMeant(call, isAll ? ['private'] : ['unfinished', 'conflict']);
       if (!hold) return WORDS[call.language][isAll ? 'nothingHeld' : 'nothingUnfinished'];
-      await held.discard(call.tx, hold, callerIn(call));
+      await held.discard(call.tx, hold, await callerAbout(call, hold));
       return WORDS[call.language].discarded(named(hold.paths, call.language));
     },
   };

@@ -1,6 +1,6 @@
 import type { Decider } from '#libs/approvals';
-import type { Bot } from '#libs/bots';
-import type { CommandCall, Language } from '#libs/conversations';
+import { type Bot, botById } from '#libs/bots';
+import { type CommandCall, conversationById, type Language } from '#libs/conversations';
 import { storableKey } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 
@@ -28,4 +28,11 @@ export function callerIn({ tx, member, bot, authorKey, authorName, language }: C
     maintains: maintains && authorKey === storableKey(member.id, null),
     language,
   };
+}
+
+/** For what lies in a conversation that may be a colleague's: a maintainer of the bot in the room is none of that one. */
+export async function callerAbout(call: CommandCall, { conversationId }: { conversationId: string }): Promise<Caller> {
+  if (conversationId === call.conversation.id) return callerIn(call);
+  const { botId } = await conversationById(call.tx, conversationId);
+  return callerIn({ ...call, bot: await botById(call.tx, botId) });
 }

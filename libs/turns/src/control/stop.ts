@@ -2,6 +2,7 @@ import { redrawCard } from '#libs/conversations';
 import { CHANGES } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import { panelCard, Viewer } from '#libs/turn-view';
+import type { TurnExtension } from '../extension.js';
 import { stopTopic, type Turn } from '../turn.js';
 import { noteRegret } from './regrets.js';
 
@@ -23,4 +24,17 @@ export async function stopTurns(tx: TenantTx, ids: string[]): Promise<number> {
     stopped.map(({ id }) => id),
   );
   return stopped.length;
+}
+
+/** For a person's stop, which also ends whatever these turns belong to. False if there was nothing to stop. */
+export async function stopWithAllThatFollows(
+  tx: TenantTx,
+  extensions: TurnExtension[],
+  ids: string[],
+  from?: Parameters<NonNullable<TurnExtension['alsoStopping']>>[2],
+): Promise<boolean> {
+  const others: (string[] | undefined)[] = [];
+  for (const extension of extensions) others.push(await extension.alsoStopping?.(tx, ids, from));
+  const stopped = await stopTurns(tx, [...ids, ...others.flatMap((each) => each ?? [])]);
+  return stopped > 0 || others.some(Boolean);
 }

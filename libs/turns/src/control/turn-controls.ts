@@ -4,12 +4,13 @@ import { conversationById, Outbox } from '#libs/conversations';
 import { Refusal } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { TurnExtensions } from '../extension.js';
 import { TurnQueue } from '../turn-queue.js';
 import { readableTurn } from '../turn-reader.js';
 import type { Turn, TurnWork } from '../turn.js';
 import { type Caller, callerOf } from './caller.js';
 import { type Feedback, feedbackOn, rateTurn } from './feedback.js';
-import { stopTurns } from './stop.js';
+import { stopWithAllThatFollows } from './stop.js';
 import { TurnChanges } from './turn-changes.js';
 
 type Act<Result> = (tx: TenantTx, turn: Turn, caller: Caller) => Promise<Result>;
@@ -22,11 +23,12 @@ export class TurnControls {
     private readonly changes: TurnChanges,
     private readonly queue: TurnQueue,
     private readonly outbox: Outbox,
+    private readonly extensions: TurnExtensions,
   ) {}
 
   async stop(actor: Actor, id: string): Promise<void> {
-    const stopped = await this.steer(actor, id, (tx) => stopTurns(tx, [id]));
-    if (stopped === 0) throw new Refusal('conflict', 'turn_ended', 'The turn has done its work already.');
+    const stopped = await this.steer(actor, id, (tx) => stopWithAllThatFollows(tx, this.extensions.all, [id]));
+    if (!stopped) throw new Refusal('conflict', 'turn_ended', 'The turn has done its work already.');
     this.queue.wake(actor.tenantId);
     this.outbox.wake(actor.tenantId);
   }

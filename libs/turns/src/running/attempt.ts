@@ -15,6 +15,7 @@ import { keptBytes, noRoom, Storage } from '#libs/storage';
 import { TenantDb } from '#libs/tenancy';
 import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
 import { Renewals } from '../afterwards/renewals.js';
+import { TurnExtensions } from '../extension.js';
 import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
@@ -75,6 +76,7 @@ export class Attempts {
     private readonly storage: Storage,
     private readonly storageWatch: StorageWatch,
     private readonly telemetry: TurnTelemetry,
+    private readonly extensions: TurnExtensions,
     db: TenantDb,
     notifications: Notifications,
     outbox: Outbox,
@@ -106,6 +108,8 @@ export class Attempts {
       if (!turn.hasActed && !material.trigger) return neverBegun(claim);
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
       const reach = this.reaches.open(claim, log, watchdog, asker);
+      const at = { ...claim, tenantId: tenant.id };
+      const equipment = await Promise.all(this.extensions.all.flatMap((each) => each.equip?.(at, (asking) => asker.ask(asking)) ?? []));
       const seat = {
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -128,12 +132,14 @@ export class Attempts {
           limit: material.fileLimit,
           signal: watchdog.signal,
         }),
-        askChoiceTool(turn, log),
+        // Nobody writes in a side conversation, so a pick would not reach it.
+        ...(conversation.homeId ? [] : [askChoiceTool(turn, log)]),
         this.history.tool(tenant.id, conversation, turn.id),
-        ...(claim.bot.settings.remembers === false
+        ...(claim.bot.settings.remembers === false || conversation.homeId
           ? []
           : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
         ...reach.tools,
+        ...equipment.flatMap((each) => each.tools),
       ];
       const gateway = this.openGateway(claim, model, log, watchdog, tools, reach.outside);
       claim.mask.add(keepOutOfLogs(gateway.token));
@@ -147,6 +153,7 @@ export class Attempts {
         watchdog,
         gateway,
         tools,
+        notes: equipment.flatMap((each) => each.notes),
         asker,
         reach,
         renewals: this.renewals,
@@ -269,7 +276,7 @@ export class Attempts {
     tools: AgentTool[],
     outside: Outside,
   ): TurnGateway {
-    const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id } as const;
+    const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id, pots: turn.terms.cause?.pots } as const;
     return this.gateway.open(
       turn.conversationId,
       { tenant, model, payer, log },

@@ -70,16 +70,18 @@ interface Claimed {
   more: boolean;
 }
 
-/** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room. A stopped one needs none. */
+/** Turns whose worker is gone come first, then the oldest whose conversation is free, if the tenant has room and no other bot has its floor. A stopped one needs neither. */
 const RUNNABLE = `
   with open as materialized (
-    select id as open_id, position as place, status as state, lease_until as lease,
+    select id as open_id, position as place, status as state, lease_until as lease, terms->>'floor' as floor,
       row_number() over (partition by conversation_id order by position) as rank
     from turn where ended_at is null
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
   where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or ((select count(*) from open where state <> 'queued')
-    < (select coalesce(${TURNS_AT_ONCE}, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}))))
+    < (select coalesce(${TURNS_AT_ONCE}, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}
+    and (floor is null or not exists (select from open other where other.floor = open.floor
+      and (other.state = 'running' or (other.state = 'queued' and other.rank = 1 and other.place < open.place))))))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 

@@ -1,6 +1,7 @@
 import type { LogWriter } from '#libs/audit';
 import { diffOf } from '#libs/workspaces';
 import { describeWork } from '../control/work.js';
+import type { TurnExtension } from '../extension.js';
 import type { Ending, TurnStatus } from '../turn.js';
 import type { Claim } from './claim.js';
 import type { LivePanel } from './live-panel.js';
@@ -18,7 +19,7 @@ export interface Finished {
 }
 
 /** The three steps that end a turn. Each can be done again, so a worker that dies between them leaves nothing half done. */
-export async function finish(claim: Claim, reached: Ending, log: LogWriter, panel: LivePanel): Promise<Finished> {
+export async function finish(claim: Claim, reached: Ending, log: LogWriter, panel: LivePanel, extensions: TurnExtension[]): Promise<Finished> {
   const unlessHopeless = (error: unknown): undefined => {
     if (claim.turn.attempts < LAST_ATTEMPT) throw error;
   };
@@ -33,7 +34,7 @@ export async function finish(claim: Claim, reached: Ending, log: LogWriter, pane
       settled.ending = { ...ending, holds: [{ ...work, reason: landing ? 'conflict' : 'stopped' }, ...ending.holds] };
   }
   settled = (await described(claim, settled).catch(unlessHopeless)) ?? settled;
-  return log.write((tx) => writeOutcome(tx, claim, settled, log, panel));
+  return log.write((tx) => writeOutcome(tx, claim, settled, log, panel, extensions));
 }
 
 /** Once this is stored, the turn can be finished without its agent. Resolves with whether a stop came first. */

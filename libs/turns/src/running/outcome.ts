@@ -11,7 +11,7 @@ export function outcomeOf(
   { result, work, holds, discardedChanges, remarks = [], warnings: given = [] }: Ending,
   commit: string | undefined,
   files: Attachment[],
-  { language, isAddressed }: Terms,
+  { language, isAddressed, cause }: Terms,
   { choice, hasExpiredQuestion }: { choice: ChoiceGroup[] | null; hasExpiredQuestion: boolean | undefined },
 ): { status: TurnStatus; outcome: Outcome; text?: string | undefined; groups?: ChoiceGroup[] | undefined } {
   const words = WORDS[language];
@@ -49,15 +49,16 @@ export function outcomeOf(
     const { error, shortfall } = result;
     const told = shortfall ? shortfallInWords(shortfall, language) : words.failure(error.code, error.message);
     // In a room where every message is a trigger, an outage would answer each one.
-    const text = isAddressed ? withNotes(told) : undefined;
+    // Where several turns share a sum, the room is told of its end once, and not by each.
+    const text = isAddressed && !cause?.pots.some(({ scope }) => scope === shortfall?.scope) ? withNotes(told) : undefined;
     return { status: 'failed', outcome: { ...facts, error }, text };
   }
   // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.
   const answer = withoutSilence(result.answer);
-  const isSilent = isSilence(result.answer) || (!isAddressed && answer !== result.answer);
+  const isSilent = isSilence(result.answer) || cause?.isMuted || (!isAddressed && answer !== result.answer);
   if (isSilent && warnings.length === 0 && !choice) return { status: sent ? 'done' : 'silent', outcome: facts };
   const said = isSilent ? '' : answer;
-  const groups = choice ?? findChoices(said);
+  const groups = choice ?? (cause ? [] : findChoices(said));
   const reply = withNotes([said, ...(choice ?? []).map(inFull)].filter(Boolean).join('\n\n'));
   return {
     status: 'done',

@@ -119,6 +119,7 @@ export class TurnAgent {
       ...(claim.approach === 'continue' ? [INTERRUPTED] : []),
       ...(this.toolsBeforeOverflow ? [overflowNote(this.toolsBeforeOverflow, window)] : []),
       ...news(claim.notes),
+      ...this.place.notes,
       ...(material.isThreadWhole ? [] : [THREAD_MISSING]),
       request(material.messages, claim.turn.terms, material.sightAt(this.attachmentsFolder), window),
     ];

@@ -5,6 +5,7 @@ import { Outbox } from '#libs/conversations';
 import { CONFIG, type Config, errorTypeOf, inSpan, markFailed, Notifications } from '#libs/foundation';
 import { TenantDb } from '#libs/tenancy';
 import { Chores } from '../afterwards/chores.js';
+import { TurnExtensions } from '../extension.js';
 import { TurnQueue } from '../turn-queue.js';
 import { stopTopic } from '../turn.js';
 import { Attempts } from './attempt.js';
@@ -28,6 +29,7 @@ export class TurnRunner {
     private readonly outbox: Outbox,
     private readonly chores: Chores,
     private readonly telemetry: TurnTelemetry,
+    private readonly extensions: TurnExtensions,
   ) {}
 
   /** Runs the tenant's next turn to its outcome, if one is ready. */
@@ -57,10 +59,11 @@ export class TurnRunner {
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
       const ending = turn.ending ?? (await this.attempts.run(claim, log, lease, panel));
-      const { status, othersWait } = await inSpan('finish', {}, () => finish(claim, ending, log, panel));
+      const { status, othersWait } = await inSpan('finish', {}, () => finish(claim, ending, log, panel, this.extensions.all));
       this.telemetry.ended(claim, span, status, ending);
       if (claim.conversation.channelId) this.outbox.wake(tenant.id);
       this.chores.wake(tenant.id);
+      for (const extension of this.extensions.all) extension.afterwards?.({ ...claim, tenantId: tenant.id });
       this.logger.log({ ...scope, status, attempt, ms: Math.round(performance.now() - started) }, 'a turn ended');
       return othersWait;
     } catch (err) {

@@ -18,6 +18,8 @@ export interface Workplace extends Footing {
   desk: Desk;
   gateway: TurnGateway;
   tools: AgentTool[];
+  /** What other libraries have to say with the request. */
+  notes: string[];
   log: LogWriter;
   watchdog: Watchdog;
   asker: Asker;

@@ -1,7 +1,7 @@
 import type { Question } from '#libs/approvals';
 import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
-import { addDelivery, addMessage, type Attachment, attachmentsOfTurn, takeBackObserved } from '#libs/conversations';
+import { addDelivery, addMessage, type Attachment, attachmentsOfTurn, literally, takeBackObserved } from '#libs/conversations';
 import { CHANGES, CodedError, storableKey } from '#libs/foundation';
 import { changesOfTurn } from '#libs/memory';
 import {
@@ -21,6 +21,7 @@ import { addChore, cancelRenewal } from '../afterwards/chore.js';
 import { openQuestion, showQuestion, withdrawChoices, withdrawQuestions } from '../control/questions.js';
 import { WORDS } from '../control/words.js';
 import { propose, showWork, updateHeldWork } from '../control/work.js';
+import type { TurnExtension } from '../extension.js';
 import { closePausedWork } from '../spending/paused-work.js';
 import { SandboxMeter } from '../spending/sandbox-meter.js';
 import type { Ending, TurnStatus, TurnWork } from '../turn.js';
@@ -44,6 +45,7 @@ export async function writeOutcome(
   settled: Settled,
   log: LogWriter,
   panel: LivePanel,
+  extensions: TurnExtension[],
 ): Promise<{ status: TurnStatus; othersWait: boolean }> {
   const { turn, conversation } = claim;
   const { ending, commit } = settled;
@@ -76,6 +78,8 @@ export async function writeOutcome(
   if (choice) await showQuestion(tx, conversation, turn, choice);
   addChores(tx, claim, ending, ended.sessionId);
   await Promise.all([updateSession(tx, claim, ending, status, ended.sessionId), settleAbandonedCalls(tx, turn.id)]);
+  const end = { reply: status === 'done' ? text : undefined, shortfall: 'error' in ending.result ? ending.result.shortfall : undefined };
+  for (const extension of extensions) await extension.ended?.(tx, { ...claim, tenantId: tx.tenantId }, end);
   if (claim.meter instanceof SandboxMeter) tx.withCommit(claim.meter.stop(tx));
   return { status, othersWait: ended.othersWait };
 }
@@ -110,7 +114,9 @@ async function tellRoom(
       turnId: turn.id,
       sentAt: new Date(),
     });
-    await addDelivery(tx, conversation, occasion, { kind: 'text', text });
+    // From a side conversation it comes through an app that may be a colleague's.
+    const heading = conversation.homeId ? `**${literally(bot.settings.name)}**\n\n` : '';
+    await addDelivery(tx, conversation, occasion, { kind: 'text', text: heading + text });
   }
   for (const { id, problem } of files)
     if (!problem) await addDelivery(tx, conversation, occasion, { kind: 'file', attachmentId: id });
@@ -173,7 +179,8 @@ function addChores(tx: TenantTx, { turn, bot, session, footing }: Claim, ending:
   const chore = { conversationId: turn.conversationId, turnId: turn.id };
   // A model that has not answered the agent would not answer the review either.
   const isWorthReviewing =
-    bot.settings.remembers !== false && (!!ending.size || turn.hasActed || 'answer' in ending.result);
+    // Only what people say is worth remembering.
+    bot.settings.remembers !== false && !turn.terms.cause && (!!ending.size || turn.hasActed || 'answer' in ending.result);
   if (isWorthReviewing) tx.withCommit(addChore(tx, { ...chore, kind: 'review' }));
   if (!ending.size || footing instanceof CodedError) return;
 

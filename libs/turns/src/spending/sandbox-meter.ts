@@ -26,7 +26,7 @@ export class SandboxMeter {
     plan: Plan | null,
     limitMs: number,
   ): Promise<SandboxMeter | BudgetExceeded> {
-    const payer = { botId: turn.botId, memberId: turn.requesterId, turnId: turn.id };
+    const payer = { botId: turn.botId, memberId: turn.requesterId, turnId: turn.id, pots: turn.terms.cause?.pots };
     const time = await reserveSandboxTime(
       tx,
       { ...payer, price: { hour: plan?.sandboxHour ?? '0.00' }, limitMs },
