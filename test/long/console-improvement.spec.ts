@@ -44,14 +44,14 @@ it('steps through a turn, replays it both ways, and keeps it as a check', async 
 
   await visitor.press('Replay exactly');
   await visitor.see('Matches');
-  await visitor.follow('Its turn');
+  await visitor.follow(/Its turn/);
   await visitor.press('Try another revision');
   await visitor.press('Replay');
   await visitor.see('A teapot weighs 2 kg.');
   await visitor.see('A teapot weighs 4.4 lb.');
   await expectNoBarrier(visitor, 'beside');
 
-  await visitor.follow('Its turn');
+  await visitor.follow(/Its turn/);
   await visitor.press('Save as a check');
   await visitor.fill({ Name: 'Writes the weights down', Path: '../weights.md' });
   await visitor.press('Save');
@@ -69,7 +69,7 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
   const { company, bot, ask, visitor } = await maintaining();
   await company.ok('PUT', `/turns/${(await ask('stock', weigh)).id}/feedback`, { rating: 'down' });
   for (const room of ['hall', 'shop']) await ask(room, say('Hello.'));
-  const edit = { kind: 'file', path: 'AGENTS.md', replace: FIX };
+  const edit = { kind: 'role', replace: FIX };
   const proposal = { title: 'Use kilograms', why: 'People here dislike pounds.', turns: [1], edit };
   world.model.jobsFor(company.key, {
     reflect: () => json({ proposals: [proposal] }),
@@ -89,7 +89,7 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
   await visitor.page.goBack();
   await visitor.press('Put it live');
   await visitor.see('Live, as a new revision.');
-  expect(await company.file(bot, 'AGENTS.md')).toContain(FIX);
+  expect((await company.get(`/bots/${bot}`)).role).toContain(FIX);
 
   await visitor.open(`/bots/${bot}/revisions`);
   await visitor.see('0 up, 1 down');
@@ -97,5 +97,5 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
   await visitor.press('View');
   await visitor.press('Roll back to this');
   await visitor.see('Revision 3 (current)');
-  expect(await company.file(bot, 'AGENTS.md')).not.toContain(FIX);
+  expect((await company.get(`/bots/${bot}`)).role).not.toContain(FIX);
 });
