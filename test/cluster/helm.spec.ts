@@ -55,7 +55,8 @@ it("the notes' first step gives an operator's link to the console, and helm test
   expect(await release.kubectl(...step.split(' '))).toMatch(/http:\/\/localhost:7420\/start#\S+$/);
   const page = await fetch(`${release.url}/start`, { headers: { accept: 'text/html' } });
   expect(await page.text()).toContain('<div id="root">');
-  expect(await release.helm('test', '--logs')).toMatch(/Phase:\s+Succeeded/);
+  expect(await release.helm('test')).toMatch(/Phase:\s+Succeeded/);
+  expect(await release.pods('test')).toEqual([]);
 });
 
 it("no pod of the apps has the owner's password, and a worker has rights only among the sandboxes", async () => {

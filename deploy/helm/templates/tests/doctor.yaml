@@ -10,7 +10,8 @@ metadata:
   labels: {{- include "workmate.podLabels" $pod | nindent 4 }}
   annotations:
     helm.sh/hook: test
-    helm.sh/hook-delete-policy: before-hook-creation
+    # Left behind, it would outlive an uninstall and keep the repositories' claim from being deleted.
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 spec:
   restartPolicy: Never
   {{- include "workmate.podSpec" $pod | trim | nindent 2 }}
