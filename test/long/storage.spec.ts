@@ -67,16 +67,14 @@ describe.each([...sandboxes(), 'none'] as const)('desks under %s', (sandbox) => 
     const held = gate(say('Undisturbed.'));
     const bystander = await company.send(bot, world.script(held.step), { room: 'bystander' });
     await held.reached;
-    const flood = `for n in $(seq 10); do ${writing('docs/part-$n.bin', 12)}; done; ${writing('~/more', 20)}`;
+    // In one step each: a part that was caught half written would count as a small file.
+    const flood = `for n in $(seq 10); do fallocate -l 12M docs/part-$n.bin; done; ${writing('~/more', 20)}`;
     const turn = await run(`echo draft >docs/notes.md; ${writing('docs/grown.log', 11)}; ${flood}; sleep 100`);
     expect(turn).toMatchObject({
       status: 'failed',
       error: { code: 'storage_limit', message: expect.stringContaining('over its storage limit of 40 MB') },
     });
-    const [hold, ...others] = await company.holds(bot);
-    expect([hold.reason, others]).toEqual(['stopped', []]);
-    // The part that was being written may still have been small.
-    expect(hold.paths.join(' ')).toMatch(/^docs\/notes\.md( docs\/part-\d+\.bin)?$/);
+    expect(await company.holds(bot)).toMatchObject([{ reason: 'stopped', paths: ['docs/notes.md'] }]);
     expect((await run('ls docs ~ | grep -c -e part -e more; cat docs/grown.log')).reply).toBe('0\nas before');
     await untilStorage(company, (use) => use.usedBytes < 5 * MB);
     held.open();

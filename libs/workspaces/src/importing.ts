@@ -110,7 +110,11 @@ const unreachable = (): Refusal =>
 /** Git connects to the very addresses that were checked, which leaves DNS no second answer. */
 async function pinned(url: URL, outbound: Outbound): Promise<Record<string, string>> {
   const proxy = outbound.proxyFor(url);
-  if (proxy) return outbound.refusePrivate(url.href).then(() => ({ 'http.proxy': proxy }));
+  if (proxy) {
+    await outbound.refusePrivate(url.href);
+    // As with all other connections, the password goes with the first request.
+    return { 'http.proxy': proxy, 'http.proxyAuthMethod': 'basic' };
+  }
   const addresses = await outbound.addressesOf(url).catch((error: unknown) => {
     throw error instanceof Refusal ? error : unreachable();
   });
