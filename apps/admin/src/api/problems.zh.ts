@@ -9,6 +9,7 @@ export const CHINESE_CAUSES: [RegExp, string][] = [
   [/^must be more than nothing/, '必须大于 0'],
   [/^must be more than (.+)/, '必须大于 $1'],
   [/^can be at most (.+)/, '不能大于 $1'],
+  [/^must be a file in the workspace.*/, '须为工作区中的文件，路径中不能含有“..”'],
   [/^must be a whole number/, '必须是整数'],
   [/^must be an e-mail address/, '不是有效的邮箱地址'],
   [/^must be 1 to 63 letters.*/, '须为 1 至 63 个英文字母、数字、“-”或“_”，并以字母或数字开头'],

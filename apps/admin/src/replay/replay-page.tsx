@@ -39,7 +39,7 @@ function Side({ title, performance }: { title: string; performance: Replay['repl
               <Fold
                 key={place}
                 isLazy
-                label={`${place + 1}. ${step.tool} · ${step.title.slice(0, 60)}${step.status === 'failed' ? t(' (failed)', '（失败）') : ''}`}
+                label={`${place + 1}. ${[...new Set([step.tool, step.title])].join(' · ').slice(0, 80)}${step.status === 'failed' ? t(' (failed)', '（失败）') : ''}`}
               >
                 <Code>{asText(step.input)}</Code>
                 {step.output && <Code>{step.output}</Code>}

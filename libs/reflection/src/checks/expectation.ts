@@ -14,7 +14,9 @@ const RUBRIC = new Prompt('rubric-1');
 const Ruling = z.object({ reason: z.string(), isMet: z.boolean() });
 
 const words = (most: number): z.ZodString => z.string().overwrite(storableText).trim().min(1).max(most);
-const path = words(1000).overwrite((typed) => typed.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''));
+const path = words(1000)
+  .overwrite((typed) => typed.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''))
+  .regex(/^(?!(.*\/)?\.\.(\/|$))./, 'must be a file in the workspace, with no ".." in its path');
 
 export const Expectation = z
   .discriminatedUnion('kind', [
