@@ -196,6 +196,7 @@ describe('with the model switched off', () => {
 
   it('50 varied turns of OpenCode replay to the same files and reply', async () => {
     const ids: string[] = [];
+    const companies = new Map<string, Company>();
     for (const [round, api] of ['openai-chat', 'openai-responses', 'anthropic', 'openai-chat', 'anthropic'].entries()) {
       const company = await world.company({ api });
       await company.setWindows(world.model, { m1: 40_000 });
@@ -271,5 +272,4 @@ describe('with the model switched off', () => {
     for (const { original, replayed } of replays)
       expect([replayed.reply, replayed.diff]).toEqual([original.reply, original.diff]);
   });
-  const companies = new Map<string, Company>();
 });

@@ -1,3 +1,4 @@
+import { aborted } from 'node:util';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { type AgentListener, actOf, judge, RunningCalls } from '#libs/agents';
 import { cappedPayload } from '#libs/audit';
@@ -9,10 +10,13 @@ import { type ModelRequest, playBack } from '#libs/models';
 import { Narration } from '#libs/turn-view';
 import { type Seating, Watchdog } from '#libs/turns';
 import type { Exchange } from '../log/recording.js';
+import { stepsOf } from '../log/steps.js';
 import type { RecordedWorld } from './recorded-world.js';
 
 /** A replay may run on a slower machine than its turn did. */
 const LINGER_SLACK_MS = 2000;
+/** An agent may ask its model again before it has reported how its last step went. */
+const CATCH_UP_MS = 30_000;
 
 /** The agent has come to where its record stops. */
 export class EndOfRecord extends Error {}
@@ -46,6 +50,7 @@ export class Scene implements AgentListener {
   asked = 0;
   private readonly calls = new RunningCalls();
   private linger: NodeJS.Timeout | undefined;
+  private isPastRecord = false;
 
   constructor(private readonly means: Means) {
     const { model, live, world, token, limits, signal } = means;
@@ -67,6 +72,7 @@ export class Scene implements AgentListener {
     this.calls.note(update);
     if (update.sessionUpdate.startsWith('tool_call'))
       this.updates.push(JSON.parse(cappedPayload(this.means.mask.value(update)).body));
+    if (this.isPastRecord) this.endOnceCaughtUp();
   }
 
   mayUse(request: ToolCallUpdate): boolean {
@@ -91,6 +97,8 @@ export class Scene implements AgentListener {
 
   close(): Promise<void> {
     clearTimeout(this.linger);
+    // A request beyond the record is held until this.
+    this.watchdog.stop(new EndOfRecord());
     this.watchdog.dispose();
     return this.gateway.close();
   }
@@ -104,9 +112,21 @@ export class Scene implements AgentListener {
   private async playNext(request: ModelRequest): Promise<void> {
     const { exchange, model } = this.means;
     const response = exchange.responses[this.asked++];
-    if (response === undefined) return this.watchdog.stop(new EndOfRecord());
+    if (response === undefined) {
+      this.endOnceCaughtUp();
+      return aborted(this.watchdog.signal, this);
+    }
     await playBack(model.api, response, request);
-    if (this.isAtCut)
-      this.linger = setTimeout(() => this.watchdog.stop(new EndOfRecord()), exchange.lingerMs + LINGER_SLACK_MS);
+    if (this.isAtCut) this.linger = setTimeout(() => this.endOnceCaughtUp(), exchange.lingerMs + LINGER_SLACK_MS);
+  }
+
+  private endOnceCaughtUp(): void {
+    const ended = (updates: unknown[]): number =>
+      stepsOf(updates).filter(({ status }) => status !== 'unfinished').length;
+    if (ended(this.updates) >= ended(this.means.exchange.updates)) return this.watchdog.stop(new EndOfRecord());
+    if (this.isPastRecord) return;
+    this.isPastRecord = true;
+    clearTimeout(this.linger);
+    this.linger = setTimeout(() => this.watchdog.stop(new EndOfRecord()), CATCH_UP_MS);
   }
 }
