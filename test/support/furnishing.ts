@@ -94,7 +94,7 @@ export class Furnishing {
     this.made.delete(name);
     if (
       method !== 'DELETE' &&
-      !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|(approvals|proposals)\/.*)$/.test(name)
+      !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|answer|close|(approvals|proposals)\/.*)$/.test(name)
     )
       return;
     const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
@@ -102,7 +102,7 @@ export class Furnishing {
   }
 
   private keyOf(kind: string, holder: Client) {
-    return kind === 'tokens' || kind === 'own memory' ? `${kind} of ${holder.token}` : kind;
+    return ['tokens', 'own memory', 'schedules', 'goals'].includes(kind) ? `${kind} of ${holder.token}` : kind;
   }
 
   private once<Value>(key: string, make: () => Promise<Value>) {
@@ -195,6 +195,14 @@ export class Furnishing {
     messages: () => this.id('conversations').then((id) => this.ofTurn(`/conversations/${id}/messages`)),
     approvals: () => this.ofTurn('/approvals?status=open'),
     holds: async () => this.ofTurn(`/workspaces/${await this.id('bots')}/holds`),
+    groups: async () => (await this.company.post('/groups', await this.group())).id,
+    schedules: async (holder) => (await holder.post('/schedules', await this.schedule())).id,
+    hooks: async () => (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') })).id,
+    goals: async (holder) => {
+      const { id } = await holder.post('/goals', await this.goal());
+      await this.company.sql(`update goal set status = 'asking', due_at = null where id = $1`, [id]);
+      return id;
+    },
     sessions: async () => (await this.turn()).sessionId,
     replays: async () => (await this.author.replay(await this.id('turns'))).id,
     checks: async () => (await this.company.post(await this.atBot('checks'), await this.check())).id,
@@ -277,6 +285,10 @@ export class Furnishing {
     'POST /providers/test': () => ({ ...this.provider(), model: modelNamed('m1') }),
     'POST /integrations': () => ({ slug: unique(), kind: 'http', url: this.world.installation.url, secret: unique() }),
     'PUT /company/single-sign-on': () => ({ issuer: this.issuer, clientId: 'workmate', clientSecret: 'secret' }),
+    'POST /groups': () => this.group(),
+    'POST /schedules': () => this.schedule(),
+    'POST /hooks': () => this.hook(),
+    'POST /goals': () => this.goal(),
     'POST /bots/{bot}/checks': () => this.check(),
     'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
     'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),
@@ -306,6 +318,23 @@ export class Furnishing {
       return { code: /[A-Z\d]{5}-[A-Z\d]{5}/.exec(text)?.[0] };
     },
   };
+
+  private async group() {
+    const bots = await this.once('pair', () => Promise.all([1, 2].map(() => this.company.lightBot({ remembers: false, ...this.botFields }))));
+    return { name: unique(), bots };
+  }
+
+  private async schedule() {
+    return { bot: await this.id('bots'), task: unique(), at: '2099-01-01 09:00' };
+  }
+
+  private async hook() {
+    return { bot: await this.id('bots'), name: unique(), task: 'Look at it.' };
+  }
+
+  private async goal() {
+    return { bot: await this.id('bots'), outcome: unique(), measure: 'Cups', deadline: '2099-01-01', budget: '5', rhythm: '0 9 29 2 *' };
+  }
 
   private async check() {
     return {

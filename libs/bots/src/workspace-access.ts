@@ -7,7 +7,7 @@ import { findWorkspace, type Visit, Workspace, type WorkspaceRepository, Workspa
 import { allBots, type BotAccess, selectBots } from './bot.js';
 
 /** Stands in for the bot of a workspace that has none, which leaves it to admins. */
-const NOBODYS: BotAccess = { openToAll: false, memberIds: [], maintainerIds: [] };
+const NOBODYS: BotAccess = { openToAll: false, memberIds: [], maintainerIds: [], isRetired: false };
 
 export interface WorkspaceListing {
   id: string;

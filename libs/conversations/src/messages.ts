@@ -20,6 +20,8 @@ export interface Message {
   mark: 'root' | 'parent' | 'edited' | 'recalled' | null;
   authorKey: string;
   authorName: string;
+  /** Whether a bot wrote it, here or elsewhere. */
+  isBots: boolean;
   text: string;
   extras: Omit<Content, 'text'>;
   /** Its files, once a turn has needed them. */
@@ -43,7 +45,7 @@ export interface NewMessage extends Pick<Message, 'kind' | 'authorKey' | 'author
 
 /** Of `message m`. */
 export const MESSAGE_COLUMNS = `id, kind, mark, author_key as "authorKey", author_name as "authorName", text, extras,
-  turn_id as "turnId", sent_at as "sentAt",
+  starts_with(author_key, '["bot"') as "isBots", turn_id as "turnId", sent_at as "sentAt",
   array(select to_json(a) from (select ${ATTACHMENT_COLUMNS} from attachment where message_id = m.id order by id) a) as attachments`;
 
 /** With what it quotes or forwards. */

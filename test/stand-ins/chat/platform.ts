@@ -31,6 +31,8 @@ export interface Person {
   isOutsider?: boolean;
   isGuest?: boolean;
   isBot?: boolean;
+  /** Only Slack tells it. */
+  timeZone?: string;
 }
 
 export interface Chat {

@@ -237,6 +237,7 @@ export class SlackStandIn extends ChatPlatform {
             id: person.id,
             real_name: person.name,
             team_id: person.isOutsider ? 'T0OTHER' : TEAM,
+            tz: person.timeZone,
             is_bot: !!person.isBot,
             is_restricted: !!person.isGuest,
           },

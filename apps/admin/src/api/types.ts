@@ -19,6 +19,7 @@ export type Channel = Schemas['Channel'];
 export type Check = Schemas['Check'];
 export type Conversation = Schemas['Conversation'];
 export type Entry = Schemas['Entry'];
+export type Goal = Schemas['Goal'];
 export type Integration = Schemas['Integration'];
 export type Invoice = Schemas['Invoice'];
 export type Member = Schemas['Member'];

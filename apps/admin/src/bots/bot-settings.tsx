@@ -22,6 +22,7 @@ type Values = Pick<
   isOpenToAll: boolean;
   members: string[];
   remembers: boolean;
+  isChief: boolean;
   hasOwnCommands: boolean;
   safeCommands: string[];
   compaction: Record<keyof NonNullable<Bot['compaction']>, number | ''>;
@@ -35,6 +36,7 @@ function valuesOf({
   revision: _revision,
   members,
   remembers = true,
+  isChief = false,
   safeCommands,
   compaction,
   ...plain
@@ -44,6 +46,7 @@ function valuesOf({
     isOpenToAll: members === 'all',
     members: members === 'all' ? [] : members,
     remembers,
+    isChief,
     hasOwnCommands: Boolean(safeCommands),
     safeCommands: safeCommands ?? [],
     compaction: { share: '', tokens: '', pauseMinutes: '', ...compaction },
@@ -110,6 +113,8 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
         </SimpleGrid>
         <RoleInput {...form.getInputProps('role')} />
         <Checkbox label={t('It learns from what people tell it', '从对话中学习并记住要点')} {...check('remembers')} />
+        <Checkbox label={t('It is a chief', '它是主管')} description={t('It can create, change and retire colleagues for those who may, once they confirm it.', '经有权限的人确认后，它可以替他们创建、修改和停用同事。')} {...check('isChief')} />
+        <Checkbox label={t('It is retired', '已停用')} description={t('It takes no more work. Its files and history stay.', '它不再接受工作，文件和历史记录仍然保留。')} disabled={!administers} {...check('isRetired')} />
       </Card>
       <Card>
         <TierChoice {...form.getInputProps('tier')} />

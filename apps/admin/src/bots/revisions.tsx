@@ -25,6 +25,7 @@ const SETTINGS: Record<keyof Settings, string> = {
   runtime: t('Runtime', '运行时'),
   tier: t('Tier', '权限级别'),
   safeCommands: t('Safe commands', '安全命令'),
+  isChief: t('Chief', '主管'),
   remembers: t('Learning', '学习'),
   compaction: t('Shortening', '压缩'),
   workspace: t('Workspace', '工作区'),

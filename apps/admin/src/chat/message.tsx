@@ -6,7 +6,7 @@ import { Time } from '../ui/status';
 import classes from './chat.module.css';
 
 interface Props {
-  message: Pick<Message, 'kind' | 'authorName' | 'text' | 'sentAt'>;
+  message: Pick<Message, 'kind' | 'authorName' | 'text' | 'sentAt'> & { isBots?: boolean };
   /** In the reader's own direct chat, people's words are theirs. */
   isOwnChat?: boolean;
   /** Set for the message that a link has led to. */
@@ -32,12 +32,12 @@ function Marked({ text, quote }: { text: string; quote: string }): ReactNode {
 
 /** People's words are shown as they were typed. Only the bot's and Workmate's are Markdown. */
 export function MessageView({
-  message: { kind, authorName, text, sentAt },
+  message: { kind, authorName, text, sentAt, isBots },
   isOwnChat,
   quote,
   children,
 }: Props): ReactNode {
-  const isPersons = kind === 'trigger' || kind === 'observe' || kind === 'command';
+  const isPersons = !isBots && (kind === 'trigger' || kind === 'observe' || kind === 'command');
   const isOwn = isPersons && isOwnChat;
   return (
     <Stack

@@ -47,6 +47,7 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
   );
   const open = [...turns.values()].filter(({ endedAt }) => !endedAt);
   const newest = messages.at(-1);
+  const heldByColleagues = [...turns.values()].filter(({ endedAt, conversationId }) => endedAt && conversationId !== id);
 
   return (
     <Stack gap="lg" role="log" aria-label={t('Messages', '消息')}>
@@ -78,6 +79,9 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
           </Fragment>
         );
       })}
+      {heldByColleagues.map((turn) => (
+        <TurnEnd key={turn.id} turn={turn} say={say} />
+      ))}
       {open.slice(0, LIVE_AT_ONCE).map((turn) => (
         <LiveTurn key={turn.id} turn={turn} say={say} />
       ))}

@@ -16,6 +16,7 @@ import {
   ScrollText,
   Settings,
   Tags,
+  Target,
   Users,
   Wallet,
 } from 'lucide-react';
@@ -35,6 +36,7 @@ export const WORK: Destination[] = [
   { href: '/chat', label: t('Chat', '聊天'), icon: MessageSquare },
   { href: '/conversations', label: t('Conversations', '会话记录'), icon: History },
   { href: '/bots', label: t('Bots', '机器人'), icon: Bot },
+  { href: '/team', label: t('Team', '团队'), icon: Target },
   { href: '/workspaces', label: t('Workspaces', '工作区'), icon: FolderGit2 },
   { href: '/memory', label: t('Memory', '记忆'), icon: Brain },
 ];
@@ -98,6 +100,8 @@ export const PAGES: Record<string, ComponentType> = {
   '/replays/:id/:beside?': lazy(() => import('../replay/replay-page')),
   '/bots': lazy(() => import('../bots/bots-page')),
   '/bots/:bot/:tab?': lazy(() => import('../bots/bot-page')),
+  '/team/:tab?': lazy(() => import('../team/team-page')),
+  '/groups/:id': lazy(() => import('../team/group-page')),
   '/workspaces': lazy(() => import('../workspaces/workspaces-page')),
   '/workspaces/:workspace/:tab?/:commit?': lazy(() => import('../workspaces/workspace-page')),
   '/memory': lazy(() => import('../memory/memory-page')),

@@ -61,6 +61,7 @@ export const MessageView = z.object({
   id: z.uuid(),
   kind: MessageKind,
   authorName: z.string(),
+  isBots: z.boolean().describe('Whether a bot wrote it'),
   text: z.string(),
   turnId: z.uuid().nullable(),
   sentAt: timestamp,

@@ -45,7 +45,7 @@ const GroupMessage = z
   .meta({ examples: [{ text: 'What should we order?' }] });
 const GroupReceipt = z.object({ turnIds: z.array(z.uuid()), replies: z.array(z.string()).describe("Workmate's own answers, as to a command") });
 const GroupTranscript = z.object({
-  items: z.array(MessageView.extend({ isPerson: z.boolean() })),
+  items: z.array(MessageView),
   next: z.string().nullable(),
   busy: z.array(z.object({ turnId: z.uuid(), bot: z.string(), status: TurnStatus })),
 });

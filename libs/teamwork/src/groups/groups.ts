@@ -61,7 +61,7 @@ export interface GroupMessage {
   timeZone?: string | undefined;
 }
 
-export interface GroupTranscript extends Page<Message & { isPerson: boolean }> {
+export interface GroupTranscript extends Page<Message> {
   /** The bots that are at work, or wait for their turn. */
   busy: { turnId: string; bot: string; status: string }[];
 }
@@ -100,8 +100,8 @@ export class GroupTalk {
       const own = 'array(select id from conversation where bot_id = any($1) and room = $2)';
       const values = [bots.map(({ id }) => id), key];
       const [messages, busy] = await Promise.all([
-        tx.rows<GroupTranscript['items'][number]>(
-          `select ${MESSAGE_COLUMNS}, member_id is not null as "isPerson" from message m where conversation_id = any(${own})
+        tx.rows<Message>(
+          `select ${MESSAGE_COLUMNS} from message m where conversation_id = any(${own})
              and ($3::uuid is null or id < $3) and not coalesce(starts_with(sender_key, '["heard"'), false)
              and not exists (select from message where sender_key = m.sender_key and conversation_id = any(${own}) and id < m.id)
            order by id desc limit $4`,

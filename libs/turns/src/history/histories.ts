@@ -53,7 +53,10 @@ export class Histories {
     return this.reading(actor, id, async (tx) => {
       const transcript = await transcriptOf(tx, id, request);
       const turnIds = transcript.items.flatMap(({ turnId }) => turnId ?? []);
-      const turns = await selectTurnRecords(tx, actor, 'conversation_id = $2 and id = any($3) order by id', [
+      // Of what colleagues do for this room, people need what they can still stop, answer or save.
+      const delegated = `conversation_id = any(array(select id from conversation where home_id = $2)) and requester_id = $1
+        and (ended_at is null or work->>'state' in ('private', 'unfinished', 'conflict'))`;
+      const turns = await selectTurnRecords(tx, actor, `(conversation_id = $2 and id = any($3)) or (${delegated}) order by id`, [
         id,
         turnIds,
       ]);
