@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { say, shell } from '../stand-ins/model/scripted-model.js';
 import { json } from '../stand-ins/model/utility.js';
-import { useBrowser, type Visitor } from '../support/browser.js';
+import { useBrowser } from '../support/browser.js';
 import { useWorld } from '../support/world.js';
 
 const world = useWorld('bubblewrap');
@@ -13,14 +12,6 @@ const weigh = ({ raw, toolOutput }) =>
   toolOutput
     ? say(`A teapot weighs ${weightIn(raw)}.`)
     : shell(`echo 'Teapot: ${weightIn(raw)}' | tee docs/weights.md`);
-
-/** With SCREENSHOTS set to a folder, the page is also saved there. */
-async function expectNoBarrier(visitor: Visitor, name: string) {
-  await visitor.settled();
-  if (process.env.SCREENSHOTS)
-    await visitor.page.screenshot({ path: join(process.env.SCREENSHOTS, `improvement-${name}.png`), fullPage: true });
-  expect(await visitor.barriers()).toEqual([]);
-}
 
 async function maintaining() {
   const company = await world.company();
@@ -40,7 +31,7 @@ it('steps through a turn, replays it both ways, and keeps it as a check', async 
   await visitor.see(/^1 \/ \d+/);
   await visitor.press('Next');
   await visitor.see(/^2 \/ \d+/);
-  await expectNoBarrier(visitor, 'player');
+  expect(await visitor.barriers('improvement-player')).toEqual([]);
 
   await visitor.press('Replay exactly');
   await visitor.see('Matches');
@@ -49,7 +40,7 @@ it('steps through a turn, replays it both ways, and keeps it as a check', async 
   await visitor.press('Replay');
   await visitor.see('A teapot weighs 2 kg.');
   await visitor.see('A teapot weighs 4.4 lb.');
-  await expectNoBarrier(visitor, 'beside');
+  expect(await visitor.barriers('improvement-beside')).toEqual([]);
 
   await visitor.follow(/Its turn/);
   await visitor.press('Save as a check');
@@ -57,7 +48,7 @@ it('steps through a turn, replays it both ways, and keeps it as a check', async 
   await visitor.press('Save');
   expect(await visitor.complaintAt('Path')).toMatch(/\.\./);
   await visitor.fill({ Path: 'docs/weights.md' });
-  await expectNoBarrier(visitor, 'check');
+  expect(await visitor.barriers('improvement-check')).toEqual([]);
   await visitor.press('Save');
   await visitor.see('under Improvement');
   await visitor.open(`/bots/${bot}/improvement`);
@@ -82,7 +73,7 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
   await visitor.press('Save');
   await visitor.press('Reflect now');
   await visitor.see('Waits for you');
-  await expectNoBarrier(visitor, 'proposal');
+  expect(await visitor.barriers('improvement-proposal')).toEqual([]);
   await visitor.follow('A turn that prompted it');
   await visitor.see('Under the proposal');
   await visitor.see('A teapot weighs 2 kg.');
@@ -93,7 +84,7 @@ it('takes a bot from a budget to a proposal, a new revision, and back', async ()
 
   await visitor.open(`/bots/${bot}/revisions`);
   await visitor.see('0 up, 1 down');
-  await expectNoBarrier(visitor, 'revisions');
+  expect(await visitor.barriers('improvement-revisions')).toEqual([]);
   await visitor.press('View');
   await visitor.press('Roll back to this');
   await visitor.see('Revision 3 (current)');

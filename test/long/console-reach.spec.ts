@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { Tracker } from '../stand-ins/outside/services.js';
 import { hello, useSites } from '../stand-ins/outside/site.js';
 import { useBrowser, type Visitor } from '../support/browser.js';
@@ -16,13 +15,6 @@ async function administering() {
   const bot = await company.lightBot({ slug: 'ada', name: 'Ada', remembers: false });
   const visitor = await (await arrive()).signInAs(company);
   return { company, bot, visitor, page: visitor.page };
-}
-
-/** With SCREENSHOTS set to a folder, the page is also saved there. */
-async function expectNoBarrier(visitor: Visitor, name: string) {
-  if (process.env.SCREENSHOTS)
-    await visitor.page.screenshot({ path: join(process.env.SCREENSHOTS, `reach-${name}.png`), fullPage: true });
-  expect(await visitor.barriers()).toEqual([]);
 }
 
 const pick = ({ page }: Visitor, label: string, option: string) =>
@@ -60,7 +52,7 @@ it("lets an admin set a bot's hosts, and allow one that the log shows was refuse
 
   await visitor.open(`/bots/${bot}/network`);
   await visitor.see('0 B / 5 B');
-  await expectNoBarrier(visitor, 'network');
+  expect(await visitor.barriers('reach-network')).toEqual([]);
   await page.evaluate('scrollTo(0, document.body.scrollHeight)');
   await page.locator('[aria-rowcount="212"]').waitFor();
   await page.getByRole('radiogroup', { name: 'Outcome' }).getByText('Allowed').click();
@@ -78,7 +70,7 @@ it('lets an admin add an MCP server, rule on its tools, replace its secret and r
   await visitor.choose('Bots', 'Ada');
   await visitor.press('Add');
   expect(await visitor.complaintAt('Secret')).toMatch(/refused the credentials/);
-  await expectNoBarrier(visitor, 'form');
+  expect(await visitor.barriers('reach-form')).toEqual([]);
   await visitor.fill({ Secret: tracker.secret });
   await visitor.press('Add');
 
@@ -102,7 +94,7 @@ it('lets an admin add an MCP server, rule on its tools, replace its secret and r
   await visitor.see('The server has 4 tools.');
   expect(await page.getByRole('combobox', { name: 'delete_project' }).inputValue()).toBe('deny');
   expect(await page.content()).not.toContain(tracker.secret);
-  await expectNoBarrier(visitor, 'tools');
+  expect(await visitor.barriers('reach-tools')).toEqual([]);
 
   await visitor.press('Remove');
   await visitor.see('its secret is deleted');
@@ -193,16 +185,16 @@ describe('in a company that uses both', () => {
     await visitor.fill({ 主机: '*.com' });
     await visitor.press('保存');
     expect(await visitor.complaintAt('主机')).toContain('范围过大');
-    await expectNoBarrier(visitor, 'zh-network');
+    expect(await visitor.barriers('reach-zh-network')).toEqual([]);
     await visitor.open('/integrations');
-    await expectNoBarrier(visitor, 'zh-list');
+    expect(await visitor.barriers('reach-zh-list')).toEqual([]);
     await visitor.follow('tracker');
     await visitor.see('自称只读');
-    await expectNoBarrier(visitor, 'zh-tools');
+    expect(await visitor.barriers('reach-zh-tools')).toEqual([]);
     await visitor.press('编辑');
     await visitor.fill({ 服务地址: (await startSite(hello)).url });
     await visitor.press('保存');
     expect(await visitor.complaintAt('密钥')).toContain('请重新填写密钥');
-    await expectNoBarrier(visitor, 'zh-form');
+    expect(await visitor.barriers('reach-zh-form')).toEqual([]);
   });
 });

@@ -2496,6 +2496,246 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["TeamController_listTasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/company/team-limits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["TeamController_limits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["TeamController_changeLimits"];
+        trace?: never;
+    };
+    "/api/v1/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["TeamController_listGroups"];
+        put?: never;
+        post: operations["TeamController_form"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/groups/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["TeamController_dissolve"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/groups/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["TeamController_transcript"];
+        put?: never;
+        post: operations["TeamController_say"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["SchedulesController_list"];
+        put?: never;
+        post: operations["SchedulesController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["SchedulesController_remove"];
+        options?: never;
+        head?: never;
+        patch: operations["SchedulesController_setPaused"];
+        trace?: never;
+    };
+    "/api/v1/hooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["HooksController_list"];
+        put?: never;
+        post: operations["HooksController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["HooksController_remove"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hooks/{id}/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["HooksController_take"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/goals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["GoalsController_list"];
+        put?: never;
+        post: operations["GoalsController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/goals/{id}/record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["GoalsController_record"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/goals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["GoalsController_change"];
+        trace?: never;
+    };
+    "/api/v1/goals/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["GoalsController_answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/goals/{id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["GoalsController_close"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/webhooks/{id}": {
         parameters: {
             query?: never;
@@ -2576,6 +2816,7 @@ export interface components {
             tier: "read-only" | "manual" | "allowlist" | "auto";
             safeCommands?: string[] | null;
             remembers?: boolean;
+            isChief?: boolean;
             compaction?: {
                 share?: number;
                 tokens?: number;
@@ -2585,6 +2826,7 @@ export interface components {
             slug: string;
             members: "all" | string[];
             maintainers: string[];
+            isRetired: boolean;
         };
         Integration: {
             id: string;
@@ -2647,6 +2889,7 @@ export interface components {
             id: string;
             kind: "trigger" | "observe" | "reply" | "notice" | "command" | "answer";
             authorName: string;
+            isBots: boolean;
             text: string;
             turnId: string | null;
             sentAt: string;
@@ -2999,6 +3242,95 @@ export interface components {
             thumbsUp: number;
             thumbsDown: number;
             costPerTurn: string;
+        };
+        TaskTree: {
+            id: string;
+            isStopped: boolean;
+            reached: "cycle" | "delegations" | "hops" | "rounds" | "turns" | "money" | null;
+            createdAt: string;
+            cost: string;
+            tasks: {
+                turnId: string;
+                parentId: string | null;
+                depth: number;
+                cause: "person" | "delegation" | "result" | "round" | "schedule" | "webhook" | "goal";
+                bot: string;
+                botName: string;
+                request: string;
+                status: "queued" | "running" | "waiting" | "done" | "silent" | "failed" | "cancelled";
+                cost: string;
+            }[];
+        };
+        Group: {
+            id: string;
+            name: string;
+            bots: {
+                slug: string;
+                name: string;
+            }[];
+        };
+        Schedule: {
+            id: string;
+            bot: string;
+            conversationId: string;
+            roomName: string | null;
+            memberId: string;
+            memberName: string;
+            task: string;
+            cron?: string;
+            at?: string;
+            timeZone: string;
+            status: "active" | "paused" | "done";
+            next: string[];
+            failures: number;
+            lastTurnId: string | null;
+        };
+        Hook: {
+            id: string;
+            bot: string;
+            conversationId: string;
+            roomName: string | null;
+            memberId: string;
+            memberName: string;
+            name: string;
+            task: string;
+            url: string;
+        };
+        Goal: {
+            id: string;
+            bot: string;
+            conversationId: string;
+            roomName: string | null;
+            memberId: string;
+            memberName: string;
+            number: number;
+            outcome: string;
+            measure: string;
+            deadline: string;
+            budget: string;
+            rhythm: string;
+            timeZone: string;
+            mayDo: string;
+            mustAsk: string;
+            quietHours: {
+                from: string;
+                to: string;
+            } | null;
+            status: "active" | "asking" | "out_of_budget" | "paused" | "closed";
+            dueAt: string | null;
+            idleCheckIns: number;
+            spent: string;
+            progress: components["schemas"]["GoalEntry"] | null;
+            question: string | null;
+        };
+        GoalEntry: {
+            id: string;
+            kind: "progress" | "question" | "answer" | "stalled" | "out_of_budget" | "paused" | "closed";
+            text: string;
+            figure: string | null;
+            turnId: string | null;
+            commit: string | null;
+            createdAt: string;
         };
     };
     responses: never;
@@ -4876,6 +5208,7 @@ export interface operations {
                     tier?: "read-only" | "manual" | "allowlist" | "auto";
                     safeCommands?: string[] | null;
                     remembers?: boolean;
+                    isChief?: boolean;
                     compaction?: {
                         share?: number;
                         tokens?: number;
@@ -4885,6 +5218,7 @@ export interface operations {
                     slug: string;
                     members?: "all" | string[];
                     maintainers?: string[];
+                    isRetired?: boolean;
                 };
             };
         };
@@ -4956,6 +5290,7 @@ export interface operations {
                     tier?: "read-only" | "manual" | "allowlist" | "auto";
                     safeCommands?: string[] | null;
                     remembers?: boolean;
+                    isChief?: boolean;
                     compaction?: {
                         share?: number;
                         tokens?: number;
@@ -4965,6 +5300,7 @@ export interface operations {
                     slug?: string;
                     members?: "all" | string[];
                     maintainers?: string[];
+                    isRetired?: boolean;
                 };
             };
         };
@@ -5018,6 +5354,7 @@ export interface operations {
                                 tier: "read-only" | "manual" | "allowlist" | "auto";
                                 safeCommands?: string[] | null;
                                 remembers?: boolean;
+                                isChief?: boolean;
                                 compaction?: {
                                     share?: number;
                                     tokens?: number;
@@ -5506,6 +5843,7 @@ export interface operations {
                             id: string;
                             kind: "trigger" | "observe" | "reply" | "notice" | "command" | "answer";
                             authorName: string;
+                            isBots: boolean;
                             text: string;
                             turnId: string | null;
                             sentAt: string;
@@ -5547,6 +5885,7 @@ export interface operations {
                     mentioned?: boolean;
                     sentAt?: string;
                     language?: "en" | "zh";
+                    timeZone?: string;
                     holdWork?: true;
                 };
             };
@@ -6219,6 +6558,7 @@ export interface operations {
                             id: string;
                             kind: "trigger" | "observe" | "reply" | "notice" | "command" | "answer";
                             authorName: string;
+                            isBots: boolean;
                             text: string;
                             turnId: string | null;
                             sentAt: string;
@@ -9002,7 +9342,7 @@ export interface operations {
                 after?: string;
                 limit?: number;
                 own?: string;
-                action?: "signed_in" | "member_invited" | "password_set" | "member_changed" | "member_renamed" | "member_removed" | "chat_linked" | "direct_chat_read" | "transcript_read" | "approval_answered" | "settings_changed" | "trail_exported" | "company_exported" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "hosts_changed" | "integration_added" | "integration_changed" | "integration_removed" | "integration_granted" | "integration_revoked" | "secret_used" | "attachments_removed";
+                action?: "signed_in" | "member_invited" | "password_set" | "member_changed" | "member_renamed" | "member_removed" | "chat_linked" | "direct_chat_read" | "transcript_read" | "approval_answered" | "settings_changed" | "trail_exported" | "company_exported" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "hosts_changed" | "integration_added" | "integration_changed" | "integration_removed" | "integration_granted" | "integration_revoked" | "secret_used" | "attachments_removed" | "team_changed";
                 actorId?: string;
             };
             header?: never;
@@ -10567,6 +10907,801 @@ export interface operations {
                     "application/json": {
                         state: "unused" | "room" | "shared" | "private";
                     };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_listTasks: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["TaskTree"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        delegations: number;
+                        hops: number;
+                        rounds: number;
+                        turns: number;
+                        money: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_changeLimits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    delegations?: number;
+                    hops?: number;
+                    rounds?: number;
+                    turns?: number;
+                    money?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        delegations: number;
+                        hops: number;
+                        rounds: number;
+                        turns: number;
+                        money: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_listGroups: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Group"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_form: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    bots: string[];
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_dissolve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_transcript: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            id: string;
+                            kind: "trigger" | "observe" | "reply" | "notice" | "command" | "answer";
+                            authorName: string;
+                            isBots: boolean;
+                            text: string;
+                            turnId: string | null;
+                            sentAt: string;
+                        }[];
+                        next: string | null;
+                        busy: {
+                            turnId: string;
+                            bot: string;
+                            status: "queued" | "running" | "waiting" | "done" | "silent" | "failed" | "cancelled";
+                        }[];
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    TeamController_say: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    id?: string;
+                    language?: "en" | "zh";
+                    timeZone?: string;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        turnIds: string[];
+                        replies: string[];
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_list: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Schedule"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    bot: string;
+                    conversationId?: string;
+                    language?: "en" | "zh";
+                    cron?: string;
+                    at?: string;
+                    timeZone?: string;
+                    task: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_setPaused: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    isPaused: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HooksController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Hook"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HooksController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    bot: string;
+                    conversationId?: string;
+                    language?: "en" | "zh";
+                    name: string;
+                    task: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        bot: string;
+                        conversationId: string;
+                        roomName: string | null;
+                        memberId: string;
+                        memberName: string;
+                        name: string;
+                        task: string;
+                        url: string;
+                        secret: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HooksController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HooksController_take: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        turnId: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_list: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Goal"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    outcome: string;
+                    measure: string;
+                    deadline: string;
+                    budget: string;
+                    rhythm: string;
+                    timeZone?: string;
+                    mayDo?: string;
+                    mustAsk?: string;
+                    quietHours?: {
+                        from: string;
+                        to: string;
+                    } | null;
+                    bot: string;
+                    conversationId?: string;
+                    language?: "en" | "zh";
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_record: {
+        parameters: {
+            query?: {
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["GoalEntry"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    outcome?: string;
+                    measure?: string;
+                    deadline?: string;
+                    budget?: string;
+                    rhythm?: string;
+                    timeZone?: string;
+                    mayDo?: string;
+                    mustAsk?: string;
+                    quietHours?: {
+                        from: string;
+                        to: string;
+                    } | null;
+                    isPaused?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_answer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    GoalsController_close: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goal"];
                 };
             };
             default: {
