@@ -90,6 +90,9 @@ it('a bot keeps making one mistake, the gate passes the fix and rejects a harmfu
     { revision: 2, turns: 1, thumbsDown: 0 },
   ]);
   expect(Number((await company.get(`/bots/${bot}/reflection`)).spent)).toBeGreaterThan(0);
+
+  await company.post(`/members/${(await company.get('/me')).id}/erase`, { confirm: true });
+  expect((await company.get(`/bots/${bot}/proposals`)).items.map(({ why }) => why)).toEqual(Array(3).fill('[erased]'));
 });
 
 it('a change of AGENTS.md goes live by itself where the company allows, and one rollback takes it back', async () => {

@@ -10,6 +10,7 @@ import { Company } from '../support/company.js';
 import { Installation } from '../support/installation.js';
 import { freePorts } from '../support/ports.js';
 import { ensureRedis, startRedis } from '../support/redis.js';
+import { atRest } from '../support/team.js';
 import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
@@ -41,6 +42,26 @@ describe('two workers under Docker', () => {
       second.kill('SIGKILL');
     }
   }
+
+  it('start a schedule once when both find it due', async () => {
+    const { installation } = world;
+    const company = await world.company();
+    const { id, conversationId } = await company.post('/schedules', { bot: await company.lightBot(), task: 'Report.', cron: '0 9 * * *' });
+    const holder = new pg.Client(installation.postgres.superuserUrl);
+    await holder.connect();
+    const second = startSecond('worker', installation);
+    try {
+      await holder.query('begin');
+      await holder.query('select from conversation where id = $1 for no key update', [conversationId]);
+      await company.sql('update schedule set due_at = now() where id = $1', [id]);
+      await until('both workers', async () => (await installation.sql('select from pg_locks where not granted')).length >= 2);
+      await holder.query('commit');
+      expect(await atRest(company)).toMatchObject([{ cause: 'schedule', status: 'done' }]);
+    } finally {
+      await holder.end();
+      second.kill('SIGKILL');
+    }
+  });
 
   it('close a month once when both are at it together', async () => {
     const { installation } = world;

@@ -19,7 +19,7 @@ async function withAda(part: Part) {
 describe('a schedule', () => {
   it("is asked for in chat, fires at the person's own 09:00, and cannot make another", async () => {
     const { company, command } = await withAda((_request, { outputs }) => [use('workmate_schedule', { task: 'Remind me.', cron: DAILY }), say(outputs[0] ?? '')]);
-    expect(await command('/timezone utc+7')).toMatch(/GMT\+7/);
+    expect(await command('/timezone utc+7')).toMatch(/^Your time zone is UTC\+7, where it is .* GMT\+7/);
     await company.ask('ada', 'Remind me at nine.', { room: 'workmate-web' });
     const [{ next }] = (await company.get('/schedules')).items;
     expect(next.map((time) => time.slice(10))).toEqual(Array(3).fill('T02:00:00.000Z'));
@@ -140,6 +140,18 @@ describe('a goal', () => {
     expect((await letTimePass(company, '1 day')).map(({ cause }) => cause)).toEqual(['goal', 'delegation', 'result']);
     expect((await company.get('/goals')).items).toMatchObject([{ idleCheckIns: 0, progress: { figure: '48' }, spent: (await company.get('/usage')).cost }]);
   });
+});
+
+it("erasing a person takes their schedules, and their goals' words", async () => {
+  const { company } = await withAda(() => [use('workmate_record_progress', { summary: 'Marmalade is low.' }), SILENCE]);
+  const member = await company.member();
+  await member.post('/schedules', { bot: 'ada', task: 'Buy marmalade.', at: '2099-01-01 09:00' });
+  await member.post('/goals', { ...GOAL, outcome: 'Enough marmalade' });
+  await letTimePass(company, '1 day');
+  const kept = ['schedule', 'goal', 'goal_entry'].map((table) => `select from ${table} t where tenant_id = $1 and t::text ilike '%marmalade%'`).join(' union all ');
+  expect(await company.sql(kept, [company.id])).toHaveLength(3);
+  await company.post(`/members/${member.id}/erase`, { confirm: true });
+  expect([await company.sql(kept, [company.id]), (await company.get('/goals')).items[0].status]).toEqual([[], 'closed']);
 });
 
 it('10,000 idle schedules and goals cost no model call and no sandbox', async () => {

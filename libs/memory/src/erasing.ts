@@ -26,6 +26,8 @@ export interface Erased {
   sightings: Sighting[];
   /** Scopes that have shown it, from then on. */
   shown: (Pick<Entry, 'scope' | 'owner'> & { since: Date })[];
+  /** The author's key, where it is a whole person. */
+  person?: string;
 }
 
 /** What erasing needs of turns, which live a floor above. */
@@ -48,7 +50,7 @@ export async function erasePerson(tx: TenantTx, authorKey: string): Promise<Eras
     [authorKey, JSON.stringify([{ authorKey }])],
   );
   const { clues, shown } = await eraseEntries(tx, entries);
-  return { clues, shown, sightings: await eraseAllSaidBy(tx, authorKey) };
+  return { clues, shown, person: authorKey, sightings: await eraseAllSaidBy(tx, authorKey) };
 }
 
 /** It, and entries that quote the same words: those that it was merged with, and others from the same passage. */

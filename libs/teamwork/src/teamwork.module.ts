@@ -12,13 +12,13 @@ import { goalsCommand } from './goals/goals-in-chat.js';
 import { Goals } from './goals/goals.js';
 import { Groups, GroupTalk } from './groups/groups.js';
 import { Rounds } from './groups/hearing.js';
+import { eraseOrders, passOnOrders } from './members.js';
 import { Summons } from './summons.js';
 import { Teamwork } from './teamwork.js';
 import { Hooks } from './time/hooks.js';
 import { ScheduleRuns } from './time/schedule-runs.js';
 import { schedulesCommand, timeZoneCommand } from './time/schedules-in-chat.js';
 import { Schedules } from './time/schedules.js';
-import { passOnOrders } from './time/standing-order.js';
 
 const ENTRANCES = [Goals, Groups, GroupTalk, Hooks, Schedules, Tasks];
 
@@ -37,7 +37,7 @@ export class TeamModule implements OnModuleInit {
 
   onModuleInit(): void {
     this.commands.register(tasksCommand, schedulesCommand, goalsCommand, timeZoneCommand);
-    this.extensions.register({ alsoStopping: stopChains, passOn: passOnOrders });
+    this.extensions.register({ alsoStopping: stopChains, passOn: passOnOrders, erasePerson: eraseOrders });
   }
 }
 

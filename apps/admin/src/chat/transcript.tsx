@@ -1,8 +1,9 @@
-import { Button, Stack } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { useSuspenseInfiniteQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { answerOf, client } from '../api/client';
+import { useBotName } from '../api/pages';
 import { t } from '../language';
 import { Files } from './files';
 import { MessageView } from './message';
@@ -35,6 +36,7 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
     getNextPageParam: ({ next }) => next ?? undefined,
     refetchInterval: ({ state }) => state.data?.pages.length === 1 && LOOK_AGAIN_MS,
   });
+  const botName = useBotName();
   const messages = data.pages.flatMap(({ items }) => items).toReversed();
   const turns = new Map(
     data.pages
@@ -83,7 +85,10 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
         <TurnEnd key={turn.id} turn={turn} say={say} />
       ))}
       {open.slice(0, LIVE_AT_ONCE).map((turn) => (
-        <LiveTurn key={turn.id} turn={turn} say={say} />
+        <Stack key={turn.id} gap={6}>
+          {turn.conversationId !== id && <Text size="xs" fw={600}>{botName(turn.bot)}</Text>}
+          <LiveTurn turn={turn} say={say} />
+        </Stack>
       ))}
       {data.pages[0]?.hasNewer && (
         <Button component={Link} href={`/conversations/${id}`} variant="default" size="xs" mx="auto">

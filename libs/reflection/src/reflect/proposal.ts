@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Bot, botById, type Bots, type BotSettings } from '#libs/bots';
+import { ERASED } from '#libs/conversations';
 import type { Actor } from '#libs/identity';
 import type { TenantTx } from '#libs/tenancy';
 import type { Edit } from './edit.js';
@@ -107,4 +108,10 @@ export async function putLive(
     bot.revision,
   ]);
   return bot;
+}
+
+/** Of those that cite this person's turns, and so may quote them. The change itself stays, as a revision may hold it. */
+export async function eraseReasons(tx: TenantTx, authorKey: string): Promise<void> {
+  const sql = 'update proposal set title = $2, why = $2 where exists (select from turn where id = any(turn_ids) and author_key = $1)';
+  await tx.rows(sql, [authorKey, ERASED]);
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DEFAULT_LIMITS, type Distance, moved, returned, type TeamLimits } from './limits.js';
 
 const START: Distance = { hops: 0, rounds: 0, waitingBots: ['a'] };

@@ -8,7 +8,7 @@ import type { TurnAtWork } from '#libs/turns';
 import { requirePerson } from '../delegation/asked-by-person.js';
 import { about, WORDS } from '../words.js';
 import { addSchedule, nextThree, pauseSchedule, removeSchedule, resumeSchedule, type Schedule, selectSchedules } from './schedule.js';
-import { asLocalTime, CronPattern, inWords, LocalTime } from './timing.js';
+import { asLocalTime, CronPattern, inWords, LocalTime, zoneInWords, zoneNamed } from './timing.js';
 
 const Input = z.object({
   action: z.enum(['add', 'list', 'remove']).default('add').describe("`list` also tells the person's local time"),
@@ -16,7 +16,7 @@ const Input = z.object({
   cron: CronPattern.optional().describe('To repeat, such as "0 9 * * MON"'),
   at: LocalTime.optional().describe('For once, as local YYYY-MM-DD HH:MM'),
   inMinutes: z.int().min(1).max(525_600).optional().describe('For once, counted from now'),
-  timeZone: TimeZone.optional().describe('Only if the person names one'),
+  timeZone: z.string().overwrite(zoneNamed).pipe(TimeZone).optional().describe('Only if the person names one'),
   id: z.string().optional().describe('To remove'),
 });
 
@@ -53,7 +53,7 @@ export function scheduleTool(db: TenantDb, at: TurnAtWork): AgentTool<typeof Inp
         const once = inMinutes ? asLocalTime(new Date(Date.now() + (inMinutes + 0.99) * 60_000), timeZone) : given.at;
         const schedule = await addSchedule(tx, { conversationId: conversation.id, memberId, language, task: mask.text(task), timing: { cron, at: once, timeZone } });
         const times = timesOf(schedule, language);
-        if (!own.some((each) => each.id === schedule.id)) await tell(tx, conversation, language, WORDS[language].scheduled(inBrief(schedule), literally(timeZone), times));
+        if (!own.some((each) => each.id === schedule.id)) await tell(tx, conversation, language, WORDS[language].scheduled(inBrief(schedule), literally(zoneInWords(timeZone)), times));
         return `Scheduled in ${timeZone}: ${times.join('; ')}. The room has been told these times, so do not repeat them.`;
       }),
   };
@@ -87,14 +87,12 @@ export const timeZoneCommand: ChatCommand = {
   about: about('timezone'),
   async run({ tx, member, authorKey, argument, language, prefix }) {
     const words = WORDS[language];
-    const [, sign, hours] = /^(?:UTC|GMT)\s*([+-])\s*0?(\d\d?)(?::00)?$/i.exec(argument) ?? [];
-    // The database of zones has these with the opposite sign.
-    const name = hours ? `Etc/GMT${sign === '+' ? '-' : '+'}${hours}` : argument.replaceAll(' ', '_');
+    const name = zoneNamed(argument);
     if (argument) {
       if (!TimeZone.safeParse(name).success || authorKey !== authorKeyOf(member.id)) throw new Refusal('invalid', 'invalid_input', words.timeZoneHint(prefix));
       await chooseTimeZone(tx, member.id, new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone);
     }
     const zone = await timeZoneOf(tx, member.id);
-    return words.timeZone(literally(zone), inWords(new Date(), zone, language));
+    return words.timeZone(literally(zoneInWords(zone)), inWords(new Date(), zone, language));
   },
 };

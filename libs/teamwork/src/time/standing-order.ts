@@ -75,8 +75,3 @@ export async function botOf(tx: TenantTx, { conversationId }: StandingOrder): Pr
 export async function isStillAtWork(tx: TenantTx, chainId: string): Promise<boolean> {
   return (await tx.rows(`select from turn where ended_at is null and terms->'cause'->>'chainId' = $1 limit 1`, [chainId])).length > 0;
 }
-
-export async function passOnOrders(tx: TenantTx, from: string, to: string): Promise<void> {
-  for (const table of ['schedule', 'hook', 'goal']) await tx.rows(`update ${table} set member_id = $2 where member_id = $1`, [from, to]);
-  await tx.rows('update chain set requester_id = $2 where requester_id = $1', [from, to]);
-}

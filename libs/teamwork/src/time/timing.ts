@@ -102,3 +102,12 @@ export function inWords(time: Date, timeZone: string, language: string): string 
   const options = { weekday: 'short', year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
   return new Intl.DateTimeFormat(language, { ...options, timeZone, timeZoneName: 'shortOffset' }).format(time);
 }
+
+/** The database of zones names a fixed offset with the opposite sign. */
+export const zoneInWords = (timeZone: string): string =>
+  timeZone.replace(/^Etc\/GMT([+-])/, (_, sign: string) => (sign === '+' ? 'UTC-' : 'UTC+'));
+
+export function zoneNamed(typed: string): string {
+  const [, sign, hours] = /^(?:UTC|GMT)\s*([+-])\s*0?(\d\d?)(?::00)?$/i.exec(typed.trim()) ?? [];
+  return hours ? `Etc/GMT${sign === '+' ? '-' : '+'}${hours}` : typed.trim().replaceAll(' ', '_');
+}

@@ -6,6 +6,7 @@ import { notFound } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { Clues, type Erased, ErasurePort } from '#libs/memory';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
+import { TurnExtensions } from '../extension.js';
 import { addChore } from './chore.js';
 
 /** The clues are kept only until the conversation's traces are gone. */
@@ -36,11 +37,12 @@ function sightingsOf(tx: TenantTx, { scope, owner, since }: Erased['shown'][numb
 /** Gives every conversation that has seen something the chore of forgetting it. */
 @Injectable()
 export class Erasures extends ErasurePort {
-  constructor(private readonly db: TenantDb) {
+  constructor(private readonly db: TenantDb, private readonly extensions: TurnExtensions) {
     super();
   }
 
-  async begin(tx: TenantTx, memberId: string, { clues, sightings, shown }: Erased): Promise<string> {
+  async begin(tx: TenantTx, memberId: string, { clues, sightings, shown, person }: Erased): Promise<string> {
+    if (person) for (const extension of this.extensions.all) await extension.erasePerson?.(tx, person);
     const earliest = <Item extends { since: Date }>(items: Item[], keyOf: (item: Item) => string): Item[] => [
       ...new Map(
         items.toSorted((a, b) => b.since.getTime() - a.since.getTime()).map((item) => [keyOf(item), item]),
