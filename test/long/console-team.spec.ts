@@ -15,10 +15,18 @@ async function withTeam(parts: Parameters<typeof cast>[2]) {
 
 it('sets a goal, shows its progress, takes the answer, and closes it', async () => {
   const progress = use('workmate_record_progress', { summary: 'Teapots and saucers are low.', figure: '2 items low' });
-  const { company, visitor } = await withTeam({ Ada: () => [progress, use('workmate_ask_owner', { question: 'May I order 48 teapots?' }), SILENCE] });
+  const { company, visitor } = await withTeam({
+    Ada: () => [progress, use('workmate_ask_owner', { question: 'May I order 48 teapots?' }), SILENCE],
+  });
   await visitor.follow('Team');
   await visitor.press('New goal');
-  await visitor.fill({ Outcome: 'Nothing runs out', 'How one can tell': 'Items with under a week of cover', Budget: '20', 'Quiet from': '', 'Quiet until': '' });
+  await visitor.fill({
+    Outcome: 'Nothing runs out',
+    'How one can tell': 'Items with under a week of cover',
+    Budget: '20',
+    'Quiet from': '',
+    'Quiet until': '',
+  });
   await visitor.press('Save');
   expect(await visitor.complaintAt('Deadline')).toMatch(/a day such as/i);
   await visitor.fill({ Deadline: '2099-06-30' });
@@ -57,8 +65,16 @@ it("makes a schedule in the browser's zone, and a hook", async () => {
 
 it('forms a group and talks in it, and lets a delegated turn ask in the chat', async () => {
   const { company, visitor } = await withTeam({
-    Ada: (request, seen) => (isResult(seen) ? [SILENCE] : request.includes('Have Bo') ? [delegate('bo', 'Count the cups.'), say('I have asked Bo.')] : [say('We have **12** teapots.')]),
-    Bo: (request) => (request.includes('Count') ? [use('bash', { command: 'echo 400 >docs/cups.md' }), say('There are **400** cups.')] : [say('Then I would order 48.')]),
+    Ada: (request, seen) =>
+      isResult(seen)
+        ? [SILENCE]
+        : request.includes('Have Bo')
+          ? [delegate('bo', 'Count the cups.'), say('I have asked Bo.')]
+          : [say('We have **12** teapots.')],
+    Bo: (request) =>
+      request.includes('Count')
+        ? [use('bash', { command: 'echo 400 >docs/cups.md' }), say('There are **400** cups.')]
+        : [say('Then I would order 48.')],
   });
   await visitor.open('/team/groups');
   await visitor.press('New group');

@@ -23,7 +23,9 @@ const COMPANY_PAGES =
   '/ /chat /conversations /bots /team /team/tasks /team/groups /team/schedules /team/hooks /workspaces /memory /members /providers /deliveries /audit /data /settings /account'.split(
     ' ',
   );
-const BOT_PAGES = ['', '/channels', '/rooms', '/memory', '/improvement', '/revisions', '/network'].map((tab) => `/bots/ada${tab}`);
+const BOT_PAGES = ['', '/channels', '/rooms', '/memory', '/improvement', '/revisions', '/network'].map(
+  (tab) => `/bots/ada${tab}`,
+);
 
 const STOCK = 'item,in_stock,weekly_sales\nTeapot,12,30\nCup,400,55\nSaucer,20,48\nTray,90,10\n';
 const ANSWER = `Two items run out within two weeks:

@@ -46,7 +46,11 @@ describe('two workers under Docker', () => {
   it('start a schedule once when both find it due', async () => {
     const { installation } = world;
     const company = await world.company();
-    const { id, conversationId } = await company.post('/schedules', { bot: await company.lightBot(), task: 'Report.', cron: '0 9 * * *' });
+    const { id, conversationId } = await company.post('/schedules', {
+      bot: await company.lightBot(),
+      task: 'Report.',
+      cron: '0 9 * * *',
+    });
     const holder = new pg.Client(installation.postgres.superuserUrl);
     await holder.connect();
     const second = startSecond('worker', installation);
@@ -54,7 +58,10 @@ describe('two workers under Docker', () => {
       await holder.query('begin');
       await holder.query('select from conversation where id = $1 for no key update', [conversationId]);
       await company.sql('update schedule set due_at = now() where id = $1', [id]);
-      await until('both workers', async () => (await installation.sql('select from pg_locks where not granted')).length >= 2);
+      await until(
+        'both workers',
+        async () => (await installation.sql('select from pg_locks where not granted')).length >= 2,
+      );
       await holder.query('commit');
       expect(await atRest(company)).toMatchObject([{ cause: 'schedule', status: 'done' }]);
     } finally {

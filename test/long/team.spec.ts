@@ -8,7 +8,10 @@ import { useWorld } from '../support/world.js';
 const world = useWorld('bubblewrap', () => ({ WORKMATE_LEASE_SECONDS: '6' }));
 
 const FIVE = ['Ada', 'Bo', 'Cy', 'Di', 'Ed'];
-const handsTo = (bot: string): Part => (_request, seen) => (isResult(seen) ? [SILENCE] : [delegate(bot, 'Count the cups.'), say(seen.outputs[0] ?? '')]);
+const handsTo =
+  (bot: string): Part =>
+  (_request, seen) =>
+    isResult(seen) ? [SILENCE] : [delegate(bot, 'Count the cups.'), say(seen.outputs[0] ?? '')];
 const causes = (turns) => turns.map(({ bot, cause, status }) => `${bot} ${cause} ${status}`);
 
 async function team(names: string[], parts: Record<string, Part>, fields?: object) {
@@ -35,10 +38,16 @@ it('a chief makes a colleague and delegates, the file arrives, and the next week
               say('Stocky is on it.'),
             ]
           : [weekly, SILENCE],
-    Stocky: () => [shell('date +%s%N >deliverables/stock.csv'), sendFile('deliverables/stock.csv'), say('Here is the report.')],
+    Stocky: () => [
+      shell('echo cups,48 >>deliverables/stock.csv'),
+      sendFile('deliverables/stock.csv'),
+      say('Here is the report.'),
+    ],
   });
   await office.command(lin, '!help');
-  await company.patch(`/members/${(await company.get('/members')).items.find(({ name }) => name === lin.name).id}`, { role: 'admin' });
+  await company.patch(`/members/${(await company.get('/members')).items.find(({ name }) => name === lin.name).id}`, {
+    role: 'admin',
+  });
 
   await office.mention(lin, 'Every week, I want a stock report.');
   const card = await cardSaying(office, /wants to create a colleague[^]*Stocky/);
@@ -48,54 +57,89 @@ it('a chief makes a colleague and delegates, the file arrives, and the next week
   const files = () => office.posts().flatMap(({ file }) => file?.name ?? []);
   expect(files()).toEqual(['stock.csv']);
   expect(office.posts().map(({ text }) => text)).toEqual(
-    expect.arrayContaining([expect.stringMatching(/Stocky[^]*Here is the report/), expect.stringMatching(/Asia\/Bangkok[^]*(Mon, .* 09:00 GMT\+7[^]*){3}/)]),
+    expect.arrayContaining([
+      expect.stringMatching(/Stocky[^]*Here is the report/),
+      expect.stringMatching(/Asia\/Bangkok[^]*(Mon, .* 09:00 GMT\+7[^]*){3}/),
+    ]),
   );
-  expect(await trailOf(company, /team_changed/)).toMatchObject([{ data: { act: 'create_colleague', subject: 'stocky' } }]);
+  expect(await trailOf(company, /team_changed/)).toMatchObject([
+    { data: { act: 'create_colleague', subject: 'stocky' } },
+  ]);
 
   const turns = await letTimePass(company, '7 days');
   expect(causes(turns.slice(3))).toEqual(['chief schedule silent', 'stocky delegation done', 'chief result silent']);
   expect(files()).toEqual(['stock.csv', 'stock.csv']);
   expect(await office.command(lin, '!tasks')).toMatch(/Chief[^]*Stocky[^]*Write the stock report[^]*Together: 0\.\d+/);
 
-  for (const { id } of turns.slice(0, 2)) expect(await company.replay(id)).toMatchObject({ matches: true, differences: [] });
-  expect([(await atRest(company)).length, (await company.get('/schedules')).items.length, (await company.get('/bots')).items.length]).toEqual([6, 1, 2]);
+  for (const { id } of turns.slice(0, 2))
+    expect(await company.replay(id)).toMatchObject({ matches: true, differences: [] });
+  expect([
+    (await atRest(company)).length,
+    (await company.get('/schedules')).items.length,
+    (await company.get('/bots')).items.length,
+  ]).toEqual([6, 1, 2]);
 });
 
 describe('a delegation', () => {
   it('comes back once with its files, after all that it has delegated in turn, and shows as a tree', async () => {
     const { company } = await team(['Ada', 'Bo', 'Cy'], {
-      Ada: (request, seen) => (isResult(seen) ? [say(/Bo says \d+/.exec(request)?.[0] ?? '')] : [delegate('Bo', 'Count.'), delegate('bo', 'Count.'), say('Asked.')]),
-      Bo: (request, seen) => (isResult(seen) ? [shell('echo 48 >a.txt'), sendFile('a.txt'), say(`Bo says ${/Cy says (\d+)/.exec(request)?.[1]}`)] : [delegate('cy', 'Count.'), say('Asking Cy.')]),
+      Ada: (request, seen) =>
+        isResult(seen)
+          ? [say(/Bo says \d+/.exec(request)?.[0] ?? '')]
+          : [delegate('Bo', 'Count.'), delegate('bo', 'Count.'), say('Asked.')],
+      Bo: (request, seen) =>
+        isResult(seen)
+          ? [shell('echo 48 >a.txt'), sendFile('a.txt'), say(`Bo says ${/Cy says (\d+)/.exec(request)?.[1]}`)]
+          : [delegate('cy', 'Count.'), say('Asking Cy.')],
       Cy: () => [say('Cy says 48')],
     });
     const { conversationId } = await company.get(`/turns/${(await company.ask('ada', 'How many?')).id}/record`);
-    expect(causes(await atRest(company))).toEqual(['ada person done', 'bo delegation done', 'cy delegation done', 'bo result done', 'ada result done']);
+    expect(causes(await atRest(company))).toEqual([
+      'ada person done',
+      'bo delegation done',
+      'cy delegation done',
+      'bo result done',
+      'ada result done',
+    ]);
     expect((await company.outcomesIn('ada')).map(({ text }) => text)).toEqual(['Asked.', 'Bo says 48']);
-    const [file] = (await company.get(`/conversations/${conversationId}/messages`)).items.flatMap(({ attachments }) => attachments);
+    const [file] = (await company.get(`/conversations/${conversationId}/messages`)).items.flatMap(
+      ({ attachments }) => attachments,
+    );
     expect(await company.get(`/conversations/${conversationId}/attachments/${file.id}`)).toBe('48\n');
     const [{ tasks, cost }] = (await company.get('/tasks')).items;
     expect([tasks.map(({ depth }) => depth), cost]).toEqual([[0, 1, 2, 3, 4], (await company.get('/usage')).cost]);
   });
 
   it('brings a failure back too', async () => {
-    const { company } = await team(['Ada', 'Bo'], { Ada: (request, seen) => (isResult(seen) ? [say(request)] : handsTo('bo')(request, seen)), Bo: () => [{ status: 401 }] });
+    const { company } = await team(['Ada', 'Bo'], {
+      Ada: (request, seen) => (isResult(seen) ? [say(request)] : handsTo('bo')(request, seen)),
+      Bo: () => [{ status: 401 }],
+    });
     await company.ask('ada', 'Go.');
     await atRest(company);
     expect((await company.outcomesIn('ada')).at(-1).text).toMatch(/from="Bo \(bot\)"[^]*The task failed/);
   });
 
   it("asks the requester's leave, keeps a direct chat's work private, and bills them", async () => {
-    const { company } = await team(['Ada', 'Bo'], { Ada: handsTo('bo'), Bo: () => [shell('echo 48 >docs/a.md'), say('Written.')] });
+    const { company } = await team(['Ada', 'Bo'], {
+      Ada: handsTo('bo'),
+      Bo: () => [shell('echo 48 >docs/a.md'), say('Written.')],
+    });
     await company.patch('/bots/bo', { tier: 'manual' });
     const member = await company.member();
     await member.ask('ada', 'Go.', { holdWork: true });
     await until('the question', async () => (await member.approvals())[0]);
     await member.post('/bots/ada/messages', { room: 'main', text: 'allow' });
     const [, { id }] = await atRest(company);
-    expect([await company.file('bo', 'docs/a.md'), (await company.request('GET', `/turns/${id}`)).status]).toEqual([undefined, 404]);
+    expect([await company.file('bo', 'docs/a.md'), (await company.request('GET', `/turns/${id}`)).status]).toEqual([
+      undefined,
+      404,
+    ]);
     await member.post('/bots/ada/messages', { room: 'main', text: '/save' });
     expect(await company.file('bo', 'docs/a.md')).toBe('48\n');
-    expect(await company.sql('select distinct member_id as id from usage_entry where tenant_id = $1', [company.id])).toEqual([{ id: member.id }]);
+    expect(
+      await company.sql('select distinct member_id as id from usage_entry where tenant_id = $1', [company.id]),
+    ).toEqual([{ id: member.id }]);
   });
 
   it('reaches no bot that the requester, or anyone in their group, could not reach directly', async () => {
@@ -108,7 +152,10 @@ describe('a delegation', () => {
     expect((await insider.ask('ada', 'Go.')).reply).toMatch(/^Bo has the task/);
     await atRest(company);
     parts.Ada = (_request, { outputs }) => [use('workmate_list_colleagues', {}), say(outputs[0] ?? '')];
-    expect([(await other.ask('ada', 'Who?')).reply, (await insider.ask('ada', 'Who?')).reply]).toEqual(['[]', expect.stringContaining('salaries')]);
+    expect([(await other.ask('ada', 'Who?')).reply, (await insider.ask('ada', 'Who?')).reply]).toEqual([
+      '[]',
+      expect.stringContaining('salaries'),
+    ]);
   });
 
   it("from a restricted bot's group stays among those who may use that bot", async () => {
@@ -117,26 +164,41 @@ describe('a delegation', () => {
     await company.patch('/bots/ada', { members: [insider.id] });
     await insider.ask('ada', 'Go.', { kind: 'group', mentioned: true });
     const [, { id }] = await atRest(company);
-    expect([(await insider.request('GET', `/turns/${id}`)).status, (await other.request('GET', `/turns/${id}`)).status]).toEqual([200, 404]);
+    expect([
+      (await insider.request('GET', `/turns/${id}`)).status,
+      (await other.request('GET', `/turns/${id}`)).status,
+    ]).toEqual([200, 404]);
     expect([(await other.get('/conversations')).items, (await other.get('/tasks')).items]).toEqual([[], []]);
   });
 
   it.each(['/stop', 'the button of the first turn'])('ends with its whole chain on %s', async (how) => {
     const held = gate(say('Never.'));
-    const { company } = await team(['Ada', 'Bo', 'Cy'], { Ada: handsTo('bo'), Bo: handsTo('cy'), Cy: () => [held.step] });
+    const { company } = await team(['Ada', 'Bo', 'Cy'], {
+      Ada: handsTo('bo'),
+      Bo: handsTo('cy'),
+      Cy: () => [held.step],
+    });
     const { id } = await company.ask('ada', 'Go.');
     await held.reached;
     if (how === '/stop') await company.post('/bots/ada/messages', { room: 'main', text: how });
     else await company.post(`/turns/${id}/stop`);
-    expect(causes(await atRest(company))).toEqual(['ada person done', expect.stringMatching(/^bo delegation/), 'cy delegation cancelled']);
+    expect(causes(await atRest(company))).toEqual([
+      'ada person done',
+      expect.stringMatching(/^bo delegation/),
+      'cy delegation cancelled',
+    ]);
     expect((await company.request('POST', `/turns/${id}/stop`)).body.code).toBe('turn_ended');
   });
 
   it("stops at the chain's sum, with one note", async () => {
-    const { company } = await team(['Ada', 'Bo', 'Cy'], { Ada: () => [delegate('bo', 'Go.'), delegate('cy', 'Go.'), say('Asked.')] });
+    const { company } = await team(['Ada', 'Bo', 'Cy'], {
+      Ada: () => [delegate('bo', 'Go.'), delegate('cy', 'Go.'), say('Asked.')],
+    });
     await company.patch('/company/team-limits', { money: '0,01' });
     await company.ask('ada', 'Go.');
-    expect(causes(await atRest(company)).filter((each) => !each.endsWith('delegation failed'))).toEqual(['ada person done']);
+    expect(causes(await atRest(company)).filter((each) => !each.endsWith('delegation failed'))).toEqual([
+      'ada person done',
+    ]);
     expect(await notesOf(company)).toEqual([expect.stringMatching(/^The bots can spend 0\.01 among themselves/)]);
   });
 });
@@ -148,19 +210,39 @@ it('a chief does only what its requester may, and has confirmed themselves', asy
     group: use('workmate_form_group', { name: 'Stock', bots: ['ada', 'bo'] }),
     retire: use('workmate_retire_colleague', { bot: 'bo' }),
   };
-  const { company } = await team(['Ada', 'Bo'], { Ada: (request, { outputs }) => [acts[/Please (\w+)/.exec(request)?.[1] ?? ''], say(outputs[0] ?? '')] }, { isChief: true });
+  const { company } = await team(
+    ['Ada', 'Bo'],
+    { Ada: (request, { outputs }) => [acts[/Please (\w+)/.exec(request)?.[1] ?? ''], say(outputs[0] ?? '')] },
+    { isChief: true },
+  );
   const [member, admin] = [await company.member(), await company.member('admin')];
-  for (const act of Object.keys(acts)) expect((await member.ask('ada', `Please ${act}`)).reply).toMatch(/^As member, you lack the right/);
+  for (const act of Object.keys(acts))
+    expect((await member.ask('ada', `Please ${act}`)).reply).toMatch(/^As member, you lack the right/);
   const confirm = async (act: string, by = admin, decision = 'allow') => {
     const id = await admin.send('ada', `Please ${act}`);
     await by.post(`/approvals/${(await until('the card', async () => (await by.approvals())[0])).id}`, { decision });
     return (await admin.outcome(id)).reply;
   };
-  expect([await confirm('create', admin, 'deny'), await confirm('create', Object.assign(company))]).toEqual(Array(2).fill(expect.stringContaining('has not confirmed it')));
-  expect([await confirm('change'), (await answer(admin, await admin.send('ada', 'Please group'), 'allow')).turn.reply, await confirm('retire')]).toEqual(Array(3).fill(expect.stringMatching(/^Done/)));
-  expect((await company.get('/bots')).items).toMatchObject([{ slug: 'ada' }, { slug: 'bo', tier: 'manual', isRetired: true }]);
-  expect((await member.post('/bots/bo/messages', { room: 'main', text: 'Hello' })).reply).toMatch(/^I have been retired/);
-  expect((await trailOf(company, /team_changed/)).map(({ data }) => data.act)).toEqual(['change_colleague', 'form_group', 'retire_colleague']);
+  expect([await confirm('create', admin, 'deny'), await confirm('create', Object.assign(company))]).toEqual(
+    Array(2).fill(expect.stringContaining('has not confirmed it')),
+  );
+  expect([
+    await confirm('change'),
+    (await answer(admin, await admin.send('ada', 'Please group'), 'allow')).turn.reply,
+    await confirm('retire'),
+  ]).toEqual(Array(3).fill(expect.stringMatching(/^Done/)));
+  expect((await company.get('/bots')).items).toMatchObject([
+    { slug: 'ada' },
+    { slug: 'bo', tier: 'manual', isRetired: true },
+  ]);
+  expect((await member.post('/bots/bo/messages', { room: 'main', text: 'Hello' })).reply).toMatch(
+    /^I have been retired/,
+  );
+  expect((await trailOf(company, /team_changed/)).map(({ data }) => data.act)).toEqual([
+    'change_colleague',
+    'form_group',
+    'retire_colleague',
+  ]);
 });
 
 describe('a group in the web chat', () => {
@@ -168,7 +250,10 @@ describe('a group in the web chat', () => {
     const { company } = await team(names, parts);
     const { id } = await company.post('/groups', { name: 'Stock', bots: names });
     const speak = (text: string) => company.post(`/groups/${id}/messages`, { text });
-    const heard = async () => (await company.get(`/groups/${id}/messages`)).items.reverse().map(({ authorName, text }) => `${authorName}: ${text}`);
+    const heard = async () =>
+      (await company.get(`/groups/${id}/messages`)).items
+        .reverse()
+        .map(({ authorName, text }) => `${authorName}: ${text}`);
     return { company, speak, heard };
   }
 
@@ -182,21 +267,37 @@ describe('a group in the web chat', () => {
     await atRest(company);
     await speak('What now?');
     await atRest(company);
-    expect(await heard()).toEqual(['olive: @Bo, are you there?', 'Bo: Bo here.', 'olive: What now?', 'Ada: Cups: 48.', 'Cy: Then order 12.']);
+    expect(await heard()).toEqual([
+      'olive: @Bo, are you there?',
+      'Bo: Bo here.',
+      'olive: What now?',
+      'Ada: Cups: 48.',
+      'Cy: Then order 12.',
+    ]);
   });
 
   it('cannot be formed of bots that are open to different people', async () => {
     const { company } = await team(['Ada', 'Bo'], {});
     await company.patch('/bots/bo', { members: [] });
-    expect((await company.request('POST', '/groups', { name: 'Stock', bots: ['ada', 'bo'] })).body.code).toBe('audiences_differ');
+    expect((await company.request('POST', '/groups', { name: 'Stock', bots: ['ada', 'bo'] })).body.code).toBe(
+      'audiences_differ',
+    );
   });
 
   it('ends thanks without end at the cap, or at a stop that needs no model', async () => {
     const held = gate(say('Never.'));
     let holds = false;
-    const { company, speak } = await group(['Ada', 'Bo'], { Ada: () => [say('Thanks, @bo!')], Bo: () => [holds ? held.step : say('Thanks, @ada!')] });
+    const { company, speak } = await group(['Ada', 'Bo'], {
+      Ada: () => [say('Thanks, @bo!')],
+      Bo: () => [holds ? held.step : say('Thanks, @ada!')],
+    });
     await speak('@ada, well done.');
-    expect(causes(await atRest(company))).toEqual(['ada person done', 'bo round done', 'ada round done', 'bo round done']);
+    expect(causes(await atRest(company))).toEqual([
+      'ada person done',
+      'bo round done',
+      'ada round done',
+      'bo round done',
+    ]);
     expect(await notesOf(company)).toEqual([expect.stringContaining('3 rounds without a person')]);
 
     holds = true;
@@ -204,16 +305,24 @@ describe('a group in the web chat', () => {
     await held.reached;
     const asked = world.model.requests.length;
     expect((await speak('/stop')).replies).toEqual([expect.stringMatching(/^Stopped/)]);
-    expect([causes(await atRest(company)).slice(4), world.model.requests.length]).toEqual([['ada person done', 'bo round cancelled'], asked]);
+    expect([causes(await atRest(company)).slice(4), world.model.requests.length]).toEqual([
+      ['ada person done', 'bo round cancelled'],
+      asked,
+    ]);
   });
 
   it('of five bots that always answer and always delegate stops within the limits, across a killed worker and a restart', async () => {
     const eager = (name: string): Part => {
       const others = FIVE.filter((other) => other !== name);
-      return () => [...others.map((other) => delegate(other, `From ${name}.`)), say(others.map((other) => `@${other}`).join(' '))];
+      return () => [
+        ...others.map((other) => delegate(other, `From ${name}.`)),
+        say(others.map((other) => `@${other}`).join(' ')),
+      ];
     };
     const { company, speak } = await group(FIVE, Object.fromEntries(FIVE.map((name) => [name, eager(name)])));
-    const ended = async (count: number) => (await company.sql('select from turn where tenant_id = $1 and ended_at is not null', [company.id])).length >= count;
+    const ended = async (count: number) =>
+      (await company.sql('select from turn where tenant_id = $1 and ended_at is not null', [company.id])).length >=
+      count;
     await speak('Everyone, go.');
     await until('some turns', () => ended(3));
     await world.installation.kill('worker');
@@ -224,7 +333,12 @@ describe('a group in the web chat', () => {
     const turns = await atRest(company);
     const [{ tasks }, ...others] = (await company.get('/tasks')).items;
     expect([turns.length > 20, turns.length <= 30, tasks.length, others]).toEqual([true, true, turns.length, []]);
-    const handedOut = Object.values(Object.groupBy<string, { parentId: string }>(tasks.filter(({ cause }) => cause === 'delegation'), ({ parentId }) => parentId));
+    const handedOut = Object.values(
+      Object.groupBy<string, { parentId: string }>(
+        tasks.filter(({ cause }) => cause === 'delegation'),
+        ({ parentId }) => parentId,
+      ),
+    );
     expect(Math.max(...handedOut.map((each) => each?.length ?? 0))).toBe(3);
     expect(await notesOf(company)).toHaveLength(1);
   });
@@ -234,25 +348,47 @@ it.each([
   ['feishu', 'webhook'],
   ['slack', 'socket'],
   ['discord', 'socket'],
-] as const)('bots in a room of %s speak in turn and hear each other once, and another vendor starts nothing', async (name, transport) => {
-  const office = await world.office(name, transport, { bot: { slug: 'ada', remembers: false }, settings: { language: 'en' } });
-  const { company, platform, group, lin } = office;
-  const app = platform.app('bo');
-  await hire(company, ['Bo']);
-  group.apps.push(app);
-  const channel = await company.post('/bots/bo/channels', platform.credentials(app, transport));
-  app.webhookUrl = channel.webhookUrl;
-  await until('the second bot', async () => (await company.sql('select from channel where id = $1 and holder is not null and gap_since is null and (is_connected or $2)', [channel.id, transport === 'webhook'])).length);
-  const counting = (me: string): Part => (request, { prompt }) => [say(request.includes('Ask Bo') ? 'Over to @Bo.' : `${me} saw ${prompt.match(/ saw \d|Over to/g)?.length ?? 0}`)];
-  cast(world.model, company, { Ada: counting('Ada'), Bo: counting('Bo') });
-  const said = () => group.messages.filter(({ author, controls }) => (author === app || author === office.app) && !controls).map(({ text }) => text);
+] as const)(
+  'bots in a room of %s speak in turn and hear each other once, and another vendor starts nothing',
+  async (name, transport) => {
+    const office = await world.office(name, transport, {
+      bot: { slug: 'ada', remembers: false },
+      settings: { language: 'en' },
+    });
+    const { company, platform, group, lin } = office;
+    const app = platform.app('bo');
+    await hire(company, ['Bo']);
+    group.apps.push(app);
+    const channel = await company.post('/bots/bo/channels', platform.credentials(app, transport));
+    app.webhookUrl = channel.webhookUrl;
+    await until(
+      'the second bot',
+      async () =>
+        (
+          await company.sql(
+            'select from channel where id = $1 and holder is not null and gap_since is null and (is_connected or $2)',
+            [channel.id, transport === 'webhook'],
+          )
+        ).length,
+    );
+    const counting =
+      (me: string): Part =>
+      (request, { prompt }) => [
+        say(request.includes('Ask Bo') ? 'Over to @Bo.' : `${me} saw ${prompt.match(/ saw \d|Over to/g)?.length ?? 0}`),
+      ];
+    cast(world.model, company, { Ada: counting('Ada'), Bo: counting('Bo') });
+    const said = () =>
+      group.messages
+        .filter(({ author, controls }) => (author === app || author === office.app) && !controls)
+        .map(({ text }) => text);
 
-  await office.say(lin, 'Both of you.', { mention: [office.app, app] });
-  await until('both answers', () => said().length === 2);
-  expect(said().map((text) => text.at(-1))).toEqual(['0', '1']);
+    await office.say(lin, 'Both of you.', { mention: [office.app, app] });
+    await until('both answers', () => said().length === 2);
+    expect(said().map((text) => text.at(-1))).toEqual(['0', '1']);
 
-  await office.say(platform.person('Vendor', { isBot: true }), 'Hello @Ada @Bo', { mention: [office.app, app] });
-  await office.mention(lin, 'Ask Bo.');
-  await until('the round', () => said().length === 4);
-  expect(causes(await atRest(company)).slice(2)).toEqual(['ada person done', 'bo round done']);
-});
+    await office.say(platform.person('Vendor', { isBot: true }), 'Hello @Ada @Bo', { mention: [office.app, app] });
+    await office.mention(lin, 'Ask Bo.');
+    await until('the round', () => said().length === 4);
+    expect(causes(await atRest(company)).slice(2)).toEqual(['ada person done', 'bo round done']);
+  },
+);

@@ -138,7 +138,8 @@ export class Visitor {
 
   /** What axe finds serious or critical, and a page that is wider than its screen. With SCREENSHOTS set to a folder, a named one is saved there. */
   async barriers(name?: string) {
-    if (name && process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+    if (name && process.env.SCREENSHOTS)
+      await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
     const { violations } = await new AxeBuilder({ page: this.page })
       .setLegacyMode()
       .options({ resultTypes: ['violations'] })

@@ -94,7 +94,9 @@ export class Furnishing {
     this.made.delete(name);
     if (
       method !== 'DELETE' &&
-      !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|answer|close|(approvals|proposals)\/.*)$/.test(name)
+      !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|answer|close|(approvals|proposals)\/.*)$/.test(
+        name,
+      )
     )
       return;
     const ofOneTurn = ['turn', 'turns', 'holds', 'approvals', 'attachments'];
@@ -197,7 +199,9 @@ export class Furnishing {
     holds: async () => this.ofTurn(`/workspaces/${await this.id('bots')}/holds`),
     groups: async () => (await this.company.post('/groups', await this.group())).id,
     schedules: async (holder) => (await holder.post('/schedules', await this.schedule())).id,
-    hooks: async () => (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') })).id,
+    hooks: async () =>
+      (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') }))
+        .id,
     goals: async (holder) => {
       const { id } = await holder.post('/goals', await this.goal());
       await this.company.sql(`update goal set status = 'asking', due_at = null where id = $1`, [id]);
@@ -320,7 +324,9 @@ export class Furnishing {
   };
 
   private async group() {
-    const bots = await this.once('pair', () => Promise.all([1, 2].map(() => this.company.lightBot({ remembers: false, ...this.botFields }))));
+    const bots = await this.once('pair', () =>
+      Promise.all([1, 2].map(() => this.company.lightBot({ remembers: false, ...this.botFields }))),
+    );
     return { name: unique(), bots };
   }
 
@@ -333,7 +339,14 @@ export class Furnishing {
   }
 
   private async goal() {
-    return { bot: await this.id('bots'), outcome: unique(), measure: 'Cups', deadline: '2099-01-01', budget: '5', rhythm: '0 9 29 2 *' };
+    return {
+      bot: await this.id('bots'),
+      outcome: unique(),
+      measure: 'Cups',
+      deadline: '2099-01-01',
+      budget: '5',
+      rhythm: '0 9 29 2 *',
+    };
   }
 
   private async check() {

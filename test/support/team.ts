@@ -16,9 +16,14 @@ export function cast(model: ScriptedModel, { key }: Company, parts: Record<strin
   casts.set(key, parts);
   model.fallback = (seen) => {
     const { messages } = JSON.parse(seen.raw);
-    const outputs = messages.slice(messages.findLastIndex(({ role }) => role === 'user')).filter(({ role }) => role === 'tool').map(({ content }) => content);
+    const outputs = messages
+      .slice(messages.findLastIndex(({ role }) => role === 'user'))
+      .filter(({ role }) => role === 'tool')
+      .map(({ content }) => content);
     const part = casts.get(seen.key)?.[/<wm-role name=\\"(.*?)\\"/.exec(seen.raw)?.[1] ?? ''];
-    const step = part?.(seen.prompt.slice(seen.prompt.lastIndexOf('<wm-request>')), { ...seen, outputs })[outputs.length] ?? say('Hello.');
+    const step =
+      part?.(seen.prompt.slice(seen.prompt.lastIndexOf('<wm-request>')), { ...seen, outputs })[outputs.length] ??
+      say('Hello.');
     return typeof step === 'function' ? step() : step;
   };
   return parts;
@@ -43,7 +48,10 @@ export async function atRest(company: Company) {
 /** Moves the clock on for a company's schedules and goals, by bringing their times forward. */
 export async function letTimePass(company: Company, interval: string) {
   for (const table of ['schedule', 'goal'])
-    await company.sql(`update ${table} set due_at = due_at - $2::interval where tenant_id = $1`, [company.id, interval]);
+    await company.sql(`update ${table} set due_at = due_at - $2::interval where tenant_id = $1`, [
+      company.id,
+      interval,
+    ]);
   return atRest(company);
 }
 

@@ -74,7 +74,10 @@ export class Bots {
   create(actor: Actor, { slug, members, maintainers, isRetired = false, ...given }: NewBot): Promise<Bot> {
     const defaults = { utilityModel: null, runtime: DEFAULT_RUNTIME, tier: 'allowlist', workspace: slug } as const;
     const settings = changedSettings({ ...defaults, name: given.name, role: given.role, model: given.model }, given);
-    const access = changedAccess({ openToAll: true, memberIds: [], maintainerIds: [], isRetired }, { members, maintainers });
+    const access = changedAccess(
+      { openToAll: true, memberIds: [], maintainerIds: [], isRetired },
+      { members, maintainers },
+    );
     return this.db.run(actor.tenantId, async (tx) => {
       await requireRoomForBot(tx);
       const bot = { ...access, id: newId(), slug, revision: 1, settings };

@@ -66,42 +66,48 @@ export class BuiltInChannel {
   }
 
   /** For a bot that the actor may use. Whoever calls it wakes the turns after the commit. */
-  async admit(tx: TenantTx, actor: Actor, bot: Bot, incoming: IncomingMessage, uploads: Upload[] = []): Promise<Receipt & { messageId: string }> {
+  async admit(
+    tx: TenantTx,
+    actor: Actor,
+    bot: Bot,
+    incoming: IncomingMessage,
+    uploads: Upload[] = [],
+  ): Promise<Receipt & { messageId: string }> {
     const { text, author, kind, room } = incoming;
     refuseLongText(text);
     const { member } = actor;
     if (!author) await noteTimeZone(tx, member.id, incoming.timeZone);
-      if (author) actor.require('bridge', 'Bot', bot);
-      const address = builtInAddress(bot.id, { kind, room, memberId: member.id, bridgedAuthorId: author?.id });
-      const conversation = await enterConversation(tx, address);
-      if (incoming.holdWork && !conversation.holdsWork)
-        await tx.rows('update conversation set holds_work = true where id = $1', [conversation.id]);
+    if (author) actor.require('bridge', 'Bot', bot);
+    const address = builtInAddress(bot.id, { kind, room, memberId: member.id, bridgedAuthorId: author?.id });
+    const conversation = await enterConversation(tx, address);
+    if (incoming.holdWork && !conversation.holdsWork)
+      await tx.rows('update conversation set holds_work = true where id = $1', [conversation.id]);
 
-      const senderKey = incoming.id && storableKey(member.id, incoming.id);
-      const earlier = senderKey ? await earlierReceipt(tx, conversation.id, senderKey) : undefined;
-      const { messageId, ...answer } =
-        earlier ??
-        (await this.inbox.admit(tx, {
-          heard: {
-            room: kind,
-            standing: 'colleague',
-            text: incoming.mentioned ? withoutMention(text, [bot.settings.name, bot.slug]) : text,
-            mentions: { bot: incoming.mentioned, others: false, everyone: false },
-            repliesToBot: false,
-            followsUp: false,
-          },
-          settings: { ...DEFAULT_SETTINGS, ...conversation.settings },
-          manners: { prefix: '/', language: incoming.language ?? 'en', replyIn: 'place' },
-          conversation: { id: conversation.id, lock: () => Promise.resolve(conversation) },
-          bot,
-          author: { key: authorKeyOf(member.id, author?.id), name: author?.name ?? member.name, member },
-          content: { text },
-          sentAt: new Date(incoming.sentAt ?? Date.now()),
-          senderKey,
-          floor: incoming.floor,
-        }));
-      if (messageId && !earlier) await this.attach(tx, conversation.id, messageId, uploads);
-      return { ...answer, messageId: messageId ?? (senderKey ? derivedId(senderKey, conversation.id) : newId()) };
+    const senderKey = incoming.id && storableKey(member.id, incoming.id);
+    const earlier = senderKey ? await earlierReceipt(tx, conversation.id, senderKey) : undefined;
+    const { messageId, ...answer } =
+      earlier ??
+      (await this.inbox.admit(tx, {
+        heard: {
+          room: kind,
+          standing: 'colleague',
+          text: incoming.mentioned ? withoutMention(text, [bot.settings.name, bot.slug]) : text,
+          mentions: { bot: incoming.mentioned, others: false, everyone: false },
+          repliesToBot: false,
+          followsUp: false,
+        },
+        settings: { ...DEFAULT_SETTINGS, ...conversation.settings },
+        manners: { prefix: '/', language: incoming.language ?? 'en', replyIn: 'place' },
+        conversation: { id: conversation.id, lock: () => Promise.resolve(conversation) },
+        bot,
+        author: { key: authorKeyOf(member.id, author?.id), name: author?.name ?? member.name, member },
+        content: { text },
+        sentAt: new Date(incoming.sentAt ?? Date.now()),
+        senderKey,
+        floor: incoming.floor,
+      }));
+    if (messageId && !earlier) await this.attach(tx, conversation.id, messageId, uploads);
+    return { ...answer, messageId: messageId ?? (senderKey ? derivedId(senderKey, conversation.id) : newId()) };
   }
 
   transcript(

@@ -10,7 +10,9 @@ export const conversationsMigrations = [
   Cards1798300001000,
   Sharing1798400003000,
   WebChat1798500004000,
-  ChannelTelemetry1798700000010, SideRooms1798900003000];
+  ChannelTelemetry1798700000010,
+  SideRooms1798900003000,
+];
 
 export {
   addAttachment,

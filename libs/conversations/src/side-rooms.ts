@@ -13,10 +13,25 @@ export const HEREABOUTS = 'array(select id from conversation where id = $1 or pa
  * A conversation in which a bot works for the people of `home`, apart from their talk. It has their audience, and
  * what it posts goes into their room, through the app that is there. It is made if it is new, and locked.
  */
-export function enterSideConversation(tx: TenantTx, botId: string, home: Conversation, subject = home.id): Promise<Conversation> {
+export function enterSideConversation(
+  tx: TenantTx,
+  botId: string,
+  home: Conversation,
+  subject = home.id,
+): Promise<Conversation> {
   const { id, kind, memberId, channelId, chat, thread, parentId } = home;
   const key = storableKey('side', subject);
-  return enterConversation(tx, { botId, key, kind, memberId, channelId, chat, thread, parentId: parentId ?? id, homeId: id });
+  return enterConversation(tx, {
+    botId,
+    key,
+    kind,
+    memberId,
+    channelId,
+    chat,
+    thread,
+    parentId: parentId ?? id,
+    homeId: id,
+  });
 }
 
 /** What is handed over may have come from a file, and is no less private for that. `side` is locked. */
@@ -28,7 +43,10 @@ export async function inheritPrivacy(tx: TenantTx, side: Conversation, from: Con
 }
 
 /** Those of its room, as they are now. Undefined where its channel has been removed. */
-export async function settingsIn(tx: TenantTx, { id, parentId, channelId }: Conversation): Promise<RoomSettings | undefined> {
+export async function settingsIn(
+  tx: TenantTx,
+  { id, parentId, channelId }: Conversation,
+): Promise<RoomSettings | undefined> {
   const [own] = await tx.rows<{ room: OwnSettings; channel: OwnSettings | null }>(
     `select settings as room, (select settings from channel where id = $2 and removed_at is null) as channel
      from conversation where id = $1`,
@@ -42,6 +60,13 @@ export async function tell(tx: TenantTx, conversation: Conversation, language: L
   const settings = await settingsIn(tx, conversation);
   if (!settings) return;
   const author = { authorKey: 'workmate', authorName: 'Workmate' };
-  addMessage(tx, { conversationId: conversation.id, kind: 'answer', ...author, content: { text }, sentAt: new Date(), keepDays: settings.keepDays });
+  addMessage(tx, {
+    conversationId: conversation.id,
+    kind: 'answer',
+    ...author,
+    content: { text },
+    sentAt: new Date(),
+    keepDays: settings.keepDays,
+  });
   await addDelivery(tx, conversation, { language }, { kind: 'text', text });
 }

@@ -3,7 +3,12 @@ import { ChatIdentities1798200011000 } from './migrations/chat-identities.js';
 import { Members1798200002000 } from './migrations/members.js';
 import { SignIn1798500002000 } from './migrations/sign-in.js';
 
-export const identityMigrations = [Members1798200002000, ChatIdentities1798200011000, SignIn1798500002000, MemberTimeZones1798900001000];
+export const identityMigrations = [
+  Members1798200002000,
+  ChatIdentities1798200011000,
+  SignIn1798500002000,
+  MemberTimeZones1798900001000,
+];
 
 export { type Action, Actor, type SubjectName } from './abilities.js';
 export {

@@ -19,7 +19,11 @@ import { Studies } from './studies/studies.js';
 const ENTRANCES = [Checks, Reflections, Replays, SessionExports, Sharing];
 
 /** Asking for replays and reflections, and reading them. */
-@Module({ imports: [BotsModule, ConversationsModule, TurnsModule, WorkspacesModule], providers: ENTRANCES, exports: ENTRANCES })
+@Module({
+  imports: [BotsModule, ConversationsModule, TurnsModule, WorkspacesModule],
+  providers: ENTRANCES,
+  exports: ENTRANCES,
+})
 export class ReflectionModule {
   constructor(extensions: TurnExtensions) {
     extensions.register({ erasePerson: eraseReasons });

@@ -44,7 +44,10 @@ export interface Summoning {
   floor?: string | undefined;
 }
 
-export const botAuthor = ({ id, settings }: Pick<Bot, 'id' | 'settings'>): { authorKey: string; authorName: string } => ({
+export const botAuthor = ({
+  id,
+  settings,
+}: Pick<Bot, 'id' | 'settings'>): { authorKey: string; authorName: string } => ({
   authorKey: storableKey('bot', id),
   authorName: `${settings.name} (bot)`,
 });
@@ -55,20 +58,27 @@ export async function actorOf(tx: TenantTx, { requesterId, authorKey }: Omit<Pri
 }
 
 /** A refusal is returned and not thrown, as most callers have to go on with it. */
-export async function warrantFor(tx: TenantTx, principal: Principal, conversation: Conversation): Promise<Warrant | Refusal> {
+export async function warrantFor(
+  tx: TenantTx,
+  principal: Principal,
+  conversation: Conversation,
+): Promise<Warrant | Refusal> {
   const [{ member }, bot, settings, suspended] = await Promise.all([
     actorOf(tx, principal),
     botById(tx, conversation.botId),
     settingsIn(tx, conversation),
     isSuspended(tx),
   ]);
-  const refusal = (why: keyof typeof WORDS.en.obstacle): Refusal => new Refusal('forbidden', why, WORDS[principal.language].obstacle[why]);
+  const refusal = (why: keyof typeof WORDS.en.obstacle): Refusal =>
+    new Refusal('forbidden', why, WORDS[principal.language].obstacle[why]);
   if (suspended) return refusal('suspended');
   if (bot.isRetired) return refusal('bot_retired');
   if (!settings || (conversation.kind === 'group' && settings.attention === 'off')) return refusal('room_closed');
   const host = conversation.homeId ? await botById(tx, (await conversationById(tx, conversation.homeId)).botId) : bot;
   // A guest is let in to the bot that is in their room, and to none behind it.
-  const isAllowed = mayUse(tx.tenantId, member, host, settings) && (host.id === bot.id || new Actor(tx.tenantId, member).can('use', 'Bot', bot));
+  const isAllowed =
+    mayUse(tx.tenantId, member, host, settings) &&
+    (host.id === bot.id || new Actor(tx.tenantId, member).can('use', 'Bot', bot));
   if (member.status === 'removed' || !isAllowed) return refusal('forbidden');
   return { ...principal, bot, conversation, settings, member };
 }
@@ -99,7 +109,15 @@ export class Summons {
       },
     });
     const author = speaker ? botAuthor(speaker) : { authorKey, authorName: member.name, memberId: member.id };
-    const messageId = addMessage(tx, { conversationId: conversation.id, kind: 'trigger', ...author, content, senderKey, turnId, sentAt: new Date() });
+    const messageId = addMessage(tx, {
+      conversationId: conversation.id,
+      kind: 'trigger',
+      ...author,
+      content,
+      senderKey,
+      turnId,
+      sentAt: new Date(),
+    });
     return { turnId, messageId };
   }
 }

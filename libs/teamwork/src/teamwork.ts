@@ -1,7 +1,14 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { Outbox, TurnPort } from '#libs/conversations';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { type Equipment, findTurn, type TurnAtWork, type TurnEnd, type TurnExtension, TurnExtensions } from '#libs/turns';
+import {
+  type Equipment,
+  findTurn,
+  type TurnAtWork,
+  type TurnEnd,
+  type TurnExtension,
+  TurnExtensions,
+} from '#libs/turns';
 import { Chain } from './chains/chain.js';
 import { Chief } from './delegation/chief.js';
 import { Delegations } from './delegation/delegations.js';
@@ -73,7 +80,8 @@ export class Teamwork implements TurnExtension, OnModuleInit {
   }
 
   afterwards({ tenantId, turn, conversation }: TurnAtWork): void {
-    if (turn.terms.cause || conversation.kind === 'group') this.attend(tenantId).catch((err: unknown) => this.warn(err, tenantId));
+    if (turn.terms.cause || conversation.kind === 'group')
+      this.attend(tenantId).catch((err: unknown) => this.warn(err, tenantId));
   }
 
   async sweep(): Promise<void> {
@@ -82,21 +90,27 @@ export class Teamwork implements TurnExtension, OnModuleInit {
 
   /** Each piece has a transaction of its own, and one that fails is tried again by the next sweep. */
   private async attend(tenantId: string): Promise<void> {
-    const attempt = (work: (tx: TenantTx) => Promise<void>): Promise<void> => this.db.run(tenantId, work).catch((err: unknown) => this.warn(err, tenantId));
+    const attempt = (work: (tx: TenantTx) => Promise<void>): Promise<void> =>
+      this.db.run(tenantId, work).catch((err: unknown) => this.warn(err, tenantId));
     const due = await this.db.run(tenantId, (tx) => tx.rows<Due>(DUE));
     for (const each of due) await attempt((tx) => this.take(tx, each));
     if (due.length > 0) this.turns.wake(tenantId);
-    const reports = await this.db.run(tenantId, (tx) => tx.rows<{ id: string }>(`select id from goal where tell_at <= now() limit ${AT_ONCE}`));
+    const reports = await this.db.run(tenantId, (tx) =>
+      tx.rows<{ id: string }>(`select id from goal where tell_at <= now() limit ${AT_ONCE}`),
+    );
     for (const { id } of reports) await attempt((tx) => this.checkIns.report(tx, id));
     if (due.length + reports.length > 0) this.outbox.wake(tenantId);
   }
 
   private take(tx: TenantTx, { kind, id, conversationId }: Due): Promise<void> {
-    return kind === 'followUp' ? this.followUp(tx, id) : (kind === 'schedule' ? this.runs : this.checkIns).start(tx, id, conversationId);
+    return kind === 'followUp'
+      ? this.followUp(tx, id)
+      : (kind === 'schedule' ? this.runs : this.checkIns).start(tx, id, conversationId);
   }
 
   private async followUp(tx: TenantTx, turnId: string): Promise<void> {
-    const sql = 'delete from follow_up where turn_id = (select turn_id from follow_up where turn_id = $1 for update skip locked) returning short_of as "shortOf"';
+    const sql =
+      'delete from follow_up where turn_id = (select turn_id from follow_up where turn_id = $1 for update skip locked) returning short_of as "shortOf"';
     const [taken] = await tx.rows<{ shortOf: string | null }>(sql, [turnId]);
     const turn = taken && (await findTurn(tx, turnId));
     if (!turn) return;

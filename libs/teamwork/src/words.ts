@@ -34,29 +34,48 @@ const en = {
   taskFailed: (why: string) => `The task failed. ${why}`,
   doneSilently: 'The task ended without a word.',
   takesResult: 'takes the result',
-  status: { queued: 'queued', running: 'working', waiting: 'waits for a person', done: 'done', silent: 'done', failed: 'failed', cancelled: 'stopped' },
+  status: {
+    queued: 'queued',
+    running: 'working',
+    waiting: 'waits for a person',
+    done: 'done',
+    silent: 'done',
+    failed: 'failed',
+    cancelled: 'stopped',
+  },
   together: (cost: string) => `Together: ${cost}`,
   noTasks: 'Nothing has been handed to a colleague here.',
-  scheduled: (task: string, zone: string, times: string[]) => [`Scheduled, by the clocks of ${zone}: ${task}`, '', ...times.map((time) => `- ${time}`)].join('\n'),
-  schedulePaused: (task: string, why: string) => `A schedule is paused: ${task}\n\n${why} Whoever made it can resume it with \`!schedules\`.`,
+  scheduled: (task: string, zone: string, times: string[]) =>
+    [`Scheduled, by the clocks of ${zone}: ${task}`, '', ...times.map((time) => `- ${time}`)].join('\n'),
+  schedulePaused: (task: string, why: string) =>
+    `A schedule is paused: ${task}\n\n${why} Whoever made it can resume it with \`!schedules\`.`,
   keptFailing: (times: number, code: string) => `It failed ${times} times in a row (\`${code}\`).`,
   paused: 'paused',
   noSchedules: 'You have no schedules here. Ask me for one in your own words.',
   schedulesHint: (prefix: string) => `To change one, write ${prefix}schedules pause, resume or remove, and its number.`,
-  timeZone: (zone: string, now: string) => `Your time zone is ${zone}, where it is ${now}. Schedules keep the zone that they were made in.`,
+  timeZone: (zone: string, now: string) =>
+    `Your time zone is ${zone}, where it is ${now}. Schedules keep the zone that they were made in.`,
   timeZoneHint: (prefix: string) => `Name your zone, as in ${prefix}timezone Asia/Bangkok or ${prefix}timezone UTC+7.`,
   goal: {
     heading: (bot: string, number: number, outcome: string) => `**${bot}, on goal ${number}: ${outcome}**`,
     entry: {
       progress: (text: string) => text,
-      question: (text: string, number: number) => `${text}\n\nI wait for the owner: \`!goals answer ${number} …\`, or \`!goals close ${number}\`.`,
+      question: (text: string, number: number) =>
+        `${text}\n\nI wait for the owner: \`!goals answer ${number} …\`, or \`!goals close ${number}\`.`,
       answer: (text: string) => text,
       stalled: () => 'Three check-ins have brought no progress, so I check in less often until one does.',
-      out_of_budget: () => 'Too little is left of its budget, so I have stopped. The owner can raise it in the console.',
+      out_of_budget: () =>
+        'Too little is left of its budget, so I have stopped. The owner can raise it in the console.',
       paused: (why: string) => `It is paused. ${why}`,
       closed: (text: string) => text,
     } satisfies Record<string, (text: string, number: number) => string>,
-    status: { active: 'under way', asking: 'waits for its owner', out_of_budget: 'out of budget', paused: 'paused', closed: 'closed' },
+    status: {
+      active: 'under way',
+      asking: 'waits for its owner',
+      out_of_budget: 'out of budget',
+      paused: 'paused',
+      closed: 'closed',
+    },
     due: (day: string) => `due ${day}`,
     none: 'No goal reports here. One can be set in the console, under Team.',
     hint: (prefix: string) => `Its owner can write ${prefix}goals answer NUMBER TEXT, or ${prefix}goals close NUMBER.`,
@@ -100,10 +119,19 @@ const zh: typeof en = {
   taskFailed: (why) => `任务失败。${why}`,
   doneSilently: '任务已结束，没有留言。',
   takesResult: '接收结果',
-  status: { queued: '排队中', running: '进行中', waiting: '等待回复', done: '已完成', silent: '已完成', failed: '失败', cancelled: '已停止' },
+  status: {
+    queued: '排队中',
+    running: '进行中',
+    waiting: '等待回复',
+    done: '已完成',
+    silent: '已完成',
+    failed: '失败',
+    cancelled: '已停止',
+  },
   together: (cost) => `合计：${cost}`,
   noTasks: '这里还没有交给同事的任务。',
-  scheduled: (task, zone, times) => [`已安排（${zone} 时间）：${task}`, '', ...times.map((time) => `- ${time}`)].join('\n'),
+  scheduled: (task, zone, times) =>
+    [`已安排（${zone} 时间）：${task}`, '', ...times.map((time) => `- ${time}`)].join('\n'),
   schedulePaused: (task, why) => `定时任务已暂停：${task}\n\n${why}创建者可用 \`!schedules\` 恢复。`,
   keptFailing: (times, code) => `它连续失败了 ${times} 次（\`${code}\`）。`,
   paused: '已暂停',
@@ -115,7 +143,8 @@ const zh: typeof en = {
     heading: (bot, number, outcome) => `**${bot}，目标 ${number}：${outcome}**`,
     entry: {
       progress: (text) => text,
-      question: (text, number) => `${text}\n\n等待负责人回复：\`!goals answer ${number} …\`，或 \`!goals close ${number}\`。`,
+      question: (text, number) =>
+        `${text}\n\n等待负责人回复：\`!goals answer ${number} …\`，或 \`!goals close ${number}\`。`,
       answer: (text) => text,
       stalled: () => '连续三次跟进都没有进展，在有进展之前我会降低跟进频率。',
       out_of_budget: () => '它的预算已不够用，我已停下。负责人可以在控制台提高预算。',
@@ -135,4 +164,7 @@ const zh: typeof en = {
 
 export const WORDS: Record<Language, typeof en> = { en, zh };
 
-export const about = (command: keyof typeof en.about): Record<Language, string> => ({ en: en.about[command], zh: zh.about[command] });
+export const about = (command: keyof typeof en.about): Record<Language, string> => ({
+  en: en.about[command],
+  zh: zh.about[command],
+});

@@ -39,7 +39,11 @@ export interface TurnExtension {
   /** Once that is committed. */
   afterwards?(at: TurnAtWork): void;
   /** The turns that are to stop with these. `from` is set where someone has typed it. Resolves with nothing where there is no such work. */
-  alsoStopping?(tx: TenantTx, turnIds: string[], from?: { conversation: Conversation; authorKey: string }): Promise<string[] | undefined>;
+  alsoStopping?(
+    tx: TenantTx,
+    turnIds: string[],
+    from?: { conversation: Conversation; authorKey: string },
+  ): Promise<string[] | undefined>;
   /** Erases what is kept of this person's words beyond conversations. */
   erasePerson?(tx: TenantTx, authorKey: string): Promise<void>;
   /** One member takes another's place. */

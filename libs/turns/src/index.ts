@@ -12,7 +12,9 @@ export const turnsMigrations = [
   Chores1798400007000,
   History1798500007000,
   TurnTelemetry1798700000020,
-  Regrets1798800003000, Floors1798900004000];
+  Regrets1798800003000,
+  Floors1798900004000,
+];
 
 export { addChore, lockClaims } from './afterwards/chore.js';
 export { Chores } from './afterwards/chores.js';

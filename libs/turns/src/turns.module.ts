@@ -38,7 +38,18 @@ import { TURN_QUEUE, TurnQueue } from './turn-queue.js';
 import { TurnStarter } from './turn-starter.js';
 import { TurnReader } from './turn-reader.js';
 
-const ENTRANCES = [Approvals, Erasures, HeldWork, Histories, Linking, Overview, TurnControls, TurnExtensions, TurnQueue, TurnReader];
+const ENTRANCES = [
+  Approvals,
+  Erasures,
+  HeldWork,
+  Histories,
+  Linking,
+  Overview,
+  TurnControls,
+  TurnExtensions,
+  TurnQueue,
+  TurnReader,
+];
 
 /** Asking for turns, reading them and steering them. */
 @Module({

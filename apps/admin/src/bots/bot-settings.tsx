@@ -113,8 +113,23 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
         </SimpleGrid>
         <RoleInput {...form.getInputProps('role')} />
         <Checkbox label={t('It learns from what people tell it', '从对话中学习并记住要点')} {...check('remembers')} />
-        <Checkbox label={t('It is a chief', '它是主管')} description={t('It can create, change and retire colleagues for those who may, once they confirm it.', '经有权限的人确认后，它可以替他们创建、修改和停用同事。')} {...check('isChief')} />
-        <Checkbox label={t('It is retired', '已停用')} description={t('It takes no more work. Its files and history stay.', '它不再接受工作，文件和历史记录仍然保留。')} disabled={!administers} {...check('isRetired')} />
+        <Checkbox
+          label={t('It is a chief', '它是主管')}
+          description={t(
+            'It can create, change and retire colleagues for those who may, once they confirm it.',
+            '经有权限的人确认后，它可以替他们创建、修改和停用同事。',
+          )}
+          {...check('isChief')}
+        />
+        <Checkbox
+          label={t('It is retired', '已停用')}
+          description={t(
+            'It takes no more work. Its files and history stay.',
+            '它不再接受工作，文件和历史记录仍然保留。',
+          )}
+          disabled={!administers}
+          {...check('isRetired')}
+        />
       </Card>
       <Card>
         <TierChoice {...form.getInputProps('tier')} />

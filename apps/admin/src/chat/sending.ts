@@ -14,7 +14,14 @@ export async function sendMessage(
 ): Promise<string | undefined> {
   const params = { path: { bot } };
   const words = text.trim() ? text : files.map(({ name }) => name).join(', ');
-  const message = { room: WEB_ROOM, id, text: words, holdWork: true, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone, language: t('en', 'zh') as 'en' | 'zh' } as const;
+  const message = {
+    room: WEB_ROOM,
+    id,
+    text: words,
+    holdWork: true,
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    language: t('en', 'zh') as 'en' | 'zh',
+  } as const;
   if (files.length === 0)
     return (await client.POST('/api/v1/bots/{bot}/messages', { params, body: message })).data?.reply;
   refuseLarger(

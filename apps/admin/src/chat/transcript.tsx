@@ -49,7 +49,9 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
   );
   const open = [...turns.values()].filter(({ endedAt }) => !endedAt);
   const newest = messages.at(-1);
-  const heldByColleagues = [...turns.values()].filter(({ endedAt, conversationId }) => endedAt && conversationId !== id);
+  const heldByColleagues = [...turns.values()].filter(
+    ({ endedAt, conversationId }) => endedAt && conversationId !== id,
+  );
 
   return (
     <Stack gap="lg" role="log" aria-label={t('Messages', '消息')}>
@@ -86,7 +88,11 @@ export function Transcript({ conversationId: id, say, wanted }: Props): ReactNod
       ))}
       {open.slice(0, LIVE_AT_ONCE).map((turn) => (
         <Stack key={turn.id} gap={6}>
-          {turn.conversationId !== id && <Text size="xs" fw={600}>{botName(turn.bot)}</Text>}
+          {turn.conversationId !== id && (
+            <Text size="xs" fw={600}>
+              {botName(turn.bot)}
+            </Text>
+          )}
           <LiveTurn turn={turn} say={say} />
         </Stack>
       ))}

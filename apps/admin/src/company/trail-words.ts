@@ -73,7 +73,10 @@ export function wordsOf({ action, memberName: whom, data }: TrailEntry): { words
     case 'workspace_pushed':
       return say(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
     case 'team_changed':
-      return say(`Had ${data.chief} do ${data.act}: ${data.subject}`, `让 ${data.chief} 执行了 ${data.act}：${data.subject}`);
+      return say(
+        `Had ${data.chief} do ${data.act}: ${data.subject}`,
+        `让 ${data.chief} 执行了 ${data.act}：${data.subject}`,
+      );
     case 'attachments_removed':
       return say(
         `Removed attachments older than ${data.olderThanDays} days`,

@@ -8,17 +8,41 @@ import { Form } from '../ui/form';
 import { HERE, PlacingInputs, placingOf, useBotsToAsk } from './placing';
 import { RhythmInput } from './rhythm-input';
 
-const BLANK = { outcome: '', measure: '', deadline: '', budget: '', rhythm: '0 9 * * 1-5', mayDo: '', mustAsk: '', quietHours: { from: '22:00', to: '08:00' } };
+const BLANK = {
+  outcome: '',
+  measure: '',
+  deadline: '',
+  budget: '',
+  rhythm: '0 9 * * 1-5',
+  mayDo: '',
+  mustAsk: '',
+  quietHours: { from: '22:00', to: '08:00' },
+};
 
 /** For a new goal, or for `goal`. */
 export function GoalForm({ goal, onDone }: { goal?: Goal; onDone: () => void }): ReactNode {
   const bots = useBotsToAsk();
   const { outcome, measure, deadline, budget, rhythm, mayDo, mustAsk, quietHours } = goal ?? BLANK;
   const form = useForm({
-    initialValues: { bot: bots[0]?.slug ?? '', conversationId: '', outcome, measure, deadline, budget, rhythm, mayDo, mustAsk, quietHours: quietHours ?? { from: '', to: '' } },
+    initialValues: {
+      bot: bots[0]?.slug ?? '',
+      conversationId: '',
+      outcome,
+      measure,
+      deadline,
+      budget,
+      rhythm,
+      mayDo,
+      mustAsk,
+      quietHours: quietHours ?? { from: '', to: '' },
+    },
   });
   function submit({ bot, conversationId, ...typed }: typeof form.values): Promise<void> {
-    const charter = { ...typed, timeZone: HERE.timeZone, quietHours: typed.quietHours.from || typed.quietHours.to ? typed.quietHours : null };
+    const charter = {
+      ...typed,
+      timeZone: HERE.timeZone,
+      quietHours: typed.quietHours.from || typed.quietHours.to ? typed.quietHours : null,
+    };
     const sent = goal
       ? client.PATCH('/api/v1/goals/{id}', { params: { path: { id: goal.id } }, body: charter })
       : client.POST('/api/v1/goals', { body: { ...charter, ...placingOf({ bot, conversationId }) } });

@@ -7,7 +7,10 @@ import type { Bot } from '../api/types';
 import { t } from '../language';
 import { useRights } from '../session/session';
 
-export const HERE = { language: t('en', 'zh') as 'en' | 'zh', timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+export const HERE = {
+  language: t('en', 'zh') as 'en' | 'zh',
+  timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+};
 
 export interface Placing extends Record<string, unknown> {
   bot: string;
@@ -19,14 +22,23 @@ export function useBotsToAsk(action: 'use' | 'update' = 'use'): Bot[] {
   return useBots().filter((bot) => !bot.isRetired && canOnBot(action, bot));
 }
 
-export const placingOf = ({ bot, conversationId }: Placing): { bot: string; conversationId: string | undefined; language: 'en' | 'zh' } => ({
+export const placingOf = ({
+  bot,
+  conversationId,
+}: Placing): { bot: string; conversationId: string | undefined; language: 'en' | 'zh' } => ({
   bot,
   conversationId: conversationId || undefined,
   language: HERE.language,
 });
 
 /** Which bot does the work, and where it speaks of it. */
-export function PlacingInputs<Values extends Placing>({ form, bots }: { form: UseFormReturnType<Values>; bots: Bot[] }): ReactNode {
+export function PlacingInputs<Values extends Placing>({
+  form,
+  bots,
+}: {
+  form: UseFormReturnType<Values>;
+  bots: Bot[];
+}): ReactNode {
   const query = { bot: form.values.bot, kind: 'group', threads: 'false' } as const;
   const groups = api.useQuery('get', '/api/v1/conversations', { params: { query } }).data?.items ?? [];
   return (

@@ -12,7 +12,9 @@ const weekday = new Intl.DateTimeFormat(locale, { weekday: 'long', timeZone: 'UT
 const DAYS: Record<string, string> = {
   '* * *': t('Every day', '每天'),
   '* * 1-5': t('Monday to Friday', '周一至周五'),
-  ...Object.fromEntries([1, 2, 3, 4, 5, 6, 0].map((day) => [`* * ${day}`, t('Every ', '每') + weekday.format(SUNDAY + day * 86_400_000)])),
+  ...Object.fromEntries(
+    [1, 2, 3, 4, 5, 6, 0].map((day) => [`* * ${day}`, t('Every ', '每') + weekday.format(SUNDAY + day * 86_400_000)]),
+  ),
   '1 * *': t('The first of each month', '每月一日'),
 };
 
@@ -27,15 +29,26 @@ export function rhythmInWords(cron: string): string {
 }
 
 /** Its value is a cron pattern, which nobody has to know for the usual rhythms. */
-export function RhythmInput({ value = '', onChange, error }: { value?: string; onChange: (cron: string) => void; error?: ReactNode }): ReactNode {
+export function RhythmInput({
+  value = '',
+  onChange,
+  error,
+}: {
+  value?: string;
+  onChange: (cron: string) => void;
+  error?: ReactNode;
+}): ReactNode {
   const [isOwn, setOwn] = useState(!partsOf(value));
   const { days, clock } = partsOf(value) ?? { days: '* * *', clock: '09:00' };
-  const set = (newDays: string, newClock: string): void => onChange(`${newClock.split(':').map(Number).reverse().join(' ')} ${newDays}`);
+  const set = (newDays: string, newClock: string): void =>
+    onChange(`${newClock.split(':').map(Number).reverse().join(' ')} ${newDays}`);
   return (
     <Group align="flex-start" grow>
       <NativeSelect
         label={t('When', '何时')}
-        data={[...Object.entries(DAYS), [OWN, t('By a cron pattern', '按 cron 表达式')]].map(([key = '', label = '']) => ({ value: key, label }))}
+        data={[...Object.entries(DAYS), [OWN, t('By a cron pattern', '按 cron 表达式')]].map(
+          ([key = '', label = '']) => ({ value: key, label }),
+        )}
         value={isOwn ? OWN : days}
         onChange={({ target }) => {
           setOwn(target.value === OWN);
@@ -43,9 +56,22 @@ export function RhythmInput({ value = '', onChange, error }: { value?: string; o
         }}
       />
       {isOwn ? (
-        <TextInput label={t('Pattern', '表达式')} description={HERE.timeZone} error={error} value={value} onChange={({ target }) => onChange(target.value)} />
+        <TextInput
+          label={t('Pattern', '表达式')}
+          description={HERE.timeZone}
+          error={error}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+        />
       ) : (
-        <TextInput type="time" label={t('At', '时间')} description={HERE.timeZone} error={error} defaultValue={clock} onChange={({ target }) => target.value && set(days, target.value)} />
+        <TextInput
+          type="time"
+          label={t('At', '时间')}
+          description={HERE.timeZone}
+          error={error}
+          defaultValue={clock}
+          onChange={({ target }) => target.value && set(days, target.value)}
+        />
       )}
     </Group>
   );

@@ -30,7 +30,11 @@ const LIMITS: Record<NonNullable<Tree['reached']>, string> = {
 function LimitsForm({ onDone }: { onDone: () => void }): ReactNode {
   const form = useForm({ initialValues: api.useSuspenseQuery('get', '/api/v1/company/team-limits').data });
   return (
-    <Form form={form} isReadOnly={!useRights().can('update', 'Company')} submit={() => client.PATCH('/api/v1/company/team-limits', { body: touchedIn(form) }).then(onDone)}>
+    <Form
+      form={form}
+      isReadOnly={!useRights().can('update', 'Company')}
+      submit={() => client.PATCH('/api/v1/company/team-limits', { body: touchedIn(form) }).then(onDone)}
+    >
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {(['delegations', 'hops', 'rounds', 'turns'] as const).map((name) => (
           <NumberInput key={name} label={LIMITS[name]} allowDecimal={false} {...form.getInputProps(name)} />
@@ -46,17 +50,32 @@ function TreeCard({ tree: { createdAt, cost, reached, tasks } }: { tree: Tree })
   return (
     <Card isTight>
       <Group gap="sm">
-        <Text size="xs" c="dimmed" mr="auto"><Time at={createdAt} /> · {money(cost)}</Text>
+        <Text size="xs" c="dimmed" mr="auto">
+          <Time at={createdAt} /> · {money(cost)}
+        </Text>
         {reached && <Status tone="warning">{t('Limit: ', '已达上限：') + LIMITS[reached]}</Status>}
-        {open && <ActionButton label={t('Stop', '停止')} run={() => client.POST('/api/v1/turns/{id}/stop', { params: { path: { id: open.turnId } } })} />}
+        {open && (
+          <ActionButton
+            label={t('Stop', '停止')}
+            run={() => client.POST('/api/v1/turns/{id}/stop', { params: { path: { id: open.turnId } } })}
+          />
+        )}
       </Group>
       {tasks.map(({ turnId, depth, botName, cause, request, status, cost: own }) => (
         <Group key={turnId} wrap="nowrap" gap="sm" pl={Math.min(depth, 8) * 14}>
-          <Anchor component={Link} href={`/turns/${turnId}`} fw={500} flex="none">{botName}</Anchor>
+          <Anchor component={Link} href={`/turns/${turnId}`} fw={500} flex="none">
+            {botName}
+          </Anchor>
           <Text truncate flex={1} miw={0} c={cause === 'result' ? 'dimmed' : undefined}>
-            {cause === 'result' ? t('takes the result', '接收结果') : cause === 'goal' ? t('checks in on a goal', '跟进目标') : request}
+            {cause === 'result'
+              ? t('takes the result', '接收结果')
+              : cause === 'goal'
+                ? t('checks in on a goal', '跟进目标')
+                : request}
           </Text>
-          <Text size="xs" c="dimmed" visibleFrom="xs">{money(own)}</Text>
+          <Text size="xs" c="dimmed" visibleFrom="xs">
+            {money(own)}
+          </Text>
           <TurnStatus status={status} />
         </Group>
       ))}
@@ -67,13 +86,32 @@ function TreeCard({ tree: { createdAt, cost, reached, tasks } }: { tree: Tree })
 export function Tasks(): ReactNode {
   const [after, setAfter] = useState<string>();
   const params = { query: { after, limit: PAGE } };
-  const { items, next } = api.useSuspenseQuery('get', '/api/v1/tasks', { params }, { refetchInterval: LOOK_AGAIN_MS }).data;
-  const limits = <DialogButton variant="default" label={t('Limits', '上限')}>{(close) => <LimitsForm onDone={close} />}</DialogButton>;
+  const { items, next } = api.useSuspenseQuery(
+    'get',
+    '/api/v1/tasks',
+    { params },
+    { refetchInterval: LOOK_AGAIN_MS },
+  ).data;
+  const limits = (
+    <DialogButton variant="default" label={t('Limits', '上限')}>
+      {(close) => <LimitsForm onDone={close} />}
+    </DialogButton>
+  );
   return (
-    <Section title={t('Tasks', '分派')} about={t('What bots have handed to each other, and what it cost.', '机器人之间分派的工作及其费用。')} actions={limits}>
+    <Section
+      title={t('Tasks', '分派')}
+      about={t('What bots have handed to each other, and what it cost.', '机器人之间分派的工作及其费用。')}
+      actions={limits}
+    >
       {items.length === 0 && <Empty title={t('Nothing has been handed on', '还没有分派过任务')} />}
-      {items.map((tree) => <TreeCard key={tree.id} tree={tree} />)}
-      {next && <Button variant="default" size="xs" mx="auto" onClick={() => setAfter(next)}>{t('Show earlier ones', '显示更早的')}</Button>}
+      {items.map((tree) => (
+        <TreeCard key={tree.id} tree={tree} />
+      ))}
+      {next && (
+        <Button variant="default" size="xs" mx="auto" onClick={() => setAfter(next)}>
+          {t('Show earlier ones', '显示更早的')}
+        </Button>
+      )}
     </Section>
   );
 }

@@ -80,7 +80,15 @@ const Rollback = z
   .meta({ examples: [{ revision: 1 }] });
 
 function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds, isRetired }: Bot): BotView {
-  return { id, slug, revision, ...settings, members: openToAll ? 'all' : memberIds, maintainers: maintainerIds, isRetired };
+  return {
+    id,
+    slug,
+    revision,
+    ...settings,
+    members: openToAll ? 'all' : memberIds,
+    maintainers: maintainerIds,
+    isRetired,
+  };
 }
 
 @Controller()

@@ -45,7 +45,9 @@ const TranscriptView = z.object({
   items: z.array(MessageView.extend({ attachments: z.array(AttachmentView) }).meta({ id: 'TranscriptMessage' })),
   next: z.string().nullable(),
   hasNewer: z.boolean().describe('With `around`, whether later messages were left out'),
-  turns: z.array(TurnRecordView).describe('Those that the messages belong to, and those of colleagues that still need you'),
+  turns: z
+    .array(TurnRecordView)
+    .describe('Those that the messages belong to, and those of colleagues that still need you'),
 });
 
 @Controller('conversations')

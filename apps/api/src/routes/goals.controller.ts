@@ -16,9 +16,20 @@ const NewGoal = Charter.extend({
   mustAsk: mustAsk.default(''),
   quietHours: quietHours.default(null),
 }).meta({
-  examples: [{ bot: 'analyst', outcome: 'Nothing runs out', measure: 'Items with under a week of cover', deadline: '2027-06-30', budget: '50', rhythm: '0 9 * * 1-5' }],
+  examples: [
+    {
+      bot: 'analyst',
+      outcome: 'Nothing runs out',
+      measure: 'Items with under a week of cover',
+      deadline: '2027-06-30',
+      budget: '50',
+      rhythm: '0 9 * * 1-5',
+    },
+  ],
 });
-const GoalChanges = Charter.extend({ isPaused: z.boolean() }).partial().meta({ examples: [{ isPaused: true }] });
+const GoalChanges = Charter.extend({ isPaused: z.boolean() })
+  .partial()
+  .meta({ examples: [{ isPaused: true }] });
 const text = z.string().overwrite(storableText).trim().min(1).max(4000);
 const Answer = z.strictObject({ text }).meta({ examples: [{ text: 'Take the cheaper supplier.' }] });
 const Closing = z.strictObject({ text: text.optional() });
@@ -69,25 +80,41 @@ export class GoalsController {
 
   @Get(':id/record')
   @Answers("A goal's record, newest first", 200, listOf(EntryView))
-  record(@CurrentActor() actor: Actor, @IdOf('goal') id: string, @Query({ schema: PageQuery }) page: PageQuery): ReturnType<Goals['record']> {
+  record(
+    @CurrentActor() actor: Actor,
+    @IdOf('goal') id: string,
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ): ReturnType<Goals['record']> {
     return this.goals.record(actor, id, page);
   }
 
   @Patch(':id')
   @Answers('Change your goal. A maintainer of its bot can only pause it.', 200, GoalView)
-  async change(@CurrentActor() actor: Actor, @IdOf('goal') id: string, @Body({ schema: GoalChanges }) changes: z.infer<typeof GoalChanges>): Promise<object> {
+  async change(
+    @CurrentActor() actor: Actor,
+    @IdOf('goal') id: string,
+    @Body({ schema: GoalChanges }) changes: z.infer<typeof GoalChanges>,
+  ): Promise<object> {
     return viewOf(await this.goals.change(actor, id, changes));
   }
 
   @Post(':id/answer')
   @Answers('Answer what the bot has asked about your goal', 200, GoalView)
-  async answer(@CurrentActor() actor: Actor, @IdOf('goal') id: string, @Body({ schema: Answer }) answer: z.infer<typeof Answer>): Promise<object> {
+  async answer(
+    @CurrentActor() actor: Actor,
+    @IdOf('goal') id: string,
+    @Body({ schema: Answer }) answer: z.infer<typeof Answer>,
+  ): Promise<object> {
     return viewOf(await this.goals.answer(actor, id, answer.text));
   }
 
   @Post(':id/close')
   @Answers('Close your goal', 200, GoalView)
-  async close(@CurrentActor() actor: Actor, @IdOf('goal') id: string, @Body({ schema: Closing }) closing: z.infer<typeof Closing>): Promise<object> {
+  async close(
+    @CurrentActor() actor: Actor,
+    @IdOf('goal') id: string,
+    @Body({ schema: Closing }) closing: z.infer<typeof Closing>,
+  ): Promise<object> {
     return viewOf(await this.goals.close(actor, id, closing.text));
   }
 }

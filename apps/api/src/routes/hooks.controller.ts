@@ -24,7 +24,11 @@ export class HooksController {
 
   @Post()
   @Needs('update', 'Bot')
-  @Answers('Give a bot an address that another system can call', 201, HookView.extend({ secret: z.string().describe('Shown once') }))
+  @Answers(
+    'Give a bot an address that another system can call',
+    201,
+    HookView.extend({ secret: z.string().describe('Shown once') }),
+  )
   async add(@CurrentActor() actor: Actor, @Body({ schema: NewHook }) fields: z.infer<typeof NewHook>): Promise<object> {
     return this.viewOf(await this.hooks.add(actor, fields));
   }
@@ -46,10 +50,20 @@ export class HooksController {
   @Post(':id/calls')
   @ForAnyone()
   @TakesFile(1)
-  @Answers('Call a hook, with its secret as the bearer token and any text as the body. It heeds an `Idempotency-Key`.', 202, z.object({ turnId: z.uuid() }))
+  @Answers(
+    'Call a hook, with its secret as the bearer token and any text as the body. It heeds an `Idempotency-Key`.',
+    202,
+    z.object({ turnId: z.uuid() }),
+  )
   async take(@IdOf('hook') id: string, @Req() request: Request<object, unknown, Buffer>): Promise<{ turnId: string }> {
     const secret = request.get('authorization')?.replace(/^bearer\s+/i, '') ?? '';
-    return { turnId: await this.hooks.take(id, { secret, payload: request.body.toString(), key: request.get('idempotency-key')?.slice(0, 256) }) };
+    return {
+      turnId: await this.hooks.take(id, {
+        secret,
+        payload: request.body.toString(),
+        key: request.get('idempotency-key')?.slice(0, 256),
+      }),
+    };
   }
 
   private viewOf(hook: { id: string }): object {

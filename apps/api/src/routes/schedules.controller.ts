@@ -35,7 +35,10 @@ export class SchedulesController {
 
   @Post()
   @Answers('Have a bot asked something later, once (`at`) or repeatedly (`cron`)', 201, ScheduleView)
-  async add(@CurrentActor() actor: Actor, @Body({ schema: NewSchedule }) fields: z.infer<typeof NewSchedule>): Promise<object> {
+  async add(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: NewSchedule }) fields: z.infer<typeof NewSchedule>,
+  ): Promise<object> {
     return viewOf(await this.schedules.add(actor, fields));
   }
 
@@ -47,7 +50,11 @@ export class SchedulesController {
 
   @Patch(':id')
   @Answers('Pause or resume a schedule', 200, ScheduleView)
-  async setPaused(@CurrentActor() actor: Actor, @IdOf('schedule') id: string, @Body({ schema: Pausing }) { isPaused }: z.infer<typeof Pausing>): Promise<object> {
+  async setPaused(
+    @CurrentActor() actor: Actor,
+    @IdOf('schedule') id: string,
+    @Body({ schema: Pausing }) { isPaused }: z.infer<typeof Pausing>,
+  ): Promise<object> {
     return viewOf(await this.schedules.setPaused(actor, id, isPaused));
   }
 

@@ -4,7 +4,11 @@ import { slug, storableText } from '#libs/foundation';
 /** Where a schedule, a hook or a goal works. */
 export const Placing = {
   bot: slug,
-  conversationId: z.uuid().toLowerCase().optional().describe('One of its groups, or your direct chat. By default your web chat with it.'),
+  conversationId: z
+    .uuid()
+    .toLowerCase()
+    .optional()
+    .describe('One of its groups, or your direct chat. By default your web chat with it.'),
   language: z.enum(['en', 'zh']).default('en').describe("Of Workmate's own words"),
 };
 
@@ -17,4 +21,10 @@ export const Placed = {
   memberName: z.string(),
 };
 
-export const task = z.string().overwrite(storableText).trim().min(1).max(4000).describe('What the bot is asked each time');
+export const task = z
+  .string()
+  .overwrite(storableText)
+  .trim()
+  .min(1)
+  .max(4000)
+  .describe('What the bot is asked each time');

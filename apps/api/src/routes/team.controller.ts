@@ -33,24 +33,37 @@ const TaskTree = z
   .meta({ id: 'TaskTree' });
 const LimitChanges = TeamLimits.partial();
 
-const NewGroup = z.strictObject({ name: displayName, bots: z.array(slug).min(2).max(10) }).meta({ examples: [{ name: 'Purchasing', bots: ['analyst', 'buyer'] }] });
-const GroupView = z.object({ id: z.uuid(), name: z.string(), bots: z.array(z.object({ slug: z.string(), name: z.string() })) }).meta({ id: 'Group' });
+const NewGroup = z
+  .strictObject({ name: displayName, bots: z.array(slug).min(2).max(10) })
+  .meta({ examples: [{ name: 'Purchasing', bots: ['analyst', 'buyer'] }] });
+const GroupView = z
+  .object({ id: z.uuid(), name: z.string(), bots: z.array(z.object({ slug: z.string(), name: z.string() })) })
+  .meta({ id: 'Group' });
 const GroupMessage = z
   .strictObject({
-    text: z.string().regex(/\S/, 'must not be empty').describe('The bots that it names after an "@" answer, or else all in turn'),
+    text: z
+      .string()
+      .regex(/\S/, 'must not be empty')
+      .describe('The bots that it names after an "@" answer, or else all in turn'),
     id: callersKey.optional().describe('Your own key for the message'),
     language: z.enum(['en', 'zh']).optional(),
     timeZone: z.string().max(64).optional(),
   })
   .meta({ examples: [{ text: 'What should we order?' }] });
-const GroupReceipt = z.object({ turnIds: z.array(z.uuid()), replies: z.array(z.string()).describe("Workmate's own answers, as to a command") });
+const GroupReceipt = z.object({
+  turnIds: z.array(z.uuid()),
+  replies: z.array(z.string()).describe("Workmate's own answers, as to a command"),
+});
 const GroupTranscript = z.object({
   items: z.array(MessageView),
   next: z.string().nullable(),
   busy: z.array(z.object({ turnId: z.uuid(), bot: z.string(), status: TurnStatus })),
 });
 
-const viewOf = ({ bots, ...group }: Group): z.infer<typeof GroupView> => ({ ...group, bots: bots.map((bot) => ({ slug: bot.slug, name: bot.settings.name })) });
+const viewOf = ({ bots, ...group }: Group): z.infer<typeof GroupView> => ({
+  ...group,
+  bots: bots.map((bot) => ({ slug: bot.slug, name: bot.settings.name })),
+});
 
 @Controller()
 export class TeamController {
@@ -77,14 +90,20 @@ export class TeamController {
   @Patch('company/team-limits')
   @Needs('update', 'Company')
   @Answers('Change how far bots may go among themselves', 200, TeamLimits)
-  changeLimits(@CurrentActor() actor: Actor, @Body({ schema: LimitChanges }) changes: z.infer<typeof LimitChanges>): Promise<TeamLimits> {
+  changeLimits(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: LimitChanges }) changes: z.infer<typeof LimitChanges>,
+  ): Promise<TeamLimits> {
     return this.tasks.limits(actor, changes);
   }
 
   @Post('groups')
   @Needs('update', 'Bot')
   @Answers('Form a group of bots in the web chat', 201, GroupView)
-  async form(@CurrentActor() actor: Actor, @Body({ schema: NewGroup }) { name, bots }: z.infer<typeof NewGroup>): Promise<object> {
+  async form(
+    @CurrentActor() actor: Actor,
+    @Body({ schema: NewGroup }) { name, bots }: z.infer<typeof NewGroup>,
+  ): Promise<object> {
     return viewOf(await this.groups.form(actor, name, bots));
   }
 
@@ -105,14 +124,22 @@ export class TeamController {
   @Post('groups/:id/messages')
   @Needs('use', 'Bot')
   @Answers('Say something in a group', 202, GroupReceipt)
-  say(@CurrentActor() actor: Actor, @IdOf('group') id: string, @Body({ schema: GroupMessage }) message: z.infer<typeof GroupMessage>): ReturnType<GroupTalk['say']> {
+  say(
+    @CurrentActor() actor: Actor,
+    @IdOf('group') id: string,
+    @Body({ schema: GroupMessage }) message: z.infer<typeof GroupMessage>,
+  ): ReturnType<GroupTalk['say']> {
     return this.talk.say(actor, id, message);
   }
 
   @Get('groups/:id/messages')
   @Needs('use', 'Bot')
   @Answers('What was said in a group, newest first, and who is at work', 200, GroupTranscript)
-  transcript(@CurrentActor() actor: Actor, @IdOf('group') id: string, @Query({ schema: PageQuery }) page: PageQuery): ReturnType<GroupTalk['transcript']> {
+  transcript(
+    @CurrentActor() actor: Actor,
+    @IdOf('group') id: string,
+    @Query({ schema: PageQuery }) page: PageQuery,
+  ): ReturnType<GroupTalk['transcript']> {
     return this.talk.transcript(actor, id, page);
   }
 }

@@ -122,7 +122,15 @@ export async function append(tx: TenantTx, charge: Charge, outlay: Outlay): Prom
   const counts = [tokens.input, tokens.cacheRead, tokens.cacheWrite, tokens.output, sandboxMs];
   await Promise.all([
     isInvoiced && tx.rows(`select pg_advisory_xact_lock_shared(${INVOICES_LOCK})`),
-    tx.rows(APPEND, [...payer, ...what, ...counts, estimated, operatorCost?.toString(), isInvoiced, pots.map((pot) => pot.id)]),
+    tx.rows(APPEND, [
+      ...payer,
+      ...what,
+      ...counts,
+      estimated,
+      operatorCost?.toString(),
+      isInvoiced,
+      pots.map((pot) => pot.id),
+    ]),
   ]);
 }
 

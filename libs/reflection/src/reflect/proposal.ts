@@ -112,6 +112,7 @@ export async function putLive(
 
 /** Of those that cite this person's turns, and so may quote them. The change itself stays, as a revision may hold it. */
 export async function eraseReasons(tx: TenantTx, authorKey: string): Promise<void> {
-  const sql = 'update proposal set title = $2, why = $2 where exists (select from turn where id = any(turn_ids) and author_key = $1)';
+  const sql =
+    'update proposal set title = $2, why = $2 where exists (select from turn where id = any(turn_ids) and author_key = $1)';
   await tx.rows(sql, [authorKey, ERASED]);
 }

@@ -110,7 +110,8 @@ export class Chain {
   /** The room hears of a chain's first limit only. */
   async reach(limit: Limit): Promise<void> {
     const { language } = this.turn.terms;
-    if (!this.row.reached) await tell(this.tx, await this.home(), language, WORDS[language].reached(limit, this.limits));
+    if (!this.row.reached)
+      await tell(this.tx, await this.home(), language, WORDS[language].reached(limit, this.limits));
     if (!this.row.reached || limit === 'money') this.row.reached = limit;
     await this.tx.rows('update chain set reached = $2 where id = $1', [this.id, this.row.reached]);
   }

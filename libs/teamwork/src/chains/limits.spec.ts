@@ -19,7 +19,7 @@ it.each([
 function run(limits: TeamLimits, wishes: ['delegation' | 'round', string][][], picks: number[]) {
   const open: { at: Distance; asker?: Distance }[] = [{ at: START }];
   const ran: Distance[] = [];
-  for (let counted = 1; open.length > 0 && ran.length < 10_000; ) {
+  for (let counted = 1; open.length > 0 && ran.length < 10_000;) {
     const [{ at, asker }] = open.splice(picks[ran.length % picks.length] % open.length, 1);
     let delegations = 0;
     for (const [move, bot] of wishes[ran.length % wishes.length]) {
@@ -37,14 +37,33 @@ function run(limits: TeamLimits, wishes: ['delegation' | 'round', string][][], p
 }
 
 it('any pattern of delegating and calling on each other ends within the limits', async () => {
-  const wish = fc.tuple(fc.constantFrom('delegation', 'round'), fc.constantFrom('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i'));
-  const someLimits = fc.record({ delegations: fc.nat(5), hops: fc.nat(8), rounds: fc.nat(5), turns: fc.integer({ min: 1, max: 200 }), money: fc.constant('1') });
+  const wish = fc.tuple(
+    fc.constantFrom('delegation', 'round'),
+    fc.constantFrom('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i'),
+  );
+  const someLimits = fc.record({
+    delegations: fc.nat(5),
+    hops: fc.nat(8),
+    rounds: fc.nat(5),
+    turns: fc.integer({ min: 1, max: 200 }),
+    money: fc.constant('1'),
+  });
   await fc.assert(
-    fc.property(someLimits, fc.array(fc.array(wish), { minLength: 1 }), fc.array(fc.nat(), { minLength: 1 }), (limits, wishes, picks) => {
-      const ran = run(limits, wishes, picks);
-      expect(ran.length).toBeLessThanOrEqual(limits.turns);
-      expect(ran.filter(({ hops, rounds, waitingBots }) => hops > limits.hops || rounds > limits.rounds || new Set(waitingBots).size < waitingBots.length)).toEqual([]);
-    }),
+    fc.property(
+      someLimits,
+      fc.array(fc.array(wish), { minLength: 1 }),
+      fc.array(fc.nat(), { minLength: 1 }),
+      (limits, wishes, picks) => {
+        const ran = run(limits, wishes, picks);
+        expect(ran.length).toBeLessThanOrEqual(limits.turns);
+        expect(
+          ran.filter(
+            ({ hops, rounds, waitingBots }) =>
+              hops > limits.hops || rounds > limits.rounds || new Set(waitingBots).size < waitingBots.length,
+          ),
+        ).toEqual([]);
+      },
+    ),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -37,7 +37,9 @@ export type Move = 'delegation' | 'round';
 export function moved(limits: TeamLimits, tally: Tally, from: Distance, move: Move, botId: string): Distance | Limit {
   if (move === 'round') {
     if (from.rounds >= limits.rounds) return 'rounds';
-    return tally.turns + 1 > limits.turns ? 'turns' : { hops: from.hops, rounds: from.rounds + 1, waitingBots: [botId] };
+    return tally.turns + 1 > limits.turns
+      ? 'turns'
+      : { hops: from.hops, rounds: from.rounds + 1, waitingBots: [botId] };
   }
   if (from.waitingBots.includes(botId)) return 'cycle';
   if (tally.delegations >= limits.delegations) return 'delegations';

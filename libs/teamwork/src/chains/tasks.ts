@@ -72,7 +72,10 @@ export const tasksCommand: ChatCommand = {
     const trees = await selectTrees(tx, here, [conversation.id, member.id], CHAINS_IN_CHAT);
     const line = ({ depth, botName, request, cause, status, cost }: Task): string =>
       `${'  '.repeat(depth)}- **${literally(botName)}** ${cause === 'result' ? words.takesResult : literally(shorten(request.replace(/\s+/g, ' '), 60))} · ${words.status[status]} · ${inCents(cost)}`;
-    return trees.map(({ tasks, cost }) => [...tasks.map(line), '', words.together(inCents(cost))].join('\n')).join('\n\n') || words.noTasks;
+    return (
+      trees.map(({ tasks, cost }) => [...tasks.map(line), '', words.together(inCents(cost))].join('\n')).join('\n\n') ||
+      words.noTasks
+    );
   },
 };
 

@@ -42,7 +42,10 @@ const defined = <Fields extends object>(fields: Fields): { [Name in keyof Fields
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as object;
 
 async function visibleBot(tx: TenantTx, actor: Actor, name: string): Promise<Bot> {
-  return botNamed((await allBots(tx)).filter((bot) => actor.can('read', 'Bot', bot)), name);
+  return botNamed(
+    (await allBots(tx)).filter((bot) => actor.can('read', 'Bot', bot)),
+    name,
+  );
 }
 
 /** A chief has no rights of its own. It acts with its requester's, and only once that person has confirmed it. */
@@ -67,31 +70,67 @@ export class Chief {
       run: (given) => this.act(at, ask, name, (tx, actor) => plan(tx, actor, at.mask.value(given))),
     });
     return [
-      tool('create_colleague', 'Creates a new bot, open to the same people as you.', Hiring, (_tx, actor, given) => this.hiring(at.bot, actor, given)),
+      tool('create_colleague', 'Creates a new bot, open to the same people as you.', Hiring, (_tx, actor, given) =>
+        this.hiring(at.bot, actor, given),
+      ),
       tool('change_colleague', "Changes a bot's settings.", Change, async (tx, actor, { bot: name, ...changes }) => {
-        const bot = await findBot(tx, actor, (await visibleBot(tx, actor, name)).slug, changes.workspace ? 'administer' : 'update');
-        const carryOut = async (by: Actor): Promise<string> => (await this.bots.update(by, bot.slug, defined(changes))).slug;
+        const bot = await findBot(
+          tx,
+          actor,
+          (await visibleBot(tx, actor, name)).slug,
+          changes.workspace ? 'administer' : 'update',
+        );
+        const carryOut = async (by: Actor): Promise<string> =>
+          (await this.bots.update(by, bot.slug, defined(changes))).slug;
         return { shown: { bot: bot.slug, ...defined(changes) }, carryOut };
       }),
-      tool('retire_colleague', 'Retires a bot. Its files and history stay.', Retiring, async (tx, actor, { bot: name }) => {
-        const bot = await findBot(tx, actor, (await visibleBot(tx, actor, name)).slug, 'administer');
-        return { shown: { bot: bot.slug }, carryOut: async (by) => (await this.bots.update(by, bot.slug, { isRetired: true })).slug };
-      }),
-      tool('form_group', 'Forms a group of bots in the web chat.', Grouping, async (tx, actor, { name, bots: names }) => {
-        const bots = (await Promise.all(names.map((each) => visibleBot(tx, actor, each)))).map((bot) => bot.slug);
-        await checkedMembers(tx, actor, bots);
-        return { shown: { name, bots: bots.join(', ') }, carryOut: async (by) => (await this.groups.form(by, name, bots)).id };
-      }),
+      tool(
+        'retire_colleague',
+        'Retires a bot. Its files and history stay.',
+        Retiring,
+        async (tx, actor, { bot: name }) => {
+          const bot = await findBot(tx, actor, (await visibleBot(tx, actor, name)).slug, 'administer');
+          return {
+            shown: { bot: bot.slug },
+            carryOut: async (by) => (await this.bots.update(by, bot.slug, { isRetired: true })).slug,
+          };
+        },
+      ),
+      tool(
+        'form_group',
+        'Forms a group of bots in the web chat.',
+        Grouping,
+        async (tx, actor, { name, bots: names }) => {
+          const bots = (await Promise.all(names.map((each) => visibleBot(tx, actor, each)))).map((bot) => bot.slug);
+          await checkedMembers(tx, actor, bots);
+          return {
+            shown: { name, bots: bots.join(', ') },
+            carryOut: async (by) => (await this.groups.form(by, name, bots)).id,
+          };
+        },
+      ),
     ];
   }
 
-  private hiring({ settings, openToAll, memberIds, maintainerIds }: Bot, actor: Actor, given: z.infer<typeof Hiring>): Plan {
+  private hiring(
+    { settings, openToAll, memberIds, maintainerIds }: Bot,
+    actor: Actor,
+    given: z.infer<typeof Hiring>,
+  ): Plan {
     const require = (by: Actor): void => {
       if (!by.ability.can('create', 'Bot')) throw by.forbidden('create', 'Bot');
     };
     require(actor);
     const { model, tier, runtime } = settings;
-    const fields = { slug: slugFrom(given.name, `colleague-${Date.now().toString(36)}`), model, tier, runtime, ...defined(given), name: given.name, role: given.role };
+    const fields = {
+      slug: slugFrom(given.name, `colleague-${Date.now().toString(36)}`),
+      model,
+      tier,
+      runtime,
+      ...defined(given),
+      name: given.name,
+      role: given.role,
+    };
     const members = openToAll ? ('all' as const) : [...memberIds, ...maintainerIds];
     return {
       shown: fields,
@@ -102,17 +141,36 @@ export class Chief {
     };
   }
 
-  private async act(at: TurnAtWork, ask: Ask, name: ActName, planned: (tx: TenantTx, actor: Actor) => Plan | Promise<Plan>): Promise<string> {
+  private async act(
+    at: TurnAtWork,
+    ask: Ask,
+    name: ActName,
+    planned: (tx: TenantTx, actor: Actor) => Plan | Promise<Plan>,
+  ): Promise<string> {
     const { tenantId, turn, bot } = at;
     const plan = await this.db.run(tenantId, async (tx) => {
       await requirePerson(tx, at);
       return planned(tx, await actorOf(tx, turn));
     });
-    const detail = Object.entries(plan.shown).map(([field, value]) => `${field}: ${JSON.stringify(value)}`).join('\n');
-    const answer = await ask({ kind: 'permission', summary: WORDS[turn.terms.language].chief[name](bot.settings.name), detail });
+    const detail = Object.entries(plan.shown)
+      .map(([field, value]) => `${field}: ${JSON.stringify(value)}`)
+      .join('\n');
+    const answer = await ask({
+      kind: 'permission',
+      summary: WORDS[turn.terms.language].chief[name](bot.settings.name),
+      detail,
+    });
     // A maintainer can answer any of a bot's questions, but this is done in the requester's name.
-    if (typeof answer !== 'object' || !['allowed', 'always'].includes(answer.status) || answer.decidedBy !== turn.requesterId)
-      throw new Refusal('forbidden', 'not_confirmed', 'The person who asked has not confirmed it, so nothing was changed.');
+    if (
+      typeof answer !== 'object' ||
+      !['allowed', 'always'].includes(answer.status) ||
+      answer.decidedBy !== turn.requesterId
+    )
+      throw new Refusal(
+        'forbidden',
+        'not_confirmed',
+        'The person who asked has not confirmed it, so nothing was changed.',
+      );
 
     const subject = await plan.carryOut(await this.db.run(tenantId, (tx) => actorOf(tx, turn)));
     const data = { act: name, subject, chief: bot.slug, turnId: turn.id, approvalId: answer.id };

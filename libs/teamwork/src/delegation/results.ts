@@ -66,11 +66,22 @@ export class Results {
     if (chain.isOver || warrant instanceof Refusal) {
       // Nobody is woken, but the room keeps the result.
       const { id } = await chain.home();
-      const messageId = addMessage(tx, { conversationId: id, kind: 'observe', ...botAuthor(speaker), content, sentAt: new Date() });
+      const messageId = addMessage(tx, {
+        conversationId: id,
+        kind: 'observe',
+        ...botAuthor(speaker),
+        content,
+        sentAt: new Date(),
+      });
       return this.passFilesOn(tx, turns, id, messageId);
     }
     const cause = { ...chain.cause('result'), isMuted: asker.terms.cause?.isMuted };
-    const { turnId, messageId } = await this.summons.start(tx, warrant, { cause, speaker, content, replyTo: asker.terms.replyTo });
+    const { turnId, messageId } = await this.summons.start(tx, warrant, {
+      cause,
+      speaker,
+      content,
+      replyTo: asker.terms.replyTo,
+    });
     const askers = await chain.step(asker.id);
     await chain.add({ ...returned(askers, await chain.step()), turnId, parentId: turn.id, taskId: askers.taskId });
     await this.passFilesOn(tx, turns, conversation.id, messageId);
@@ -78,11 +89,19 @@ export class Results {
   }
 
   private async passFilesOn(tx: TenantTx, turns: Turn[], conversationId: string, messageId: string): Promise<void> {
-    const sent = await Promise.all(turns.filter(({ outcome }) => outcome?.sentFiles).map(({ id }) => attachmentsOfTurn(tx, id)));
-    for (const { id, name } of sent.flat().filter(({ problem }) => !problem).slice(-MOST_FILES)) {
+    const sent = await Promise.all(
+      turns.filter(({ outcome }) => outcome?.sentFiles).map(({ id }) => attachmentsOfTurn(tx, id)),
+    );
+    for (const { id, name } of sent
+      .flat()
+      .filter(({ problem }) => !problem)
+      .slice(-MOST_FILES)) {
       const copy = await addAttachment(tx, { conversationId, owner: { messageId }, key: id, name });
       const bytes = await this.store.read(tx.tenantId, id).catch(() => undefined);
-      await updateAttachment(tx, bytes ? await this.store.write(tx.tenantId, copy, bytes) : { ...copy, problem: 'unavailable' });
+      await updateAttachment(
+        tx,
+        bytes ? await this.store.write(tx.tenantId, copy, bytes) : { ...copy, problem: 'unavailable' },
+      );
     }
   }
 }

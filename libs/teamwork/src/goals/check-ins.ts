@@ -10,13 +10,25 @@ import { homeOf } from '../delegation/delegations.js';
 import { Summons, warrantFor } from '../summons.js';
 import { botOf, isStillAtWork, principalOf } from '../time/standing-order.js';
 import { WORDS } from '../words.js';
-import { addEntry, type Goal, nextCheckIn, selectEntries, selectGoals, setStatus, soonest, STALLED_AFTER } from './goal.js';
+import {
+  addEntry,
+  type Goal,
+  nextCheckIn,
+  selectEntries,
+  selectGoals,
+  setStatus,
+  soonest,
+  STALLED_AFTER,
+} from './goal.js';
 
 const ENTRIES_TOLD = 20;
 
 /** All that a check-in needs, as its session may have been renewed since the last. */
 async function briefOf(tx: TenantTx, { id, charter, memberName }: Goal): Promise<string> {
-  const [spent, entries] = await Promise.all([spentFrom(tx, [id]), selectEntries(tx, 'goal_id = $1 order by id desc limit $2', [id, ENTRIES_TOLD])]);
+  const [spent, entries] = await Promise.all([
+    spentFrom(tx, [id]),
+    selectEntries(tx, 'goal_id = $1 order by id desc limit $2', [id, ENTRIES_TOLD]),
+  ]);
   const { outcome, measure, deadline, budget, mayDo, mustAsk, timeZone } = charter;
   const record = entries.toReversed().map(({ createdAt, kind, text, figure, commit }) => ({
     day: localDate(createdAt, timeZone),
@@ -25,7 +37,18 @@ async function briefOf(tx: TenantTx, { id, charter, memberName }: Goal): Promise
     ...(figure && { figure }),
     ...(commit && { commit }),
   }));
-  const facts = { today: localDate(new Date(), timeZone), owner: memberName, outcome, measure, deadline, budget, spent: formatMoney(spent.get(id) ?? 0n), mayDo, mustAsk, record };
+  const facts = {
+    today: localDate(new Date(), timeZone),
+    owner: memberName,
+    outcome,
+    measure,
+    deadline,
+    budget,
+    spent: formatMoney(spent.get(id) ?? 0n),
+    mayDo,
+    mustAsk,
+    record,
+  };
   return JSON.stringify(facts, undefined, 1);
 }
 
@@ -40,7 +63,8 @@ export class CheckIns {
     const { charter } = goal;
     const now = new Date(Math.max(Date.now(), goal.dueAt.getTime()));
     const last = goal.lastTurnId ? await findTurn(tx, goal.lastTurnId) : undefined;
-    if (last && (await isStillAtWork(tx, chainIdOf(last)))) return setStatus(tx, goal, 'active', soonest(charter, new Date(now.getTime() + 60_000)));
+    if (last && (await isStillAtWork(tx, chainIdOf(last))))
+      return setStatus(tx, goal, 'active', soonest(charter, new Date(now.getTime() + 60_000)));
     if (soonest(charter, now) > now) return setStatus(tx, goal, 'active', soonest(charter, now));
 
     const warrant = await warrantFor(tx, principalOf(goal), conversation);
@@ -51,7 +75,12 @@ export class CheckIns {
     }
     await setStatus(tx, goal, 'active', nextCheckIn(charter, goal.idleCheckIns, now));
     if (warrant instanceof Refusal) return;
-    const cause = { kind: 'goal' as const, chainId: newId(), pots: [{ id, scope: 'goal' as const, amount: charter.budget }], isMuted: true };
+    const cause = {
+      kind: 'goal' as const,
+      chainId: newId(),
+      pots: [{ id, scope: 'goal' as const, amount: charter.budget }],
+      isMuted: true,
+    };
     const { turnId } = await this.summons.start(tx, warrant, { cause, content: { text: await briefOf(tx, goal) } });
     await tx.rows('update goal set last_turn_id = $2 where id = $1', [id, turnId]);
   }
@@ -80,18 +109,34 @@ export class CheckIns {
     if (entries.length === 0) return;
     const [words, bot] = [WORDS[goal.language].goal, await botOf(tx, goal)];
     const lines = entries.map(({ kind, text, figure, commit }) =>
-      [words.entry[kind](literally(text.replace(/\s+/g, ' ')), goal.number), figure && literally(figure), commit && `\`${commit.slice(0, 8)}\``].filter(Boolean).join(' · '),
+      [
+        words.entry[kind](literally(text.replace(/\s+/g, ' ')), goal.number),
+        figure && literally(figure),
+        commit && `\`${commit.slice(0, 8)}\``,
+      ]
+        .filter(Boolean)
+        .join(' · '),
     );
     const heading = words.heading(literally(bot.settings.name), goal.number, literally(goal.charter.outcome));
-    await tell(tx, await homeOf(tx, await conversationById(tx, goal.conversationId)), goal.language, [heading, ...lines].join('\n\n'));
+    await tell(
+      tx,
+      await homeOf(tx, await conversationById(tx, goal.conversationId)),
+      goal.language,
+      [heading, ...lines].join('\n\n'),
+    );
   }
 
   private async judge(tx: TenantTx, goal: Goal): Promise<void> {
-    const news = await selectEntries(tx, `goal_id = $1 and kind in ('progress', 'question') and turn_id >= $2 limit 1`, [goal.id, goal.lastTurnId]);
+    const news = await selectEntries(
+      tx,
+      `goal_id = $1 and kind in ('progress', 'question') and turn_id >= $2 limit 1`,
+      [goal.id, goal.lastTurnId],
+    );
     const idle = news.length > 0 ? 0 : goal.idleCheckIns + 1;
     await tx.rows('update goal set idle_check_ins = $2 where id = $1', [goal.id, idle]);
     if (idle === STALLED_AFTER) await addEntry(tx, goal, { kind: 'stalled' });
-    if (Math.max(idle, goal.idleCheckIns) >= STALLED_AFTER) await setStatus(tx, goal, 'active', nextCheckIn(goal.charter, idle));
+    if (Math.max(idle, goal.idleCheckIns) >= STALLED_AFTER)
+      await setStatus(tx, goal, 'active', nextCheckIn(goal.charter, idle));
   }
 
   private async tellSoon(tx: TenantTx, { id, charter }: Goal): Promise<void> {

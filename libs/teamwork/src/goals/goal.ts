@@ -22,7 +22,10 @@ export const Charter = z.strictObject({
   timeZone: TimeZone,
   mayDo: words.describe('What it may do unasked'),
   mustAsk: words.describe('What it has to ask the owner first'),
-  quietHours: z.strictObject({ from: Clock, to: Clock }).nullable().describe('No check-in begins in them, and no report is posted'),
+  quietHours: z
+    .strictObject({ from: Clock, to: Clock })
+    .nullable()
+    .describe('No check-in begins in them, and no report is posted'),
 });
 export type Charter = z.infer<typeof Charter>;
 
@@ -71,12 +74,26 @@ export function selectEntries(tx: TenantTx, condition: string, values: unknown[]
 }
 
 /** What the owner has done themselves needs no telling. */
-export async function addEntry(tx: TenantTx, goal: Goal, { kind, text = '', figure, turnId }: Pick<Entry, 'kind'> & Partial<Pick<Entry, 'text' | 'figure' | 'turnId'>>): Promise<void> {
-  const sql = 'insert into goal_entry (id, goal_id, kind, text, figure, turn_id, is_told) values ($1, $2, $3, $4, $5, $6, $7)';
-  await tx.rows(sql, [newId(), goal.id, kind, storableText(text), figure && storableText(figure), turnId, kind === 'answer' || kind === 'closed']);
+export async function addEntry(
+  tx: TenantTx,
+  goal: Goal,
+  { kind, text = '', figure, turnId }: Pick<Entry, 'kind'> & Partial<Pick<Entry, 'text' | 'figure' | 'turnId'>>,
+): Promise<void> {
+  const sql =
+    'insert into goal_entry (id, goal_id, kind, text, figure, turn_id, is_told) values ($1, $2, $3, $4, $5, $6, $7)';
+  await tx.rows(sql, [
+    newId(),
+    goal.id,
+    kind,
+    storableText(text),
+    figure && storableText(figure),
+    turnId,
+    kind === 'answer' || kind === 'closed',
+  ]);
 }
 
-export const soonest = ({ quietHours, timeZone }: Charter, time = new Date()): Date => outside(quietHours, timeZone, time);
+export const soonest = ({ quietHours, timeZone }: Charter, time = new Date()): Date =>
+  outside(quietHours, timeZone, time);
 
 export function nextCheckIn(charter: Charter, idleCheckIns: number, after = new Date()): Date {
   const pause = Math.min(LONGEST_PAUSE, 2 ** Math.max(0, idleCheckIns - STALLED_AFTER + 1));
@@ -84,6 +101,11 @@ export function nextCheckIn(charter: Charter, idleCheckIns: number, after = new 
 }
 
 /** Only an active one has a time. A closed one stays closed. */
-export async function setStatus(tx: TenantTx, { id }: Goal, status: Goal['status'], dueAt: Date | null = null): Promise<void> {
+export async function setStatus(
+  tx: TenantTx,
+  { id }: Goal,
+  status: Goal['status'],
+  dueAt: Date | null = null,
+): Promise<void> {
   await tx.rows(`update goal set status = $2, due_at = $3 where id = $1 and status <> 'closed'`, [id, status, dueAt]);
 }

@@ -18,7 +18,8 @@ function goalsHere({ tx, conversation, bot, member, authorKey }: CommandCall): P
 function ownOne({ member, authorKey, language, prefix }: CommandCall, goal: Goal | undefined): Goal {
   const words = WORDS[language].goal;
   if (!goal) throw new Refusal('not_found', 'goal_not_found', words.hint(prefix));
-  if (goal.memberId !== member.id || authorKey !== authorKeyOf(member.id)) throw new Refusal('forbidden', 'forbidden', words.onlyOwner);
+  if (goal.memberId !== member.id || authorKey !== authorKeyOf(member.id))
+    throw new Refusal('forbidden', 'forbidden', words.onlyOwner);
   return goal;
 }
 
@@ -29,9 +30,14 @@ export const goalsCommand: ChatCommand = {
     const { tx, asWritten, language, prefix } = call;
     const [words, goals] = [WORDS[language].goal, await goalsHere(call)];
     if (asWritten) {
-      const [, verb = '', number, text = ''] = /^(\D+?)\s*#?(\d+)\s*([^]*)$/.exec(asWritten.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'))) ?? [];
-      const goal = ownOne(call, goals.find((each) => each.number === Number(number)));
-      if (/^(close|关闭)$/i.test(verb)) return closeGoal(tx, goal, shorten(text, 2000)).then(() => words.closed(goal.number));
+      const [, verb = '', number, text = ''] =
+        /^(\D+?)\s*#?(\d+)\s*([^]*)$/.exec(asWritten.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'))) ?? [];
+      const goal = ownOne(
+        call,
+        goals.find((each) => each.number === Number(number)),
+      );
+      if (/^(close|关闭)$/i.test(verb))
+        return closeGoal(tx, goal, shorten(text, 2000)).then(() => words.closed(goal.number));
       if (!/^(answer|回答)$/i.test(verb) || !text) throw new Refusal('invalid', 'invalid_input', words.hint(prefix));
       const [locked = goal] = await selectGoals(tx, 'id = $1 for no key update of o', [goal.id]);
       return answerGoal(tx, locked, shorten(text, 4000)).then(() => words.answered);
@@ -43,7 +49,9 @@ export const goalsCommand: ChatCommand = {
         words.due(charter.deadline),
         `${inCents(spent)} / ${charter.budget}`,
         literally(shorten(question ?? progress?.figure ?? progress?.text ?? '', 200)),
-      ].filter(Boolean).join(' · '),
+      ]
+        .filter(Boolean)
+        .join(' · '),
     );
     return lines.length > 0 ? [...lines, '', words.hint(prefix)].join('\n') : words.none;
   },

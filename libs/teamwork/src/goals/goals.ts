@@ -11,12 +11,23 @@ import { sightOf } from '../time/schedules.js';
 import { placeFor, type Placing } from '../time/standing-order.js';
 import { checkedTiming } from '../time/timing.js';
 import { WORDS } from '../words.js';
-import { addEntry, type Charter, type Entry, type Goal, nextCheckIn, selectEntries, selectGoals, setStatus, soonest } from './goal.js';
+import {
+  addEntry,
+  type Charter,
+  type Entry,
+  type Goal,
+  nextCheckIn,
+  selectEntries,
+  selectGoals,
+  setStatus,
+  soonest,
+} from './goal.js';
 
 const MOST_OPEN = 200;
 
 /** SQL for those that the member $1 owns, and those of the bots $2, which they may change. */
-const ON_THE_BOARD = '(o.member_id = $1 or exists (select from conversation where id = o.conversation_id and bot_id = any($2)))';
+const ON_THE_BOARD =
+  '(o.member_id = $1 or exists (select from conversation where id = o.conversation_id and bot_id = any($2)))';
 
 export interface GoalStanding extends Goal {
   spent: string;
@@ -26,7 +37,10 @@ export interface GoalStanding extends Goal {
 }
 
 export async function withStanding(tx: TenantTx, goals: Goal[]): Promise<GoalStanding[]> {
-  const spent = await spentFrom(tx, goals.map(({ id }) => id));
+  const spent = await spentFrom(
+    tx,
+    goals.map(({ id }) => id),
+  );
   const newest = async ({ id }: Goal, kind: Entry['kind']): Promise<Entry | null> =>
     (await selectEntries(tx, 'goal_id = $1 and kind = $2 order by id desc limit 1', [id, kind]))[0] ?? null;
   return Promise.all(
@@ -66,10 +80,21 @@ export class Goals {
   ) {}
 
   /** The actor becomes its owner. */
-  add(actor: Actor, { bot: slug, conversationId, language, ...given }: Placing & Omit<Charter, 'timeZone'> & Partial<Pick<Charter, 'timeZone'>>): Promise<GoalStanding> {
+  add(
+    actor: Actor,
+    {
+      bot: slug,
+      conversationId,
+      language,
+      ...given
+    }: Placing & Omit<Charter, 'timeZone'> & Partial<Pick<Charter, 'timeZone'>>,
+  ): Promise<GoalStanding> {
     return this.db.run(actor.tenantId, async (tx) => {
       const { bot, conversation } = await placeFor(tx, actor, { bot: slug, conversationId, language });
-      const [id, charter] = [newId(), { ...given, timeZone: given.timeZone ?? (await timeZoneOf(tx, actor.member.id)) }];
+      const [id, charter] = [
+        newId(),
+        { ...given, timeZone: given.timeZone ?? (await timeZoneOf(tx, actor.member.id)) },
+      ];
       checkRhythm(charter);
       const side = await enterSideConversation(tx, bot.id, conversation, id);
       await tx.rows(`select pg_advisory_xact_lock(hashtextextended('goals of ' || $1, 0))`, [tx.tenantId]);
@@ -79,7 +104,8 @@ export class Goals {
          having count(*) filter (where status <> 'closed' and member_id = $3) < ${MOST_OPEN} returning 1`,
         [id, side.id, actor.member.id, language, JSON.stringify(charter), nextCheckIn(charter, 0)],
       );
-      if (added.length === 0) throw new Refusal('conflict', 'too_many_goals', `A member can own ${MOST_OPEN} open goals. Close one first.`);
+      if (added.length === 0)
+        throw new Refusal('conflict', 'too_many_goals', `A member can own ${MOST_OPEN} open goals. Close one first.`);
       return this.shown(tx, actor, id);
     });
   }
@@ -88,7 +114,10 @@ export class Goals {
   list(actor: Actor, { after, limit }: PageRequest): Promise<Page<GoalStanding>> {
     return this.db.run(actor.tenantId, async (tx) => {
       const condition = `${ON_THE_BOARD} and coalesce(id < $3, true) order by id desc limit $4`;
-      return pageOf(await withStanding(tx, await selectGoals(tx, condition, [...(await sightOf(tx, actor)), after, limit + 1])), limit);
+      return pageOf(
+        await withStanding(tx, await selectGoals(tx, condition, [...(await sightOf(tx, actor)), after, limit + 1])),
+        limit,
+      );
     });
   }
 
@@ -96,7 +125,14 @@ export class Goals {
   record(actor: Actor, id: string, { after, limit }: PageRequest): Promise<Page<Entry>> {
     return this.db.run(actor.tenantId, async (tx) => {
       await this.find(tx, actor, id);
-      return pageOf(await selectEntries(tx, 'goal_id = $1 and coalesce(id < $2, true) order by id desc limit $3', [id, after, limit + 1]), limit);
+      return pageOf(
+        await selectEntries(tx, 'goal_id = $1 and coalesce(id < $2, true) order by id desc limit $3', [
+          id,
+          after,
+          limit + 1,
+        ]),
+        limit,
+      );
     });
   }
 
@@ -106,7 +142,9 @@ export class Goals {
       const charter = { ...goal.charter, ...changes } as Charter;
       checkRhythm(charter);
       await tx.rows('update goal set charter = $2, idle_check_ins = 0 where id = $1', [id, JSON.stringify(charter)]);
-      const goesOn = (goal.status === 'paused' && isPaused === false) || (goal.status === 'out_of_budget' && charter.budget !== goal.charter.budget);
+      const goesOn =
+        (goal.status === 'paused' && isPaused === false) ||
+        (goal.status === 'out_of_budget' && charter.budget !== goal.charter.budget);
       if (isPaused) await setStatus(tx, goal, 'paused');
       else if (goesOn) await setStatus(tx, goal, 'active', soonest(charter));
       else if (goal.status === 'active') await setStatus(tx, goal, 'active', nextCheckIn(charter, 0));
@@ -126,7 +164,12 @@ export class Goals {
     return closed;
   }
 
-  private steer(actor: Actor, id: string, isForMaintainersToo: boolean, act: (tx: TenantTx, goal: Goal) => Promise<void>): Promise<GoalStanding> {
+  private steer(
+    actor: Actor,
+    id: string,
+    isForMaintainersToo: boolean,
+    act: (tx: TenantTx, goal: Goal) => Promise<void>,
+  ): Promise<GoalStanding> {
     return this.db.run(actor.tenantId, async (tx) => {
       const goal = await this.find(tx, actor, id, 'for no key update of o');
       if (goal.status === 'closed') throw new Refusal('conflict', 'goal_closed', 'The goal has been closed.');

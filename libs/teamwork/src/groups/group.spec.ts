@@ -1,6 +1,10 @@
 import { namedIn } from './group.js';
 
-const BOTS = [['ada', 'Ada'], ['ada-2', 'Ada Two'], ['buyer', '小采']].map(([slug, name]) => ({ slug, settings: { name } }));
+const BOTS = [
+  ['ada', 'Ada'],
+  ['ada-2', 'Ada Two'],
+  ['buyer', '小采'],
+].map(([slug, name]) => ({ slug, settings: { name } }));
 
 it.each([
   ['@ADA, look', ['ada']],

@@ -25,13 +25,20 @@ export async function checkedMembers(tx: TenantTx, actor: Actor, slugs: string[]
   for (const bot of bots) {
     const wider = bots.find((other) => !isOpenToUsersOf(bot, other));
     if (wider)
-      throw new Refusal('conflict', 'audiences_differ', `Some who may use "${wider.slug}" may not use "${bot.slug}", and would read its answers. Open both to the same people.`);
+      throw new Refusal(
+        'conflict',
+        'audiences_differ',
+        `Some who may use "${wider.slug}" may not use "${bot.slug}", and would read its answers. Open both to the same people.`,
+      );
   }
   return bots;
 }
 
 /** Those whose name or slug stands after an "@", outside code. */
-export function namedIn<Named extends Pick<Bot, 'slug'> & { settings: { name: string } }>(text: string, bots: Named[]): Named[] {
+export function namedIn<Named extends Pick<Bot, 'slug'> & { settings: { name: string } }>(
+  text: string,
+  bots: Named[],
+): Named[] {
   const plain = (words: string): string => words.normalize('NFKC').toLowerCase();
   const prose = plain(text).replace(/```[^]*?```|`[^`\n]*`/g, ' ');
   // Chinese has no space after a name, and "Ada" is not in "Adam".

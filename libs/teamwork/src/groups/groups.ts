@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { v5 as derivedId, v7 as newId } from 'uuid';
 import { allBots } from '#libs/bots';
-import { builtInAddress, BuiltInChannel, ChatCommands, type Language, type Message, MESSAGE_COLUMNS, TurnPort } from '#libs/conversations';
+import {
+  builtInAddress,
+  BuiltInChannel,
+  ChatCommands,
+  type Language,
+  type Message,
+  MESSAGE_COLUMNS,
+  TurnPort,
+} from '#libs/conversations';
 import { notFound, type Page, pageOf, type PageRequest, Refusal, storableKey } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
@@ -14,7 +22,10 @@ async function groupsOf(tx: TenantTx, actor: Actor, id?: string): Promise<Group[
   const sql = 'select id, name, bot_ids as "botIds" from bot_group where coalesce(id = $1, true) order by id';
   const [rows, bots] = await Promise.all([tx.rows<Omit<Group, 'bots'> & { botIds: string[] }>(sql, [id]), allBots(tx)]);
   return rows
-    .map(({ botIds, ...group }) => ({ ...group, bots: botIds.flatMap((botId) => bots.filter((bot) => bot.id === botId)) }))
+    .map(({ botIds, ...group }) => ({
+      ...group,
+      bots: botIds.flatMap((botId) => bots.filter((bot) => bot.id === botId)),
+    }))
     .filter((group) => group.bots.every((bot) => actor.can('use', 'Bot', bot)));
 }
 
@@ -36,7 +47,8 @@ export class Groups {
         `insert into bot_group (id, name, bot_ids, created_by) select $1, $2, $3, $4 where (select count(*) from bot_group) < ${MOST_GROUPS} returning 1`,
         [group.id, name, group.bots.map(({ id }) => id), actor.member.id],
       );
-      if (added.length === 0) throw new Refusal('conflict', 'too_many_groups', `A company can have ${MOST_GROUPS} groups of bots.`);
+      if (added.length === 0)
+        throw new Refusal('conflict', 'too_many_groups', `A company can have ${MOST_GROUPS} groups of bots.`);
       return group;
     });
   }
@@ -77,19 +89,33 @@ export class GroupTalk {
   ) {}
 
   /** The bots that it names answer, or else all. A command that names none goes to the first. */
-  async say(actor: Actor, groupId: string, { id = newId(), ...said }: GroupMessage): Promise<{ turnIds: string[]; replies: string[] }> {
+  async say(
+    actor: Actor,
+    groupId: string,
+    { id = newId(), ...said }: GroupMessage,
+  ): Promise<{ turnIds: string[]; replies: string[] }> {
     const receipts = await this.db.run(actor.tenantId, async (tx) => {
       const bots = (await findGroup(tx, actor, groupId)).bots.filter(({ isRetired }) => !isRetired);
       const named = namedIn(said.text, bots);
       const isCommand = this.commands.find(said.text.replace(/^\s*@\S+\s+/, '')) !== undefined;
       const addressed = named.length > 0 ? named : isCommand ? bots.slice(0, 1) : bots;
-      const message = { ...said, id, kind: 'group', room: roomOfGroup(groupId), floor: derivedId(storableKey(actor.member.id, id), groupId) } as const;
+      const message = {
+        ...said,
+        id,
+        kind: 'group',
+        room: roomOfGroup(groupId),
+        floor: derivedId(storableKey(actor.member.id, id), groupId),
+      } as const;
       const all = [];
-      for (const bot of isCommand ? addressed : bots) all.push(await this.channel.admit(tx, actor, bot, { ...message, mentioned: addressed.includes(bot) }));
+      for (const bot of isCommand ? addressed : bots)
+        all.push(await this.channel.admit(tx, actor, bot, { ...message, mentioned: addressed.includes(bot) }));
       return all;
     });
     this.turns.wake(actor.tenantId);
-    return { turnIds: receipts.flatMap(({ turnId }) => turnId ?? []), replies: receipts.flatMap(({ reply }) => reply ?? []) };
+    return {
+      turnIds: receipts.flatMap(({ turnId }) => turnId ?? []),
+      replies: receipts.flatMap(({ reply }) => reply ?? []),
+    };
   }
 
   /** Newest first, with each message once. */

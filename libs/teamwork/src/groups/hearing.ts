@@ -32,7 +32,10 @@ const IN_A_GROUP = `select c.id from conversation own, conversation c, ${GROUP_O
   and own.id = $1 and c.room = own.room and c.bot_id = any(bot_ids) and c.id <> own.id and $2::uuid is null`;
 
 /** The other bots' conversations for the same group, and not for its threads. */
-export async function othersInRoom(tx: TenantTx, { bot, conversation }: TurnAtWork): Promise<{ bot: Bot; room: Conversation }[]> {
+export async function othersInRoom(
+  tx: TenantTx,
+  { bot, conversation }: TurnAtWork,
+): Promise<{ bot: Bot; room: Conversation }[]> {
   const { id, kind, channelId, homeId } = conversation;
   if (kind !== 'group' || homeId) return [];
   const sql = `select ${CONVERSATION_COLUMNS} from conversation where id = any(array(${channelId ? ON_A_PLATFORM : IN_A_GROUP})) order by id`;
@@ -40,7 +43,13 @@ export async function othersInRoom(tx: TenantTx, { bot, conversation }: TurnAtWo
   const bots = rooms.length > 0 ? await allBots(tx) : [];
   return rooms.flatMap((room) =>
     bots
-      .filter((other) => other.id === room.botId && other.id !== bot.id && !other.isRetired && (channelId || isOpenToUsersOf(bot, other)))
+      .filter(
+        (other) =>
+          other.id === room.botId &&
+          other.id !== bot.id &&
+          !other.isRetired &&
+          (channelId || isOpenToUsersOf(bot, other)),
+      )
       .map((other) => ({ bot: other, room })),
   );
 }
@@ -54,9 +63,22 @@ export async function passReplyOn(tx: TenantTx, at: TurnAtWork, reply: string): 
     const { id } = address ? ((await findConversation(tx, address)) ?? (await enterConversation(tx, address))) : room;
     const { keepDays } = (await settingsIn(tx, room)) ?? {};
     const content = { text: shorten(reply, LONGEST_HEARD) };
-    addMessage(tx, { conversationId: id, kind: 'observe', ...botAuthor(at.bot), content, senderKey: heardKey(at.turn.id), sentAt: new Date(), keepDays });
+    addMessage(tx, {
+      conversationId: id,
+      kind: 'observe',
+      ...botAuthor(at.bot),
+      content,
+      senderKey: heardKey(at.turn.id),
+      sentAt: new Date(),
+      keepDays,
+    });
   }
-  return namedIn(reply, others.map(({ bot }) => bot)).length > 0;
+  return (
+    namedIn(
+      reply,
+      others.map(({ bot }) => bot),
+    ).length > 0
+  );
 }
 
 /** Lets the bots speak that a colleague has called on. */
@@ -72,16 +94,29 @@ export class Rounds {
     const called: { conversation: Conversation; text: string }[] = [];
     for (const { conversationId, text } of heard) {
       const bot = await botById(tx, (await conversationById(tx, conversationId)).botId);
-      if (namedIn(text, [bot]).length > 0) called.push({ conversation: await lockConversation(tx, conversationId), text });
+      if (namedIn(text, [bot]).length > 0)
+        called.push({ conversation: await lockConversation(tx, conversationId), text });
     }
     if (called.length === 0) return;
     const [chain, speaker] = [await Chain.lock(tx, turn), await botById(tx, turn.botId)];
     for (const { conversation, text } of called) {
       const warrant = await warrantFor(tx, { ...turn, language: turn.terms.language }, conversation);
-      if (chain.isOver || warrant instanceof Refusal || (await this.getsItAnyway(tx, conversation.id, turn.id, chain.id))) continue;
+      if (
+        chain.isOver ||
+        warrant instanceof Refusal ||
+        (await this.getsItAnyway(tx, conversation.id, turn.id, chain.id))
+      )
+        continue;
       const distance = await chain.move('round', warrant.bot.id);
       if (typeof distance === 'string') return;
-      const summoning = { cause: chain.cause('round'), speaker, content: { text }, senderKey: heardKey(turn.id), replyTo: turn.terms.replyTo, floor: chain.id };
+      const summoning = {
+        cause: chain.cause('round'),
+        speaker,
+        content: { text },
+        senderKey: heardKey(turn.id),
+        replyTo: turn.terms.replyTo,
+        floor: chain.id,
+      };
       const { turnId } = await this.summons.start(tx, warrant, summoning);
       await chain.add({ ...distance, turnId, parentId: turn.id, taskId: null });
     }

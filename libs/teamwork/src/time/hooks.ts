@@ -7,7 +7,15 @@ import type { Actor } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { Summons, warrantFor } from '../summons.js';
 import { sightOf } from './schedules.js';
-import { IS_IN_SIGHT, type Listed, ORDER_COLUMNS, placeFor, type Placing, principalOf, type StandingOrder } from './standing-order.js';
+import {
+  IS_IN_SIGHT,
+  type Listed,
+  ORDER_COLUMNS,
+  placeFor,
+  type Placing,
+  principalOf,
+  type StandingOrder,
+} from './standing-order.js';
 
 const MOST_WAITING = 20;
 const MOST_PER_MEMBER = 50;
@@ -25,7 +33,10 @@ export interface HookCall {
 }
 
 function selectHooks(tx: TenantTx, condition: string, values: unknown[]): Promise<(Hook & { secretHash: string })[]> {
-  return tx.rows(`select ${ORDER_COLUMNS}, name, task, secret_hash as "secretHash" from hook o where ${condition}`, values);
+  return tx.rows(
+    `select ${ORDER_COLUMNS}, name, task, secret_hash as "secretHash" from hook o where ${condition}`,
+    values,
+  );
 }
 
 /** Addresses at which another system can set a bot to work. */
@@ -38,7 +49,10 @@ export class Hooks {
   ) {}
 
   /** It lets strangers' text reach the bot, so it is for its maintainers. The secret is not kept. */
-  add(actor: Actor, { name, task, ...placing }: Placing & Pick<Hook, 'name' | 'task'>): Promise<Hook & { secret: string }> {
+  add(
+    actor: Actor,
+    { name, task, ...placing }: Placing & Pick<Hook, 'name' | 'task'>,
+  ): Promise<Hook & { secret: string }> {
     return this.db.run(actor.tenantId, async (tx) => {
       const { bot, conversation } = await placeFor(tx, actor, placing);
       actor.require('update', 'Bot', bot);
@@ -49,18 +63,28 @@ export class Hooks {
         [id, conversation.id, actor.member.id, placing.language, name, task, sha256(secret)],
       );
       const [hook] = await selectHooks(tx, 'id = $1', [id]);
-      if (!hook) throw new Refusal('conflict', 'too_many_hooks', `A member can have ${MOST_PER_MEMBER} hooks. Remove one first.`);
+      if (!hook)
+        throw new Refusal(
+          'conflict',
+          'too_many_hooks',
+          `A member can have ${MOST_PER_MEMBER} hooks. Remove one first.`,
+        );
       return { ...hook, secret };
     });
   }
 
   list(actor: Actor): Promise<Hook[]> {
-    return this.db.run(actor.tenantId, async (tx) => selectHooks(tx, `${IS_IN_SIGHT} order by id desc`, await sightOf(tx, actor)));
+    return this.db.run(actor.tenantId, async (tx) =>
+      selectHooks(tx, `${IS_IN_SIGHT} order by id desc`, await sightOf(tx, actor)),
+    );
   }
 
   remove(actor: Actor, id: string): Promise<void> {
     return this.db.run(actor.tenantId, async (tx) => {
-      const removed = await tx.rows(`delete from hook o where ${IS_IN_SIGHT} and id = $3 returning 1`, [...(await sightOf(tx, actor)), id]);
+      const removed = await tx.rows(`delete from hook o where ${IS_IN_SIGHT} and id = $3 returning 1`, [
+        ...(await sightOf(tx, actor)),
+        id,
+      ]);
       if (removed.length === 0) throw notFound('hook');
     });
   }
@@ -78,19 +102,41 @@ export class Hooks {
     const [hook] = await selectHooks(tx, 'id = $1', [id]);
     if (!hook) throw notFound('hook');
     if (!isSameSecret(sha256(secret), hook.secretHash))
-      throw new Refusal('unauthenticated', 'wrong_secret', 'Send the hook\'s secret as "Authorization: Bearer SECRET".');
-    if (payload.length > MAX_MESSAGE_CHARACTERS) throw new Refusal('too_large', 'body_too_large', "A hook's payload can have 100,000 characters.");
+      throw new Refusal(
+        'unauthenticated',
+        'wrong_secret',
+        'Send the hook\'s secret as "Authorization: Bearer SECRET".',
+      );
+    if (payload.length > MAX_MESSAGE_CHARACTERS)
+      throw new Refusal('too_large', 'body_too_large', "A hook's payload can have 100,000 characters.");
     const conversation = await lockConversation(tx, hook.conversationId);
     const senderKey = key && storableKey('hook', id, key);
     const [[earlier], waiting, warrant] = await Promise.all([
-      tx.rows<{ turnId: string }>('select turn_id as "turnId" from message where conversation_id = $1 and sender_key = $2', [conversation.id, senderKey]),
+      tx.rows<{ turnId: string }>(
+        'select turn_id as "turnId" from message where conversation_id = $1 and sender_key = $2',
+        [conversation.id, senderKey],
+      ),
       tx.rows('select from turn where conversation_id = $1 and ended_at is null', [conversation.id]),
       warrantFor(tx, principalOf(hook), conversation),
     ]);
     if (earlier) return earlier.turnId;
     if (warrant instanceof Refusal) throw warrant;
-    if (waiting.length >= MOST_WAITING) throw new Refusal('too_often', 'hook_busy', `${MOST_WAITING} requests are waiting for the bot. Send this one again later.`);
-    const content = { text: hook.task, enclosures: [{ kind: 'quoted' as const, author: `the hook "${hook.name}"`, text: payload }] };
-    return (await this.summons.start(tx, warrant, { cause: { kind: 'webhook', chainId: newId(), pots: [] }, content, senderKey })).turnId;
+    if (waiting.length >= MOST_WAITING)
+      throw new Refusal(
+        'too_often',
+        'hook_busy',
+        `${MOST_WAITING} requests are waiting for the bot. Send this one again later.`,
+      );
+    const content = {
+      text: hook.task,
+      enclosures: [{ kind: 'quoted' as const, author: `the hook "${hook.name}"`, text: payload }],
+    };
+    return (
+      await this.summons.start(tx, warrant, {
+        cause: { kind: 'webhook', chainId: newId(), pots: [] },
+        content,
+        senderKey,
+      })
+    ).turnId;
   }
 }

@@ -30,22 +30,40 @@ export class ScheduleRuns {
     const warrant = await warrantFor(tx, principalOf(schedule), conversation);
     if (warrant instanceof Refusal && warrant.code !== 'suspended') return this.pause(tx, schedule, warrant.message);
     const cause: Cause = { kind: 'schedule', chainId: newId(), pots: [] };
-    const run = warrant instanceof Refusal ? undefined : await this.summons.start(tx, warrant, { cause, content: { text: schedule.task } });
+    const run =
+      warrant instanceof Refusal
+        ? undefined
+        : await this.summons.start(tx, warrant, { cause, content: { text: schedule.task } });
     // The database's clock may be ahead of this one.
-    const [next] = schedule.timing.cron ? nextTimes(schedule.timing, new Date(Math.max(Date.now(), schedule.dueAt.getTime()))) : [];
+    const [next] = schedule.timing.cron
+      ? nextTimes(schedule.timing, new Date(Math.max(Date.now(), schedule.dueAt.getTime())))
+      : [];
     const sql = 'update schedule set due_at = $2, status = $3, last_turn_id = coalesce($4, last_turn_id) where id = $1';
     await tx.rows(sql, [id, next, next ? 'active' : 'done', run?.turnId]);
   }
 
   async afterTurn(tx: TenantTx, { id, conversationId, status, outcome }: Turn): Promise<void> {
     await lockConversation(tx, conversationId);
-    await tx.rows('update schedule set failures = case when $2 then failures + 1 else 0 end where last_turn_id = $1', [id, status === 'failed']);
-    const [failing] = await selectSchedules(tx, `last_turn_id = $1 and status = 'active' and failures >= ${MOST_FAILURES}`, [id]);
-    if (failing) await this.pause(tx, failing, WORDS[failing.language].keptFailing(MOST_FAILURES, outcome?.error?.code ?? ''));
+    await tx.rows('update schedule set failures = case when $2 then failures + 1 else 0 end where last_turn_id = $1', [
+      id,
+      status === 'failed',
+    ]);
+    const [failing] = await selectSchedules(
+      tx,
+      `last_turn_id = $1 and status = 'active' and failures >= ${MOST_FAILURES}`,
+      [id],
+    );
+    if (failing)
+      await this.pause(tx, failing, WORDS[failing.language].keptFailing(MOST_FAILURES, outcome?.error?.code ?? ''));
   }
 
   private async pause(tx: TenantTx, { id, conversationId, task, language }: Schedule, why: string): Promise<void> {
     await pauseSchedule(tx, id);
-    await tell(tx, await lockConversation(tx, conversationId), language, WORDS[language].schedulePaused(literally(shorten(task, 120)), why));
+    await tell(
+      tx,
+      await lockConversation(tx, conversationId),
+      language,
+      WORDS[language].schedulePaused(literally(shorten(task, 120)), why),
+    );
   }
 }

@@ -27,7 +27,10 @@ export function nextThree({ dueAt, timing }: Pick<Schedule, 'dueAt' | 'timing'>)
 }
 
 /** The same one asked for again is the same one. */
-export async function addSchedule(tx: TenantTx, fields: Pick<Schedule, 'conversationId' | 'memberId' | 'language' | 'task' | 'timing'>): Promise<Schedule> {
+export async function addSchedule(
+  tx: TenantTx,
+  fields: Pick<Schedule, 'conversationId' | 'memberId' | 'language' | 'task' | 'timing'>,
+): Promise<Schedule> {
   const { conversationId, memberId, language, timing } = fields;
   const dueAt = checkedTiming(timing, new Date());
   const identity = [conversationId, memberId, storableText(fields.task), JSON.stringify(timing)];
@@ -39,7 +42,12 @@ export async function addSchedule(tx: TenantTx, fields: Pick<Schedule, 'conversa
     [...identity, newId(), language, dueAt],
   );
   const [schedule] = await selectSchedules(tx, same, identity);
-  if (!schedule) throw new Refusal('conflict', 'too_many_schedules', `A member can have ${MOST_PER_MEMBER} schedules. Remove one first.`);
+  if (!schedule)
+    throw new Refusal(
+      'conflict',
+      'too_many_schedules',
+      `A member can have ${MOST_PER_MEMBER} schedules. Remove one first.`,
+    );
   return schedule;
 }
 

@@ -7,7 +7,15 @@ import { type TenantDb, type TenantTx, TimeZone } from '#libs/tenancy';
 import type { TurnAtWork } from '#libs/turns';
 import { requirePerson } from '../delegation/asked-by-person.js';
 import { about, WORDS } from '../words.js';
-import { addSchedule, nextThree, pauseSchedule, removeSchedule, resumeSchedule, type Schedule, selectSchedules } from './schedule.js';
+import {
+  addSchedule,
+  nextThree,
+  pauseSchedule,
+  removeSchedule,
+  resumeSchedule,
+  type Schedule,
+  selectSchedules,
+} from './schedule.js';
 import { asLocalTime, CronPattern, inWords, LocalTime, zoneInWords, zoneNamed } from './timing.js';
 
 const Input = z.object({
@@ -28,32 +36,50 @@ function schedulesHere(tx: TenantTx, conversationId: string, memberId: string): 
 }
 
 const inBrief = ({ task }: Schedule): string => literally(shorten(task.replace(/\s+/g, ' '), 120));
-const timesOf = (schedule: Schedule, language: Language): string[] => nextThree(schedule).map((time) => inWords(time, schedule.timing.timeZone, language));
+const timesOf = (schedule: Schedule, language: Language): string[] =>
+  nextThree(schedule).map((time) => inWords(time, schedule.timing.timeZone, language));
 
 export function scheduleTool(db: TenantDb, at: TurnAtWork): AgentTool<typeof Input> {
   const { tenantId, turn, conversation, mask } = at;
   const [memberId, { language }] = [turn.requesterId, turn.terms];
   return {
     name: 'schedule',
-    description: "Has you asked something in this room later, once or repeatedly, in the person's name and time zone. Use it for reminders too.",
+    description:
+      "Has you asked something in this room later, once or repeatedly, in the person's name and time zone. Use it for reminders too.",
     input: Input,
     run: ({ action, task, cron, inMinutes, id, ...given }) =>
       db.run(tenantId, async (tx) => {
         await requirePerson(tx, at);
-        const [timeZone, own] = [given.timeZone ?? (await timeZoneOf(tx, memberId)), await schedulesHere(tx, conversation.id, memberId)];
+        const [timeZone, own] = [
+          given.timeZone ?? (await timeZoneOf(tx, memberId)),
+          await schedulesHere(tx, conversation.id, memberId),
+        ];
         if (action === 'list') {
           const schedules = own.map((each) => ({ id: each.id, task: each.task, ...each.timing, status: each.status }));
           return JSON.stringify({ now: inWords(new Date(), timeZone, 'en'), timeZone, schedules });
         }
         if (action === 'remove') {
-          if (!id || !own.some((each) => each.id === id)) throw new Refusal('not_found', 'schedule_not_found', 'id: the person has no such schedule here.');
+          if (!id || !own.some((each) => each.id === id))
+            throw new Refusal('not_found', 'schedule_not_found', 'id: the person has no such schedule here.');
           return removeSchedule(tx, id).then(() => 'Removed.');
         }
         if (!task) throw new Refusal('invalid', 'invalid_input', 'task: must be given.');
         const once = inMinutes ? asLocalTime(new Date(Date.now() + (inMinutes + 0.99) * 60_000), timeZone) : given.at;
-        const schedule = await addSchedule(tx, { conversationId: conversation.id, memberId, language, task: mask.text(task), timing: { cron, at: once, timeZone } });
+        const schedule = await addSchedule(tx, {
+          conversationId: conversation.id,
+          memberId,
+          language,
+          task: mask.text(task),
+          timing: { cron, at: once, timeZone },
+        });
         const times = timesOf(schedule, language);
-        if (!own.some((each) => each.id === schedule.id)) await tell(tx, conversation, language, WORDS[language].scheduled(inBrief(schedule), literally(zoneInWords(timeZone)), times));
+        if (!own.some((each) => each.id === schedule.id))
+          await tell(
+            tx,
+            conversation,
+            language,
+            WORDS[language].scheduled(inBrief(schedule), literally(zoneInWords(timeZone)), times),
+          );
         return `Scheduled in ${timeZone}: ${times.join('; ')}. The room has been told these times, so do not repeat them.`;
       }),
   };
@@ -70,14 +96,17 @@ export const schedulesCommand: ChatCommand = {
   about: about('schedules'),
   async run({ tx, conversation, member, authorKey, argument, language, prefix }) {
     const words = WORDS[language];
-    const own = (): Promise<Schedule[]> => (authorKey === authorKeyOf(member.id) ? schedulesHere(tx, conversation.id, member.id) : Promise.resolve([]));
+    const own = (): Promise<Schedule[]> =>
+      authorKey === authorKeyOf(member.id) ? schedulesHere(tx, conversation.id, member.id) : Promise.resolve([]);
     if (argument) {
       const [, verb = '', number] = /^(\D+?)\s*#?(\d+)$/.exec(argument) ?? [];
       const [act, schedule] = [ACTS.find(([name]) => name.test(verb))?.[1], (await own())[Number(number) - 1]];
       if (!act || !schedule) throw new Refusal('invalid', 'invalid_input', words.schedulesHint(prefix));
       await act(tx, schedule);
     }
-    const lines = (await own()).map((each, place) => `${place + 1}. ${inBrief(each)} · ${timesOf(each, language)[0] ?? words.paused}`);
+    const lines = (await own()).map(
+      (each, place) => `${place + 1}. ${inBrief(each)} · ${timesOf(each, language)[0] ?? words.paused}`,
+    );
     return lines.length > 0 ? [...lines, '', words.schedulesHint(prefix)].join('\n') : words.noSchedules;
   },
 };
@@ -89,7 +118,8 @@ export const timeZoneCommand: ChatCommand = {
     const words = WORDS[language];
     const name = zoneNamed(argument);
     if (argument) {
-      if (!TimeZone.safeParse(name).success || authorKey !== authorKeyOf(member.id)) throw new Refusal('invalid', 'invalid_input', words.timeZoneHint(prefix));
+      if (!TimeZone.safeParse(name).success || authorKey !== authorKeyOf(member.id))
+        throw new Refusal('invalid', 'invalid_input', words.timeZoneHint(prefix));
       await chooseTimeZone(tx, member.id, new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone);
     }
     const zone = await timeZoneOf(tx, member.id);

@@ -3,7 +3,14 @@ import { allBots } from '#libs/bots';
 import { notFound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import { type Actor, timeZoneOf } from '#libs/identity';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
-import { addSchedule, pauseSchedule, removeSchedule, resumeSchedule, type Schedule, selectSchedules } from './schedule.js';
+import {
+  addSchedule,
+  pauseSchedule,
+  removeSchedule,
+  resumeSchedule,
+  type Schedule,
+  selectSchedules,
+} from './schedule.js';
 import { IS_IN_SIGHT, placeFor, type Placing } from './standing-order.js';
 import type { Timing } from './timing.js';
 
@@ -22,7 +29,10 @@ async function findSchedule(tx: TenantTx, actor: Actor, id: string): Promise<Sch
 export class Schedules {
   constructor(private readonly db: TenantDb) {}
 
-  add(actor: Actor, { task, cron, at, timeZone, ...placing }: Placing & Partial<Timing> & { task: string }): Promise<Schedule> {
+  add(
+    actor: Actor,
+    { task, cron, at, timeZone, ...placing }: Placing & Partial<Timing> & { task: string },
+  ): Promise<Schedule> {
     return this.db.run(actor.tenantId, async (tx) => {
       const [{ conversation }, memberId] = [await placeFor(tx, actor, placing), actor.member.id];
       const timing = { cron, at, timeZone: timeZone ?? (await timeZoneOf(tx, memberId)) };
@@ -42,7 +52,8 @@ export class Schedules {
   setPaused(actor: Actor, id: string, isPaused: boolean): Promise<Schedule> {
     return this.db.run(actor.tenantId, async (tx) => {
       const schedule = await findSchedule(tx, actor, id);
-      if (!isPaused && schedule.memberId !== actor.member.id) throw new Refusal('forbidden', 'forbidden', 'Only whoever made a schedule can resume it.');
+      if (!isPaused && schedule.memberId !== actor.member.id)
+        throw new Refusal('forbidden', 'forbidden', 'Only whoever made a schedule can resume it.');
       await (isPaused ? pauseSchedule(tx, id) : resumeSchedule(tx, schedule));
       return findSchedule(tx, actor, id);
     });

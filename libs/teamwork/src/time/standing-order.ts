@@ -55,13 +55,25 @@ export interface Placing {
 }
 
 /** Locked. It refuses one in which the bot would not work for the actor now. */
-export async function placeFor(tx: TenantTx, actor: Actor, { bot: slug, conversationId, language }: Placing): Promise<{ bot: Bot; conversation: Conversation }> {
+export async function placeFor(
+  tx: TenantTx,
+  actor: Actor,
+  { bot: slug, conversationId, language }: Placing,
+): Promise<{ bot: Bot; conversation: Conversation }> {
   const [bot, memberId] = [await findBot(tx, actor, slug, 'use'), actor.member.id];
   const conversation = conversationId
     ? await lockConversation(tx, (await readableConversation(tx, actor, conversationId)).conversation.id)
     : await enterConversation(tx, builtInAddress(bot.id, { kind: 'direct', room: WEB_ROOM, memberId }));
-  if (conversation.botId !== bot.id || conversation.homeId || (conversation.kind === 'direct' && conversation.memberId !== memberId))
-    throw new Refusal('invalid', 'invalid_input', "conversationId: must be one of this bot's groups, or your own direct chat with it.");
+  if (
+    conversation.botId !== bot.id ||
+    conversation.homeId ||
+    (conversation.kind === 'direct' && conversation.memberId !== memberId)
+  )
+    throw new Refusal(
+      'invalid',
+      'invalid_input',
+      "conversationId: must be one of this bot's groups, or your own direct chat with it.",
+    );
   if (!conversationId) await tx.rows('update conversation set holds_work = true where id = $1', [conversation.id]);
   const warrant = await warrantFor(tx, principalOf({ memberId, language }), conversation);
   if (warrant instanceof Refusal) throw warrant;
@@ -73,5 +85,8 @@ export async function botOf(tx: TenantTx, { conversationId }: StandingOrder): Pr
 }
 
 export async function isStillAtWork(tx: TenantTx, chainId: string): Promise<boolean> {
-  return (await tx.rows(`select from turn where ended_at is null and terms->'cause'->>'chainId' = $1 limit 1`, [chainId])).length > 0;
+  return (
+    (await tx.rows(`select from turn where ended_at is null and terms->'cause'->>'chainId' = $1 limit 1`, [chainId]))
+      .length > 0
+  );
 }

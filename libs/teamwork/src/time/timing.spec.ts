@@ -1,6 +1,7 @@
 import { checkedTiming, Clock, CronPattern, inWords, LocalTime, nextTimes, outside } from './timing.js';
 
-const next = (cron: string, timeZone: string, after: string, count = 3) => nextTimes({ cron, timeZone }, new Date(after), count).map((time) => time.toISOString().slice(5, 16));
+const next = (cron: string, timeZone: string, after: string, count = 3) =>
+  nextTimes({ cron, timeZone }, new Date(after), count).map((time) => time.toISOString().slice(5, 16));
 
 it("09:00 is the person's own, and is shown with its zone", () => {
   const [time] = nextTimes({ at: '2027-03-01T09:00', timeZone: 'Asia/Bangkok' }, new Date('2027-01-01'));
@@ -22,18 +23,28 @@ it.each([
 });
 
 it('an hourly run is not doubled where the skipped hour falls on the next', () => {
-  expect(next('0 * * * *', 'Europe/Berlin', '2027-03-27T23:30Z')).toEqual(['03-28T00:00', '03-28T01:00', '03-28T02:00']);
+  expect(next('0 * * * *', 'Europe/Berlin', '2027-03-27T23:30Z')).toEqual([
+    '03-28T00:00',
+    '03-28T01:00',
+    '03-28T02:00',
+  ]);
 });
 
-it.each(['2027-03-01 09:00', '2027/3/1 9:00', ' 2027.03.01t09:00:00', '２０２７-０３-０１　０９：００'])('reads %s', (typed) => {
-  expect(LocalTime.parse(typed)).toBe('2027-03-01T09:00');
-});
+it.each(['2027-03-01 09:00', '2027/3/1 9:00', ' 2027.03.01t09:00:00', '２０２７-０３-０１　０９：００'])(
+  'reads %s',
+  (typed) => {
+    expect(LocalTime.parse(typed)).toBe('2027-03-01T09:00');
+  },
+);
 
 it('refuses what is ambiguous, impossible, past or too frequent', () => {
-  for (const typed of ['03/01/2027 09:00', '2027-02-30 09:00', '2027-03-01T09:00Z', '2027-03-01']) expect(LocalTime.safeParse(typed).success).toBe(false);
-  for (const typed of ['0 9 30 2 *', '* * * * * *', '@daily', 'at nine']) expect(CronPattern.safeParse(typed).success).toBe(false);
+  for (const typed of ['03/01/2027 09:00', '2027-02-30 09:00', '2027-03-01T09:00Z', '2027-03-01'])
+    expect(LocalTime.safeParse(typed).success).toBe(false);
+  for (const typed of ['0 9 30 2 *', '* * * * * *', '@daily', 'at nine'])
+    expect(CronPattern.safeParse(typed).success).toBe(false);
   expect([CronPattern.parse(' 0  9 * * mon'), Clock.parse('8.30')]).toEqual(['0 9 * * mon', '08:30']);
-  const check = (timing: object) => () => checkedTiming({ timeZone: 'Asia/Shanghai', ...timing }, new Date('2027-03-01T02:00Z'));
+  const check = (timing: object) => () =>
+    checkedTiming({ timeZone: 'Asia/Shanghai', ...timing }, new Date('2027-03-01T02:00Z'));
   expect(check({ at: '2027-03-01T09:00' })).toThrow('It is now 2027-03-01T10:00 in Asia/Shanghai');
   expect(check({ cron: '0,1 9 * * *' })).toThrow('at least 5 minutes apart');
   expect(check({})).toThrow('give either');

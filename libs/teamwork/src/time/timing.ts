@@ -28,13 +28,25 @@ export const LocalTime = z
     typed
       .normalize('NFKC')
       .trim()
-      .replace(/^(\d{4})[-/.](\d\d?)[-/.](\d\d?)[T\s]+(\d\d?):(\d\d)(:00)?$/i, (_, year: string, month: string, day: string, hour: string, minute: string) => `${year}-${pad(month)}-${pad(day)}T${pad(hour)}:${minute}`),
+      .replace(
+        /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)[T\s]+(\d\d?):(\d\d)(:00)?$/i,
+        (_, year: string, month: string, day: string, hour: string, minute: string) =>
+          `${year}-${pad(month)}-${pad(day)}T${pad(hour)}:${minute}`,
+      ),
   )
-  .refine((time) => /T\d\d:\d\d$/.test(time) && z.iso.datetime().safeParse(`${time}:00Z`).success, 'must be a local time such as 2027-03-01 09:00, with the year first and no zone');
+  .refine(
+    (time) => /T\d\d:\d\d$/.test(time) && z.iso.datetime().safeParse(`${time}:00Z`).success,
+    'must be a local time such as 2027-03-01 09:00, with the year first and no zone',
+  );
 
 export const Clock = z
   .string()
-  .overwrite((typed) => typed.normalize('NFKC').trim().replace(/^(\d\d?)[:.](\d\d)$/, (_, hour: string, minute: string) => `${pad(hour)}:${minute}`))
+  .overwrite((typed) =>
+    typed
+      .normalize('NFKC')
+      .trim()
+      .replace(/^(\d\d?)[:.](\d\d)$/, (_, hour: string, minute: string) => `${pad(hour)}:${minute}`),
+  )
   .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'must be a time of day such as 22:00');
 
 /** Once or again and again, by the clocks of one place. */
@@ -45,7 +57,8 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 
 /** What the clocks there show, as if it were a time in UTC. */
 function onTheWall(time: number, timeZone: string): number {
-  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
+  const format =
+    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
   formats.set(timeZone, format);
   return Date.parse(`${format.format(time).replace(' ', 'T')}Z`);
 }
@@ -57,7 +70,8 @@ function instantOf(wall: number, timeZone: string): number {
   return onTheWall(before, timeZone) === wall || onTheWall(after, timeZone) !== wall ? before : after;
 }
 
-export const asLocalTime = (time: Date, timeZone: string): string => new Date(onTheWall(time.getTime(), timeZone)).toISOString().slice(0, 16);
+export const asLocalTime = (time: Date, timeZone: string): string =>
+  new Date(onTheWall(time.getTime(), timeZone)).toISOString().slice(0, 16);
 
 /** The pattern is matched against the wall, where no hour is missing or doubled, so each of its times gives one run. */
 export function nextTimes({ cron, at, timeZone }: Timing, after: Date, count = 1): Date[] {
@@ -78,7 +92,8 @@ export function checkedTiming(timing: Timing, now: Date, field = 'cron'): Date {
   if (!timing.cron === !timing.at) throw invalid('cron: give either that or "at".');
   const times = nextTimes(timing, now, 100);
   const [first] = times;
-  if (!first) throw invalid(`at: must be still to come. It is now ${asLocalTime(now, timing.timeZone)} in ${timing.timeZone}.`);
+  if (!first)
+    throw invalid(`at: must be still to come. It is now ${asLocalTime(now, timing.timeZone)} in ${timing.timeZone}.`);
   if (times.some((time, place) => time.getTime() - (times[place - 1]?.getTime() ?? 0) < SHORTEST_GAP_MINUTES * 60_000))
     throw invalid(`${field}: runs must be at least ${SHORTEST_GAP_MINUTES} minutes apart.`);
   return first;
@@ -99,7 +114,15 @@ export function outside(quiet: QuietHours | null, timeZone: string, time: Date):
 }
 
 export function inWords(time: Date, timeZone: string, language: string): string {
-  const options = { weekday: 'short', year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+  const options = {
+    weekday: 'short',
+    year: 'numeric',
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  } as const;
   return new Intl.DateTimeFormat(language, { ...options, timeZone, timeZoneName: 'shortOffset' }).format(time);
 }
 

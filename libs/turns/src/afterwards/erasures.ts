@@ -37,7 +37,10 @@ function sightingsOf(tx: TenantTx, { scope, owner, since }: Erased['shown'][numb
 /** Gives every conversation that has seen something the chore of forgetting it. */
 @Injectable()
 export class Erasures extends ErasurePort {
-  constructor(private readonly db: TenantDb, private readonly extensions: TurnExtensions) {
+  constructor(
+    private readonly db: TenantDb,
+    private readonly extensions: TurnExtensions,
+  ) {
     super();
   }
 

@@ -11,7 +11,12 @@ export async function utilityOf(
 ): Promise<Utility> {
   const model = await db.run(tenant.id, (tx) => findModel(tx, bot.settings.utilityModel ?? bot.settings.model));
   return utilities.open(
-    { tenant, model, log, payer: { botId: bot.id, memberId: turn.requesterId, turnId: turn.id, pots: turn.terms.cause?.pots } },
+    {
+      tenant,
+      model,
+      log,
+      payer: { botId: bot.id, memberId: turn.requesterId, turnId: turn.id, pots: turn.terms.cause?.pots },
+    },
     signal,
   );
 }

@@ -1,5 +1,12 @@
 import { findQuestion, grantsOf, mayAnswer, type Question, revokeGrants, selectQuestions } from '#libs/approvals';
-import { type ChatCommand, type CommandCall, HEREABOUTS, literally, type PlainWords, withThreads } from '#libs/conversations';
+import {
+  type ChatCommand,
+  type CommandCall,
+  HEREABOUTS,
+  literally,
+  type PlainWords,
+  withThreads,
+} from '#libs/conversations';
 import { Refusal, shorten } from '#libs/foundation';
 import type { Approvals, Decision } from '../control/approvals.js';
 import { callerAbout, callerIn } from '../control/caller.js';
@@ -23,9 +30,11 @@ async function hearDecision(
   const [, word = '', number = ''] = ANSWER.exec(text.slice(0, 40).normalize('NFKC').trim().toLowerCase()) ?? [];
   const [plain, casual] = TYPED[decision];
   if (text.length > 40 || !(plain.test(word) || (isAddressed && casual.test(word)))) return undefined;
-  const open = await selectQuestions(tx, `conversation_id = any(array(select id from conversation where id = $1 or home_id = $1)) and status = 'open' and kind = 'permission'`, [
-    conversationId,
-  ]);
+  const open = await selectQuestions(
+    tx,
+    `conversation_id = any(array(select id from conversation where id = $1 or home_id = $1)) and status = 'open' and kind = 'permission'`,
+    [conversationId],
+  );
   return open.length > 0 ? number : undefined;
 }
 

@@ -57,7 +57,9 @@ const stopCommand = (extensions: TurnExtension[]): ChatCommand => ({
       ([first]) => first?.id ?? '',
     );
     const waiting = turns.filter(({ id, status }) => status === 'queued' && !ids.includes(id));
-    return (await stopWithAllThatFollows(call.tx, extensions, ids, call)) ? words.stopped(waiting.length) : words.nothingToStop;
+    return (await stopWithAllThatFollows(call.tx, extensions, ids, call))
+      ? words.stopped(waiting.length)
+      : words.nothingToStop;
   },
 });
 
@@ -117,7 +119,14 @@ export class TurnCommands implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.commands.register(newCommand, sessionsCommand, switchCommand, stopCommand(this.extensions.all), statusCommand, quietCommand);
+    this.commands.register(
+      newCommand,
+      sessionsCommand,
+      switchCommand,
+      stopCommand(this.extensions.all),
+      statusCommand,
+      quietCommand,
+    );
     this.commands.register(...approvalCommands(this.approvals), pickCommand, ...workCommands(this.changes, this.held));
     this.commands.register(rating('good', 'up'), rating('bad', 'down'), usageCommand);
   }

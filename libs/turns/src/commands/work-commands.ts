@@ -5,7 +5,9 @@ import {
   type CommandCall,
   fenced,
   lockConversation,
-  setSavesAlways, HEREABOUTS } from '#libs/conversations';
+  setSavesAlways,
+  HEREABOUTS,
+} from '#libs/conversations';
 import { Refusal, shorten } from '#libs/foundation';
 import { type Hold, lockHold } from '#libs/workspaces';
 import { callerAbout, callerIn } from '../control/caller.js';

@@ -56,10 +56,12 @@ export class Histories {
       // Of what colleagues do for this room, people need what they can still stop, answer or save.
       const delegated = `conversation_id = any(array(select id from conversation where home_id = $2)) and requester_id = $1
         and (ended_at is null or work->>'state' in ('private', 'unfinished', 'conflict'))`;
-      const turns = await selectTurnRecords(tx, actor, `(conversation_id = $2 and id = any($3)) or (${delegated}) order by id`, [
-        id,
-        turnIds,
-      ]);
+      const turns = await selectTurnRecords(
+        tx,
+        actor,
+        `(conversation_id = $2 and id = any($3)) or (${delegated}) order by id`,
+        [id, turnIds],
+      );
       const withWork = new Set(turns.filter(({ changes }) => changes).map((turn) => turn.id));
       const items = transcript.items.map((message) =>
         (message.kind === 'reply' || message.kind === 'notice') && withWork.has(message.turnId ?? '')

@@ -109,7 +109,9 @@ export class Attempts {
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
       const reach = this.reaches.open(claim, log, watchdog, asker);
       const at = { ...claim, tenantId: tenant.id };
-      const equipment = await Promise.all(this.extensions.all.flatMap((each) => each.equip?.(at, (asking) => asker.ask(asking)) ?? []));
+      const equipment = await Promise.all(
+        this.extensions.all.flatMap((each) => each.equip?.(at, (asking) => asker.ask(asking)) ?? []),
+      );
       const seat = {
         tenantId: tenant.id,
         conversationId: conversation.id,
@@ -276,7 +278,13 @@ export class Attempts {
     tools: AgentTool[],
     outside: Outside,
   ): TurnGateway {
-    const payer = { purpose: 'turn', botId: turn.botId, memberId: turn.requesterId, turnId: turn.id, pots: turn.terms.cause?.pots } as const;
+    const payer = {
+      purpose: 'turn',
+      botId: turn.botId,
+      memberId: turn.requesterId,
+      turnId: turn.id,
+      pots: turn.terms.cause?.pots,
+    } as const;
     return this.gateway.open(
       turn.conversationId,
       { tenant, model, payer, log },

@@ -19,7 +19,13 @@ export interface Finished {
 }
 
 /** The three steps that end a turn. Each can be done again, so a worker that dies between them leaves nothing half done. */
-export async function finish(claim: Claim, reached: Ending, log: LogWriter, panel: LivePanel, extensions: TurnExtension[]): Promise<Finished> {
+export async function finish(
+  claim: Claim,
+  reached: Ending,
+  log: LogWriter,
+  panel: LivePanel,
+  extensions: TurnExtension[],
+): Promise<Finished> {
   const unlessHopeless = (error: unknown): undefined => {
     if (claim.turn.attempts < LAST_ATTEMPT) throw error;
   };

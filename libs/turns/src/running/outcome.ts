@@ -50,7 +50,8 @@ export function outcomeOf(
     const told = shortfall ? shortfallInWords(shortfall, language) : words.failure(error.code, error.message);
     // In a room where every message is a trigger, an outage would answer each one.
     // Where several turns share a sum, the room is told of its end once, and not by each.
-    const text = isAddressed && !cause?.pots.some(({ scope }) => scope === shortfall?.scope) ? withNotes(told) : undefined;
+    const text =
+      isAddressed && !cause?.pots.some(({ scope }) => scope === shortfall?.scope) ? withNotes(told) : undefined;
     return { status: 'failed', outcome: { ...facts, error }, text };
   }
   // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.

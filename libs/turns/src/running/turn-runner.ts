@@ -59,7 +59,9 @@ export class TurnRunner {
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });
       const ending = turn.ending ?? (await this.attempts.run(claim, log, lease, panel));
-      const { status, othersWait } = await inSpan('finish', {}, () => finish(claim, ending, log, panel, this.extensions.all));
+      const { status, othersWait } = await inSpan('finish', {}, () =>
+        finish(claim, ending, log, panel, this.extensions.all),
+      );
       this.telemetry.ended(claim, span, status, ending);
       if (claim.conversation.channelId) this.outbox.wake(tenant.id);
       this.chores.wake(tenant.id);

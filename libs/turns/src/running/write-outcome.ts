@@ -1,7 +1,14 @@
 import type { Question } from '#libs/approvals';
 import type { LogWriter } from '#libs/audit';
 import { settleAbandonedCalls } from '#libs/billing';
-import { addDelivery, addMessage, type Attachment, attachmentsOfTurn, literally, takeBackObserved } from '#libs/conversations';
+import {
+  addDelivery,
+  addMessage,
+  type Attachment,
+  attachmentsOfTurn,
+  literally,
+  takeBackObserved,
+} from '#libs/conversations';
 import { CHANGES, CodedError, storableKey } from '#libs/foundation';
 import { changesOfTurn } from '#libs/memory';
 import {
@@ -78,7 +85,10 @@ export async function writeOutcome(
   if (choice) await showQuestion(tx, conversation, turn, choice);
   addChores(tx, claim, ending, ended.sessionId);
   await Promise.all([updateSession(tx, claim, ending, status, ended.sessionId), settleAbandonedCalls(tx, turn.id)]);
-  const end = { reply: status === 'done' ? text : undefined, shortfall: 'error' in ending.result ? ending.result.shortfall : undefined };
+  const end = {
+    reply: status === 'done' ? text : undefined,
+    shortfall: 'error' in ending.result ? ending.result.shortfall : undefined,
+  };
   for (const extension of extensions) await extension.ended?.(tx, { ...claim, tenantId: tx.tenantId }, end);
   if (claim.meter instanceof SandboxMeter) tx.withCommit(claim.meter.stop(tx));
   return { status, othersWait: ended.othersWait };
@@ -180,7 +190,9 @@ function addChores(tx: TenantTx, { turn, bot, session, footing }: Claim, ending:
   // A model that has not answered the agent would not answer the review either.
   const isWorthReviewing =
     // Only what people say is worth remembering.
-    bot.settings.remembers !== false && !turn.terms.cause && (!!ending.size || turn.hasActed || 'answer' in ending.result);
+    bot.settings.remembers !== false &&
+    !turn.terms.cause &&
+    (!!ending.size || turn.hasActed || 'answer' in ending.result);
   if (isWorthReviewing) tx.withCommit(addChore(tx, { ...chore, kind: 'review' }));
   if (!ending.size || footing instanceof CodedError) return;
 
