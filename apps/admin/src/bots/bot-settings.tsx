@@ -23,6 +23,7 @@ type Values = Pick<
   members: string[];
   remembers: boolean;
   isChief: boolean;
+  isRetired: boolean;
   hasOwnCommands: boolean;
   safeCommands: string[];
   compaction: Record<keyof NonNullable<Bot['compaction']>, number | ''>;
