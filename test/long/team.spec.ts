@@ -64,6 +64,7 @@ it('a chief makes a colleague and delegates, the file arrives, and the next week
   );
   expect(await trailOf(company, /team_changed/)).toMatchObject([
     { data: { act: 'create_colleague', subject: 'stocky' } },
+    { data: { act: 'delegate' } },
   ]);
 
   const turns = await letTimePass(company, '7 days');

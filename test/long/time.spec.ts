@@ -176,6 +176,26 @@ describe('a goal', () => {
     expect(kinds.join(' ')).toBe('progress stalled question answer progress out_of_budget progress question closed');
   });
 
+  it('posts nothing on a platform but its reports, whatever its bot and their colleagues say', async () => {
+    const office = await world.office('feishu', 'webhook', { bot: { slug: 'ada', remembers: false } });
+    const { company, lin } = office;
+    await hire(company, ['Bo']);
+    cast(world.model, company, {
+      Ada: (request) =>
+        request.includes('Counted.')
+          ? [progress('Bo has counted.', '48'), say('All done.')]
+          : [delegate('bo', 'Count.'), say('Asked.')],
+      Bo: () => [shell('true'), say('Counted.')],
+    });
+    await office.say(lin, 'Good morning.');
+    await company.post('/goals', { ...GOAL, conversationId: (await office.rooms())[0].id });
+    expect(await letTimePass(company, '1 day')).toHaveLength(3);
+    expect([office.posts().map(({ text }) => text), office.cards()]).toEqual([
+      [expect.stringContaining('Bo has counted.')],
+      [],
+    ]);
+  });
+
   it('keeps quiet hours, and pays for what it delegates', async () => {
     const { company, parts } = await withAda((request) =>
       request.includes('Counted.') ? [progress('Bo has counted.', '48'), SILENCE] : [delegate('bo', 'Count.'), SILENCE],

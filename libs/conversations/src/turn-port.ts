@@ -12,8 +12,8 @@ export interface Cause {
   /** All the work that follows from one cause shares this, and stops together. */
   chainId: string;
   pots: Pot[];
-  /** Its answer is not posted. */
-  isMuted?: boolean;
+  /** Neither its panel nor its answer is posted. */
+  isMuted?: boolean | undefined;
 }
 
 /** How a turn was asked for, as that stood at its trigger. */

@@ -99,7 +99,7 @@ export class Summons {
       length: content.text.length,
       terms: {
         language,
-        isAddressed: !cause.isMuted,
+        isAddressed: true,
         maxMessages: settings.maxMessages,
         maxTokens: settings.maxTokens,
         hasOutsiders: hasOutsiders(conversation, settings, member),

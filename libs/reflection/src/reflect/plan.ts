@@ -70,9 +70,9 @@ export async function addReflection(tx: TenantTx, botId: string, memberId: strin
 
 /** However long nobody has looked, each is due once. */
 export async function startDueReflections(tx: TenantTx): Promise<void> {
-  const due = await tx.rows<{ botId: string; setBy: string }>(
+  const due = await tx.rows<{ botId: string; setBy: string; isRetired: boolean }>(
     `update reflection_plan set due_at = now() + every_days * interval '1 day' where due_at < now()
-     returning bot_id as "botId", set_by as "setBy"`,
+     returning bot_id as "botId", set_by as "setBy", (select is_retired from bot where id = bot_id) as "isRetired"`,
   );
-  for (const { botId, setBy } of due) await addReflection(tx, botId, setBy);
+  for (const { botId, setBy, isRetired } of due) if (!isRetired) await addReflection(tx, botId, setBy);
 }

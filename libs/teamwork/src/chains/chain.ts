@@ -69,10 +69,11 @@ export class Chain {
     return conversationById(this.tx, this.row.conversationId);
   }
 
-  /** For a turn that follows from this one. A goal's budget goes on to hold for it. */
+  /** For a turn that follows from this one. A goal's budget and its silence go on to hold for it. */
   cause(kind: Cause['kind']): Cause {
-    const inherited = (this.turn.terms.cause?.pots ?? []).filter(({ scope }) => scope !== 'chain');
-    return { kind, chainId: this.id, pots: [...inherited, { id: this.id, scope: 'chain', amount: this.limits.money }] };
+    const { pots = [], isMuted } = this.turn.terms.cause ?? {};
+    const own = { id: this.id, scope: 'chain', amount: this.limits.money } as const;
+    return { kind, chainId: this.id, isMuted, pots: [...pots.filter(({ scope }) => scope !== 'chain'), own] };
   }
 
   async step(turnId = this.turn.id): Promise<Step> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { record } from '#libs/audit';
 import { allBots, type Bot, botById, isOpenToUsersOf } from '#libs/bots';
 import {
   type Conversation,
@@ -137,6 +138,8 @@ export class Delegations {
     };
     const { turnId } = await this.summons.start(tx, warrant, summoning);
     await chain.add({ ...distance, turnId, parentId: turn.id, taskId: turnId }, fingerprint);
+    const data = { act: 'delegate', subject: colleague.slug, chief: bot.slug, turnId: turn.id };
+    if (bot.settings.isChief) await record(tx, { action: 'team_changed', actorId: turn.requesterId, data });
     return accepted;
   }
 }

@@ -75,7 +75,7 @@ export class Results {
       });
       return this.passFilesOn(tx, turns, id, messageId);
     }
-    const cause = { ...chain.cause('result'), isMuted: asker.terms.cause?.isMuted };
+    const cause = chain.cause('result');
     const { turnId, messageId } = await this.summons.start(tx, warrant, {
       cause,
       speaker,

@@ -66,7 +66,9 @@ export class LivePanel {
 
   /** Where the bot has only overheard, it may yet say nothing, so only a plan or a question shows. */
   private get isWanted(): boolean {
-    if (this.isShown || this.hasAsked || this.viewer.hasPlan) return true;
+    if (this.isShown || this.hasAsked) return true;
+    if (this.claim.turn.terms.cause?.isMuted) return false;
+    if (this.viewer.hasPlan) return true;
     const isSlow =
       this.promptedAt !== undefined && Date.now() - this.promptedAt > SLOW_ANSWER_MS && !this.viewer.view.endedAt;
     return this.claim.turn.terms.isAddressed && (this.viewer.hasSteps || isSlow);

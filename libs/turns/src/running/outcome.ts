@@ -50,13 +50,13 @@ export function outcomeOf(
     const told = shortfall ? shortfallInWords(shortfall, language) : words.failure(error.code, error.message);
     // In a room where every message is a trigger, an outage would answer each one.
     // Where several turns share a sum, the room is told of its end once, and not by each.
-    const text =
-      isAddressed && !cause?.pots.some(({ scope }) => scope === shortfall?.scope) ? withNotes(told) : undefined;
+    const isShared = cause?.pots.some(({ scope }) => scope === shortfall?.scope);
+    const text = isAddressed && !isShared && !cause?.isMuted ? withNotes(told) : undefined;
     return { status: 'failed', outcome: { ...facts, error }, text };
   }
   // Words beside the silence word are an answer to someone who asked, and else only the agent's reason for having none.
   const answer = withoutSilence(result.answer);
-  const isSilent = isSilence(result.answer) || cause?.isMuted || (!isAddressed && answer !== result.answer);
+  const isSilent = isSilence(result.answer) || (!isAddressed && answer !== result.answer);
   if (isSilent && warnings.length === 0 && !choice) return { status: sent ? 'done' : 'silent', outcome: facts };
   const said = isSilent ? '' : answer;
   const groups = choice ?? (cause ? [] : findChoices(said));
@@ -64,7 +64,7 @@ export function outcomeOf(
   return {
     status: 'done',
     outcome: { ...facts, reply },
-    text: reply || undefined,
+    text: (cause?.isMuted ? warnings.join('\n') : reply) || undefined,
     groups: groups.length > 0 ? groups : undefined,
   };
 }
