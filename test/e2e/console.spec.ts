@@ -335,6 +335,7 @@ it('imports members from a GBK file, once its encoding is chosen in the preview'
     '聊天',
     '会话记录',
     '机器人',
+    '团队',
     '工作区',
     '记忆',
   ]);
