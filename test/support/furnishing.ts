@@ -92,6 +92,7 @@ export class Furnishing {
 
   private forgetUsed({ name, method }: Route, kind: string, holder: Client) {
     this.made.delete(name);
+    if (kind === 'bots') return;
     if (
       method !== 'DELETE' &&
       !/^POST .*\/(release|stop|undo|erase|revert|retry|deletion|reflections|answer|close|(approvals|proposals)\/.*)$/.test(
@@ -198,12 +199,12 @@ export class Furnishing {
     approvals: () => this.ofTurn('/approvals?status=open'),
     holds: async () => this.ofTurn(`/workspaces/${await this.id('bots')}/holds`),
     groups: async () => (await this.company.post('/groups', await this.group())).id,
-    schedules: async (holder) => (await holder.post('/schedules', await this.schedule())).id,
+    schedules: async (holder) => (await holder.post('/schedules', await this.schedule(await this.botOf(holder)))).id,
     hooks: async () =>
       (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') }))
         .id,
     goals: async (holder) => {
-      const { id } = await holder.post('/goals', await this.goal());
+      const { id } = await holder.post('/goals', await this.goal(await this.botOf(holder)));
       await this.company.sql(`update goal set status = 'asking', due_at = null where id = $1`, [id]);
       return id;
     },
@@ -218,11 +219,8 @@ export class Furnishing {
       return proposals[0].id;
     },
     memory: async () => (await this.company.post(await this.atBot('memory'), { scope: 'bot', text: unique() })).id,
-    'own memory': async (holder) => {
-      const members = [(await holder.get('/me')).id];
-      const bot = await this.once(`bot of ${holder.token}`, () => this.company.lightBot({ members }));
-      return (await holder.post(`/bots/${bot}/memory`, { scope: 'person', text: unique() })).id;
-    },
+    'own memory': async (holder) =>
+      (await holder.post(`/bots/${await this.botOf(holder)}/memory`, { scope: 'person', text: unique() })).id,
     erasures: async () => (await this.company.post(`/members/${await this.invitee()}/erase`, { confirm: true })).id,
     channels: async () =>
       (await this.company.post(await this.atBot('channels'), this.bodies['POST /bots/{bot}/channels']())).id,
@@ -293,6 +291,7 @@ export class Furnishing {
     'POST /schedules': () => this.schedule(),
     'POST /hooks': () => this.hook(),
     'POST /goals': () => this.goal(),
+    'PATCH /goals/{id}': () => ({ budget: '6' }),
     'POST /bots/{bot}/checks': () => this.check(),
     'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
     'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),
@@ -323,6 +322,13 @@ export class Furnishing {
     },
   };
 
+  /** One that even a guest may use. */
+  private botOf(holder: Client) {
+    return this.once(`bot of ${holder.token}`, async () =>
+      this.company.lightBot({ members: [(await holder.get('/me')).id] }),
+    );
+  }
+
   private async group() {
     const bots = await this.once('pair', () =>
       Promise.all([1, 2].map(() => this.company.lightBot({ remembers: false, ...this.botFields }))),
@@ -330,17 +336,17 @@ export class Furnishing {
     return { name: unique(), bots };
   }
 
-  private async schedule() {
-    return { bot: await this.id('bots'), task: unique(), at: '2099-01-01 09:00' };
+  private async schedule(bot?: string) {
+    return { bot: bot ?? (await this.id('bots')), task: unique(), at: '2099-01-01 09:00' };
   }
 
   private async hook() {
     return { bot: await this.id('bots'), name: unique(), task: 'Look at it.' };
   }
 
-  private async goal() {
+  private async goal(bot?: string) {
     return {
-      bot: await this.id('bots'),
+      bot: bot ?? (await this.id('bots')),
       outcome: unique(),
       measure: 'Cups',
       deadline: '2099-01-01',
