@@ -114,7 +114,7 @@ it('exports more than a page, as a file that can be verified and as CSV without 
 });
 
 it("records every route that changes something, and a group's reading, without a secret", async () => {
-  const TALK = /messages(\/with-files)?$|\/(stop|feedback)$/;
+  const TALK = /messages(\/with-files)?$|\/(stop|feedback|replays|check-runs|answer)$/;
   const OF_NO_TENANT = /^\w+ \/operator\/(?!tenants\/\{\w+\}(?!\/deletion))/;
   const company = await world.company();
   const owner = await company.member('owner');
@@ -131,8 +131,12 @@ it("records every route that changes something, and a group's reading, without a
   );
   expect(routes.length).toBeGreaterThan(45);
 
-  // These record nothing where nothing differs.
+  // The first is for a turn's own requester. The others record nothing where nothing differs.
   const changes = {
+    'PUT /turns/{id}/sharing': async () => {
+      const { id } = await owner.ask(await things.id('bots'), 'Hello');
+      return owner.request('PUT', `/turns/${id}/sharing`, { isShared: true });
+    },
     'PATCH /members/{id}': async () =>
       owner.request('PATCH', `/members/${await things.id('members')}`, { role: 'auditor' }),
     'PATCH /bots/{bot}/egress': async () =>
@@ -155,6 +159,7 @@ it("records every route that changes something, and a group's reading, without a
       ).length;
     if (route.name.includes('/me/memory')) await things.id('own memory', owner);
     if (route.name === 'DELETE /tokens/{id}') await things.id('tokens', owner);
+    for (const kind of ['schedules', 'goals']) if (route.name.includes(`/${kind}/`)) await things.id(kind, owner);
     const [change, before] = [changes[route.name], await count()];
     const { status, body } = await (change ? change() : things.call(client, route, { holder: owner }));
     expect([route.name, status < 300 || body]).toEqual([route.name, true]);
