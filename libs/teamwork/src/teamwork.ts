@@ -39,6 +39,7 @@ interface Due {
 @Injectable()
 export class Teamwork implements TurnExtension, OnModuleInit {
   private readonly logger = new Logger(Teamwork.name);
+  private readonly toFollowUp = new WeakSet<TurnAtWork['turn']>();
 
   constructor(
     private readonly db: TenantDb,
@@ -75,13 +76,13 @@ export class Teamwork implements TurnExtension, OnModuleInit {
 
   async ended(tx: TenantTx, at: TurnAtWork, { reply, shortfall }: TurnEnd): Promise<void> {
     const callsOnAnother = reply !== undefined && (await passReplyOn(tx, at, reply));
-    if (callsOnAnother || at.turn.terms.cause)
-      await tx.rows('insert into follow_up (turn_id, short_of) values ($1, $2)', [at.turn.id, shortfall?.scope]);
+    if (!callsOnAnother && !at.turn.terms.cause) return;
+    await tx.rows('insert into follow_up (turn_id, short_of) values ($1, $2)', [at.turn.id, shortfall?.scope]);
+    this.toFollowUp.add(at.turn);
   }
 
-  afterwards({ tenantId, turn, conversation }: TurnAtWork): void {
-    if (turn.terms.cause || conversation.kind === 'group')
-      this.attend(tenantId).catch((err: unknown) => this.warn(err, tenantId));
+  afterwards({ tenantId, turn }: TurnAtWork): void {
+    if (this.toFollowUp.has(turn)) this.attend(tenantId).catch((err: unknown) => this.warn(err, tenantId));
   }
 
   async sweep(): Promise<void> {
