@@ -1,12 +1,12 @@
 /** The libraries by floor, lowest first. A library imports from its own floor and from those below. */
 const floors = [
-  ['masking', 'foundation', 'runner-protocol', 'tenancy', 'audit'],
+  ['masking', 'foundation', 'runner-protocol', 'runtimes', 'tenancy', 'audit'],
   ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'storage', 'approvals'],
   ['bots', 'agents', 'gateway'],
   ['conversations', 'sessions', 'turn-view', 'channels'],
   ['memory', 'integrations'],
   ['turns'],
-  ['teamwork', 'reflection', 'custody'],
+  ['teamwork', 'reflection', 'custody', 'connectors'],
 ];
 const anyOf = (libraries) => `^libs/(${libraries.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -32,6 +32,11 @@ export default {
       'the-runner-knows-only-its-protocol',
       { path: '^(apps/runner|libs/runner-protocol)/' },
       { path: '^libs/', pathNot: '^libs/runner-protocol/' },
+    ),
+    rule(
+      'the-connector-loads-no-server',
+      { path: '^(apps/cli/src/connect|libs/runtimes)/' },
+      { path: '^libs/', pathNot: '^libs/(runner-protocol|runtimes)/' },
     ),
     rule('the-console-knows-only-the-api', { path: '^apps/admin/' }, { path: '^(libs|bin)/' }),
     rule('the-launcher-runs-before-any-install', { path: '^bin/' }, { pathNot: '^bin/', dependencyTypesNot: ['core'] }),

@@ -1,7 +1,7 @@
 export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   testMatch: ['**/*.spec.ts'],
-  testPathIgnorePatterns: ['<rootDir>/test/long/', '<rootDir>/test/cluster/'],
+  testPathIgnorePatterns: ['<rootDir>/test/long/', '<rootDir>/test/cluster/', '<rootDir>/test/runtimes/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['ts-jest', { useESM: true }] },
   moduleNameMapper: {

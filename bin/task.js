@@ -32,6 +32,7 @@ const tasks = {
   },
   test: { setUp: ensureBuilt, commands: [jest] },
   'test:long': { setUp: ensureBuilt, commands: [[...jest, '--config', 'test/long/jest.config.js']] },
+  'test:runtimes': { setUp: ensureBuilt, commands: [[...script, 'test/runtimes/main.ts']] },
   'test:cluster': { setUp: ensureBuilt, commands: [[...script, 'test/cluster/main.ts']] },
   images: { setUp: ensureBuilt, commands: [['node', 'dist/apps/cli/src/images/main.js']] },
   bench: { setUp: ensureBuilt, commands: [[...script, 'test/bench/main.ts']] },

@@ -44,6 +44,7 @@ export function build() {
         ' ',
       ),
     ]);
+    run(process.execPath, ['dist/apps/cli/src/runtimes/pack-kit.js']);
   });
   whenChanged([...files.filter(isConsoles), 'package-lock.json'], 'dist/console/.built', () => {
     console.error('Building the console');

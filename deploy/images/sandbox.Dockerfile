@@ -6,6 +6,7 @@ RUN (command -v git && command -v rg && command -v curl) || \
      rm -rf /var/lib/apt/lists/*)
 # The agents come first: they are large and change less often than the runner.
 COPY bin/ /opt/workmate/bin/
+COPY agents/ /opt/workmate/agents/
 COPY runtimes/ /opt/runtimes/
 COPY runner.mjs bridge.mjs /opt/workmate/
 RUN chmod a+rx /opt/workmate /opt/workmate/bin

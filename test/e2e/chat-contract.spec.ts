@@ -6,7 +6,7 @@ import { useWorld } from '../support/world.js';
 
 // What every adapter has to do, seen from its platform. Each test has a company and an app of its own.
 const COMMANDS = `login link new sessions switch stop status quiet allow deny allowed pick diff undo save keep discard
-  good bad usage tasks schedules goals timezone improve memory remember forget revert pin erase share help`.split(
+  good bad usage model tasks schedules goals timezone improve memory remember forget revert pin erase share help`.split(
   /\s+/,
 );
 

@@ -11,7 +11,7 @@ it.each(['openai-chat', 'openai-responses', 'anthropic'])('streams, meters and l
   const bot = await company.bot();
   const script = world.script(shell('echo 你好 🙂'), repeatOutput);
   const turn = await company.ask(bot, script);
-  expect(turn).toMatchObject({ status: 'done', reply: '你好 🙂' });
+  expect([turn.error, turn.reply]).toEqual([undefined, '你好 🙂']);
   await expectUsageToMatchProvider(company, world.model);
 
   const sent = world.model.requestsWith(script).map(({ raw }) => raw);

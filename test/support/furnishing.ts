@@ -203,6 +203,7 @@ export class Furnishing {
     hooks: async () =>
       (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') }))
         .id,
+    connectors: async () => (await this.company.post(await this.atBot('connectors'))).id,
     goals: async (holder) => {
       const { id } = await holder.post('/goals', await this.goal(await this.botOf(holder)));
       await this.company.sql(`update goal set status = 'asking', due_at = null where id = $1`, [id]);

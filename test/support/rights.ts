@@ -180,6 +180,11 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'GET /bots/{bot}/revisions': VIEWERS,
   'PATCH /bots/{bot}': IN_CHARGE,
   'POST /bots/{bot}/rollback': IN_CHARGE,
+  'POST /bots/{bot}/connectors': USERS,
+  'GET /bots/{bot}/connectors': VIEWERS,
+  'PATCH /connectors/{id}': OWNER,
+  'DELETE /connectors/{id}': IN_CHARGE,
+  'POST /connectors/pairings': 'public',
 
   'GET /host-presets': MEMBERS,
   'GET /bots/{bot}/egress': [...IN_CHARGE, 'auditor'],

@@ -4,6 +4,7 @@ import { AgentsModule } from '#libs/agents';
 import { BillingModule } from '#libs/billing';
 import { BotsModule } from '#libs/bots';
 import { ChannelsModule } from '#libs/channels';
+import { ConnectorsModule, SwitchboardModule } from '#libs/connectors';
 import { ConversationsModule, InboxModule } from '#libs/conversations';
 import { CustodyModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
@@ -32,6 +33,7 @@ import { ChannelSetUpController } from './routes/channel-set-up.controller.js';
 import { ChannelsController } from './routes/channels.controller.js';
 import { ChecksController } from './routes/checks.controller.js';
 import { CompanyController } from './routes/company.controller.js';
+import { ConnectorsController } from './routes/connectors.controller.js';
 import { ConversationsController } from './routes/conversations.controller.js';
 import { CustodyController } from './routes/custody.controller.js';
 import { DeliveriesController } from './routes/deliveries.controller.js';
@@ -90,6 +92,8 @@ const INBOX = InboxModule.with(TurnsModule);
     INBOX,
     TeamModule.with(INBOX),
     CustodyModule,
+    ConnectorsModule,
+    SwitchboardModule,
     MemoryModule,
     ReflectionModule,
     MemoryByHandModule.with(TurnsModule),
@@ -141,6 +145,7 @@ const INBOX = InboxModule.with(TurnsModule);
     SchedulesController,
     HooksController,
     GoalsController,
+    ConnectorsController,
   ],
   providers: [
     Cookies,

@@ -1,11 +1,9 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import type { BackupOptions } from './backup/backup.js';
 import type { RestoreOptions } from './backup/restore.js';
-import { chat } from './chat/chat.js';
+import type { ConnectOptions } from './connect/options.js';
 import type { DoctorOptions } from './doctor/doctor.js';
-import { exportCompany } from './export.js';
-import { login } from './login.js';
-import { start } from './start/start.js';
+import type { StartOptions } from './start/start.js';
 
 function port(value: string): number {
   if (!/^\d{1,5}$/.test(value.trim()) || Number(value) > 65535)
@@ -50,7 +48,9 @@ program
       .default('auto')
       .argParser(sandbox),
   )
-  .action(start);
+  .action(async (options: StartOptions) => {
+    await (await import('./start/start.js')).start(options);
+  });
 
 program
   .command('operator-link')
@@ -82,7 +82,47 @@ program
   .argument('[message...]', 'one message; it can also be piped in')
   .option('--room <key>', 'a conversation of its own under this name', 'terminal')
   .action(async (bot: string, words: string[], { room }: { room: string }) => {
-    if (!(await chat(bot, room, words.join(' ')))) process.exitCode = 1;
+    if (!(await (await import('./chat/chat.js')).chat(bot, room, words.join(' ')))) process.exitCode = 1;
+  });
+
+program
+  .command('connect')
+  .description('let a bot work through an agent on this machine; with no arguments, go on as was set up before')
+  .argument('[url]', "Workmate's address")
+  .argument('[code]', 'from "Add my agent" in the console')
+  .option('--agent <name>', 'which of the installed agents, if there are several')
+  .option('--command <line>', 'any other agent that speaks ACP, as in "gemini --acp"')
+  .option('--asks-first', 'with --command: it asks before it acts, and so can keep to any tier')
+  .option('--tier <name>', 'the most that it may do unasked: read-only, manual, allowlist (the default) or auto')
+  .option('--folder <dir>', "work in this folder, in place of a checkout of the bot's workspace")
+  .option('--login <whose>', "own (the default), or gateway for the bot's model at the company's cost")
+  .option('--sandbox <kind>', 'docker runs it in a container that sees only its folder')
+  .option('--image <name>', 'for that container: Linux with Node 24, git and the agent')
+  .option('--service', 'keep it running as a service of your user (systemd, launchd)')
+  .option('--name <name>', 'with no arguments: which connection, if there are several')
+  .option('--forget', 'remove the connection from this machine, with its service and its checkouts')
+  .action(async (url: string | undefined, code: string | undefined, options: ConnectOptions) => {
+    await (await import('./connect/connect.js')).connect(url, code, options);
+  });
+
+const runtimes = program.command('runtimes').description('on the server: the agents that bots can have');
+
+runtimes
+  .command('list', { isDefault: true })
+  .description('show which are installed')
+  .addOption(dataOption())
+  .action(async (options: { data?: string }) => {
+    (await import('./runtimes/commands.js')).listRuntimes(options);
+  });
+
+runtimes
+  .command('install')
+  .description('fetch one from npm, at the version that this Workmate was tested with')
+  .argument('<name>')
+  .addOption(dataOption())
+  .option('--into <dir>', 'a folder for "npm run images -- --runtimes", in place of the data folder')
+  .action(async (name: string, options: { data?: string; into?: string }) => {
+    (await import('./runtimes/commands.js')).installRuntime(name, options);
   });
 
 program
@@ -100,7 +140,7 @@ program
   .argument('<link>', "Workmate's address, an invitation, or the link that /login gives in a chat")
   .option('--name <name>', 'what bots should call you')
   .action(async (link: string, { name }: { name?: string }) => {
-    await login(link, name);
+    await (await import('./login.js')).login(link, name);
   });
 
 program
@@ -186,7 +226,9 @@ program
   .description('as an owner: save all that your company has as a ZIP file')
   .argument('<file>', 'where to save it; - is standard output')
   .option('--yes', 'do not ask first')
-  .action(exportCompany);
+  .action(async (file: string, options: { yes?: boolean }) => {
+    await (await import('./export.js')).exportCompany(file, options);
+  });
 
 program
   .command('eval')

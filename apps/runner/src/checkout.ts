@@ -73,20 +73,21 @@ const PUT_BACK = `${ENTER}
 export class Checkout {
   /** The commit that the files are known to equal. */
   private cleanAt: string | undefined;
+  private hidden: string[] = [];
 
   constructor(private readonly processes: Processes) {}
 
   /** What a turn finds. From here on the files count as changed, until `differsFrom` sees otherwise. */
-  async take(): Promise<Result<'begin'>['checkout']> {
+  async take(hidden = this.hidden): Promise<Result<'begin'>['checkout']> {
     const { cleanAt } = this;
     this.cleanAt = undefined;
-    if (cleanAt) return { commit: cleanAt, clean: true };
+    if (cleanAt) return { commit: cleanAt, clean: hidden.join() === this.hidden.join() };
     const noted = (await this.processes.run(READ_BASE, []).catch(() => '')).trim();
     return /^[0-9a-f]{40}$/.test(noted) ? { commit: noted, clean: false } : null;
   }
 
   async sync({ commit, hidden, fresh, keepFiles }: Args<'sync'>, pack: Readable): Promise<Result<'sync'>> {
-    this.cleanAt = undefined;
+    [this.cleanAt, this.hidden] = [undefined, hidden];
     const patterns = ['/*', ...hidden.map((path) => `!/${path}`), ''].join('\n');
     await this.processes.run(SYNC, [commit, String(fresh), String(keepFiles), CONFIG, patterns], { input: pack });
     return {};

@@ -19,9 +19,13 @@ import { Processes } from './processes.js';
 
 const PREPARE_LAUNCH = `
   cd "$DESK" && chmod u+rwx home
-  while [ "$1" != -- ]; do chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift; done; shift
+  while [ "$1" != -- ]; do [ -L "$1" ] || chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift; done; shift
   mkdir -p "$TMPDIR"
-  while [ $# -gt 0 ]; do mkdir -p "./$(dirname "$1")" && printf %s "$2" >"./$1" || exit; shift 2; done`;
+  while [ "$1" != -- ]; do mkdir -p "./$(dirname "$1")" && ln -s "$2" "./$1" || exit; shift 2; done; shift
+  while [ $# -gt 0 ]; do
+    mkdir -p "./$(dirname "$1")" && printf %s "$2" >"./$1" || exit
+    case $2 in '#!'*) chmod u+x "./$1" ;; esac; shift 2
+  done`;
 
 const WIPE = `cd "$DESK" && chmod -R u+rwX home checkout 2>/dev/null; find "$DESK/home" "$DESK/checkout" -mindepth 1 -delete`;
 
@@ -48,12 +52,12 @@ export class Desk {
     private readonly uid: number,
   ) {
     this.folder = join(options.root, conversationId);
-    this.processes = new Processes(options.walls, uid, this.folder);
+    this.processes = new Processes(options, uid, this.folder);
     this.checkout = new Checkout(this.processes);
     this.files = new Files(this.processes);
   }
 
-  begin({ fence, maxFileBytes }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
+  begin({ fence, maxFileBytes, hidden }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
     if (fence <= this.fence) throw new RunnerError('stale_fence', 'A newer turn has had this conversation.');
     const wasTaken = this.holder !== undefined;
     [this.fence, this.holder] = [fence, link];
@@ -71,7 +75,8 @@ export class Desk {
       return {
         folder: this.folder,
         gatewayPort: await this.port.open(),
-        checkout: await this.checkout.take(),
+        ownFolder: this.options.ownFolder,
+        checkout: await this.checkout.take(hidden),
         warmAgent,
       };
     }, wasTaken);
@@ -96,7 +101,7 @@ export class Desk {
   inspect({ base, stopAgent }: Args<'inspect'>): Promise<Result<'inspect'>> {
     return this.inOrder(async () => {
       await (stopAgent ? this.stopAll() : this.processes.killAll(this.runtimePids));
-      return { changed: await this.checkout.differsFrom(base) };
+      return { changed: !this.options.ownFolder && (await this.checkout.differsFrom(base)) };
     }, stopAgent);
   }
 
@@ -136,10 +141,12 @@ export class Desk {
     this.processes.setExpendable(this.runtimePids, true);
   }
 
-  private async start({ command, args, env, remove, files }: Launch): Promise<AgentProcess> {
+  private async start(launch: Launch): Promise<AgentProcess> {
+    const { remove, links = {}, files } = launch;
     await this.stopAll();
-    await this.processes.run(PREPARE_LAUNCH, [...remove, '--', ...Object.entries(files).flat()]);
-    this.agent = new AgentProcess(this.processes.startAgent(command, args, env, this.maxFileBytes));
+    const lists = [[...remove, ...Object.keys(links)], Object.entries(links).flat(), Object.entries(files).flat()];
+    await this.processes.run(PREPARE_LAUNCH, lists.flatMap((list) => ['--', ...list]).slice(1));
+    this.agent = new AgentProcess(this.processes.startAgent(launch, this.maxFileBytes));
     return this.agent;
   }
 

@@ -15,12 +15,14 @@ const STOCK = `${ENTER}
 // A link that drops looks like the end of the file, so its size is checked before it gets its name.
 const ATTACH = `${ENTER}
   folder=\${1%%/*}; rm -rf "$folder" "$folder.part"; cat >"$folder.part"
-  [ "$(stat -c %s "$folder.part")" = "$2" ]; mkdir "$folder"; mv "$folder.part" "$1"`;
+  [ $(wc -c <"$folder.part") -eq "$2" ]; mkdir "$folder"; mv "$folder.part" "$1"`;
 
-const READ = `cd "$DESK/checkout"; desk=$(realpath "$DESK"); file=$(realpath -m -- "$1")
-  case $file in "$desk"/checkout/* | "$desk"/home/${ATTACHMENTS_FOLDER}/* | "$desk"/home/tmp/*) ;; *) echo elsewhere; exit ;; esac
+// On macOS, realpath has no -m.
+const READ = `cd "$DESK_WORK"; desk=$(realpath "$DESK"); work=$(pwd -P)
+  file=$(realpath -m -- "$1" 2>/dev/null || realpath -- "$1" 2>/dev/null) || { echo nothing; exit; }
+  case $file in "$work"/* | "$desk"/home/${ATTACHMENTS_FOLDER}/* | "$desk"/home/tmp/*) ;; *) echo elsewhere; exit ;; esac
   [ -f "$file" ] && [ -r "$file" ] || { echo nothing; exit; }
-  [ "$(stat -c %s "$file")" -le "$2" ] || { echo too_large; exit; }
+  [ $(wc -c <"$file") -le "$2" ] || { echo too_large; exit; }
   head -c "$2" "$file" >&3 && echo file`;
 
 /** Files that pass between a room and the agent. The attachments here are a cache, outside the checkout. */

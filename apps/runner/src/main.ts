@@ -10,7 +10,7 @@ const runner = new Runner(options, () => process.exit(0));
 // Conversations in one container share /tmp.
 process.umask(0o077);
 
-if (options.socket ?? options.port) chmodSync(options.root, 0o711);
+if (options.walls === 'uid' && (options.socket ?? options.port)) chmodSync(options.root, 0o711);
 if (options.port) {
   const key = Buffer.from(process.env[LINK_KEY_VARIABLE] ?? '', 'hex');
   if (key.length < 32) throw new Error(`${LINK_KEY_VARIABLE} must hold 32 bytes in hex.`);

@@ -1,10 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quiet, RunnerError, type RunnerOptions } from '#libs/runner-protocol';
+import { type Launch, quiet, RunnerError, type RunnerOptions } from '#libs/runner-protocol';
 
 /** Threads count too. It keeps one conversation from taking all of its container's pids. */
 const MAX_TASKS = 256;
@@ -19,7 +19,7 @@ const OOM_SCORE = { working: 300, expendable: 1000 };
 // Through the shell, as the runner itself may not enter the checkout.
 const START_AGENT = `ulimit -f "$1" 2>/dev/null; shift
   { echo ${OOM_SCORE.working} >/proc/self/oom_score_adj; } 2>/dev/null
-  cd "$DESK/checkout" && exec "$@"`;
+  cd "$DESK_WORK" && exec "$@"`;
 
 export interface ScriptOptions {
   input?: Readable;
@@ -35,30 +35,30 @@ export class Processes {
   private lastAdjustment: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly walls: RunnerOptions['walls'],
+    private readonly options: Pick<RunnerOptions, 'walls' | 'ownFolder'>,
     private readonly uid: number,
     private readonly desk: string,
   ) {}
 
-  startAgent(
-    command: string,
-    args: string[],
-    env: Record<string, string>,
-    maxFileBytes?: number,
-  ): ChildProcessWithoutNullStreams {
+  startAgent({ command, args, env, isOwners }: Launch, maxFileBytes?: number): ChildProcessWithoutNullStreams {
     const line =
-      this.walls === 'uid' ? ['prlimit', `--nproc=${MAX_TASKS}`, '--', command, ...args] : [command, ...args];
+      this.options.walls === 'uid' ? ['prlimit', `--nproc=${MAX_TASKS}`, '--', command, ...args] : [command, ...args];
     const blocks = maxFileBytes ? String(Math.ceil(maxFileBytes / 512)) : 'unlimited';
-    return spawn('sh', ['-c', START_AGENT, 'sh', blocks, ...line], this.spawnOptions(env));
+    const options = this.spawnOptions(env);
+    if (isOwners) options.env = { ...process.env, ...env, DESK: this.desk, DESK_WORK: options.env.DESK_WORK };
+    return spawn('sh', ['-c', START_AGENT, 'sh', blocks, ...line], options);
   }
 
   /** Everything that touches the agent's folders is a script that runs with the agent's rights, never with the runner's. */
   async run(script: string, args: string[], { input, output, isSlow }: ScriptOptions = {}): Promise<string> {
     const seconds = input || output || isSlow ? SCRIPT_SECONDS.slow : SCRIPT_SECONDS.quick;
-    const child = spawn('timeout', ['-s', 'KILL', String(seconds), 'sh', '-c', script, 'sh', ...args], {
+    const child = spawn('sh', ['-c', script, 'sh', ...args], {
       ...this.spawnOptions({}),
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+      detached: true,
     });
+    const killGroup = (): unknown => ifStillThere(() => child.pid && process.kill(-child.pid, 'SIGKILL'));
+    const overdue = setTimeout(killGroup, seconds * 1000);
     const said = { out: '', error: '' };
     child.stdout.on('data', (bytes: Buffer) => (said.out = (said.out + bytes.toString()).slice(0, MAX_OUTPUT)));
     child.stderr.on('data', (bytes: Buffer) => (said.error = (said.error + bytes.toString()).slice(-MAX_OUTPUT)));
@@ -72,12 +72,13 @@ export class Processes {
         { end: false },
       );
     else extra.resume();
-    await once(child, 'close');
+    await once(child, 'close').finally(() => clearTimeout(overdue));
     if (child.exitCode !== 0) throw new RunnerError('command_failed', said.error.slice(-1000));
     return said.out;
   }
 
   list(): number[] {
+    if (process.platform === 'darwin') return this.listWithoutProc();
     return readdirSync('/proc')
       .map(Number)
       .filter((pid) => pid > 1 && pid !== process.pid && this.isOurs(pid));
@@ -111,21 +112,36 @@ export class Processes {
     const home = join(this.desk, 'home');
     return {
       cwd: '/',
-      env: { PATH: process.env.PATH, LANG: 'C.UTF-8', ...env, HOME: home, TMPDIR: join(home, 'tmp'), DESK: this.desk },
-      ...(this.walls === 'uid' && { uid: this.uid, gid: this.uid }),
+      env: {
+        PATH: process.env.PATH,
+        LANG: 'C.UTF-8',
+        ...env,
+        HOME: home,
+        TMPDIR: join(home, 'tmp'),
+        DESK: this.desk,
+        DESK_WORK: this.options.ownFolder ?? join(this.desk, 'checkout'),
+      },
+      ...(this.options.walls === 'uid' && { uid: this.uid, gid: this.uid }),
     };
+  }
+
+  private listWithoutProc(): number[] {
+    return execFileSync('ps', ['-xEww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: Infinity })
+      .split('\n')
+      .filter((line) => `${line} `.includes(` DESK=${this.desk} `))
+      .map((line) => Number.parseInt(line));
   }
 
   private isOurs(pid: number): boolean {
     const read = (file: string): string => ifStillThere(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
-    if (this.walls === 'none')
+    if (this.options.walls === 'none')
       return read('environ')
         .split('\0')
         .includes(Buffer.from(`DESK=${this.desk}`).toString('latin1'));
     const status = read('status');
     // A process whose first thread has ended shows as a zombie while its others run on.
     const isDead = status === '' || (status.includes('\nState:\tZ') && status.includes('\nThreads:\t1\n'));
-    return !isDead && (this.walls === 'namespace' || status.includes(`\nUid:\t${this.uid}\t`));
+    return !isDead && (this.options.walls === 'namespace' || status.includes(`\nUid:\t${this.uid}\t`));
   }
 }
 

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { BillingModule } from '#libs/billing';
 import { ChannelsModule } from '#libs/channels';
+import { ConnectorsModule } from '#libs/connectors';
 import { ConversationsModule } from '#libs/conversations';
 import { CustodySweepsModule } from '#libs/custody';
 import { type Config, FoundationModule } from '#libs/foundation';
@@ -27,6 +28,7 @@ import { TurnProcessor } from './turn.processor.js';
     ReflectionModule,
     StudiesModule,
     TeamworkModule,
+    ConnectorsModule,
   ],
   providers: [Probes, SoleWorker, Sweeper, TurnProcessor],
 })

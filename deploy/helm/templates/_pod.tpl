@@ -41,6 +41,8 @@
   {{- /* toString would write a million as 1e+06. */}}
   value: {{ ternary $value (toJson $value) (kindIs "string" $value) | quote }}
 {{- end }}
+- name: WORKMATE_REPLICA_HOST
+  valueFrom: { fieldRef: { fieldPath: status.podIP } }
 {{ include "workmate.fromSecret" (list "WORKMATE_MASTER_KEY" (include "workmate.secret" .) "masterKey") }}
 {{ include "workmate.fromSecret" (list "WORKMATE_OPERATOR_TOKEN" (include "workmate.secret" .) "operatorToken") }}
 {{- with .Values.database.appUrlSecret }}

@@ -4,7 +4,9 @@ import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { CodedError, shorten, storableText } from '#libs/foundation';
 import type { Command, Result } from '#libs/runner-protocol';
+import type { Dialect, SessionPlace } from '#libs/runtimes';
 import { contentOf, type Elicitation, readElicitation } from './elicitation.js';
+import { Strays } from './strays.js';
 
 export interface AgentListener {
   onUpdate(update: acp.SessionUpdate): void;
@@ -14,18 +16,15 @@ export interface AgentListener {
   onExit(exit: Result<'agent'>): void;
 }
 
-/** Where and with which tools a session works. */
-export interface SessionPlace {
-  cwd: string;
-  mcpServers: acp.McpServer[];
-}
-
 export interface Image {
   mimeType: string;
   bytes: Buffer;
 }
 
+const AUTH_REQUIRED = -32_000;
+
 const Initialized = z.object({
+  protocolVersion: z.number().optional(),
   agentInfo: z
     .object({ version: z.string().regex(/^[\w.+-]{1,50}$/) })
     .optional()
@@ -50,12 +49,20 @@ export class AgentClient {
   /** Loading a session replays its history as updates, which are not this turn's. */
   private isPrompting = false;
 
-  constructor({ input, output, result }: Command<'agent'>, listener: AgentListener, signal: AbortSignal) {
+  constructor(
+    { input, output, result }: Command<'agent'>,
+    listener: AgentListener,
+    signal: AbortSignal,
+    dialect: Dialect = {},
+  ) {
+    const strays = new Strays();
     const toAgent = new Writable({ write: (bytes: Buffer, _encoding, done) => void input.write(bytes, () => done()) });
     this.agent = acp
       .client({ name: 'workmate' })
       .onRequest('session/request_permission', async ({ params }) => {
-        const wanted = (await listener.mayUse(params.toolCall)) ? 'allow_once' : 'reject_once';
+        const wanted = (await listener.mayUse(dialect.request?.(params.toolCall) ?? params.toolCall))
+          ? 'allow_once'
+          : 'reject_once';
         const option = params.options.find(({ kind }) => kind === wanted);
         return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
       })
@@ -65,16 +72,18 @@ export class AgentClient {
         return picks ? { action: 'accept', content: contentOf(elicitation, picks) } : { action: 'decline' };
       })
       .onNotification('session/update', ({ params }) => {
-        if (this.isPrompting) listener.onUpdate(params.update);
+        if (this.isPrompting)
+          for (const update of dialect.update?.(params.update) ?? [params.update]) listener.onUpdate(update);
       })
-      .connect(acp.ndJsonStream(Writable.toWeb(toAgent), ReadableStream.from<Uint8Array>(output))).agent;
+      .connect(acp.ndJsonStream(Writable.toWeb(toAgent), ReadableStream.from<Uint8Array>(strays.watch(output)))).agent;
 
     this.gone = new Promise((_resolve, reject) => {
+      strays.onHopeless = reject;
       if (signal.aborted) reject(signal.reason as Error);
       signal.addEventListener('abort', () => reject(signal.reason as Error));
       result.then((exit) => {
         listener.onExit(exit);
-        reject(failureOfExit(exit));
+        reject(strays.failure ?? failureOfExit(exit));
       }, reject);
     });
     this.gone.catch(() => undefined);
@@ -89,15 +98,23 @@ export class AgentClient {
         clientCapabilities: { elicitation: { form: {} } },
       }),
     );
+    if ((answer.protocolVersion ?? acp.PROTOCOL_VERSION) !== acp.PROTOCOL_VERSION)
+      throw new CodedError(
+        'agent_version',
+        `The agent speaks version ${answer.protocolVersion} of ACP, and Workmate version ${acp.PROTOCOL_VERSION}. Update the older of the two.`,
+      );
     this.capabilities = answer.agentCapabilities;
     return answer.agentInfo?.version;
   }
 
   async newSession(place: SessionPlace): Promise<string> {
-    return (await this.ask(NewSession, this.agent.request('session/new', this.offered(place)))).sessionId;
+    const { sessionId } = await this.ask(NewSession, this.agent.request('session/new', this.offered(place)));
+    await this.setMode(sessionId, place);
+    return sessionId;
   }
 
-  async resume(sessionId: string, place: SessionPlace, modelOption: string | undefined): Promise<void> {
+  async resume(sessionId: string, place: SessionPlace): Promise<void> {
+    const { modelOption } = place;
     const { loadSession, sessionCapabilities } = this.capabilities ?? {};
     if (!loadSession && !sessionCapabilities?.resume)
       throw new CodedError('agent_error', 'The agent cannot resume a session.');
@@ -108,6 +125,7 @@ export class AgentClient {
         ? this.agent.request('session/resume', session)
         : this.agent.request('session/load', session),
     );
+    await this.setMode(sessionId, place);
     if (modelOption)
       await this.ask(
         z.unknown(),
@@ -139,15 +157,28 @@ export class AgentClient {
     );
   }
 
+  private async setMode(sessionId: string, { mode }: SessionPlace): Promise<void> {
+    if (mode) await this.ask(z.unknown(), this.agent.request('session/set_mode', { sessionId, modeId: mode }));
+  }
+
   /** ACP forbids naming an HTTP server to an agent that has not said that it takes one. */
-  private offered({ cwd, mcpServers }: SessionPlace): SessionPlace {
-    return { cwd, mcpServers: this.capabilities?.mcpCapabilities?.http ? mcpServers : [] };
+  private offered({ cwd, mcpServers, meta }: SessionPlace): acp.NewSessionRequest {
+    return {
+      cwd,
+      mcpServers: this.capabilities?.mcpCapabilities?.http ? mcpServers : [],
+      ...(meta && { _meta: meta }),
+    };
   }
 
   private async ask<Answer>(schema: z.ZodType<Answer>, request: Promise<unknown>): Promise<Answer> {
     const answered = request.catch((error: unknown) => {
       // Any other error is the connection closing, and the runner is about to say why.
       if (!(error instanceof acp.RequestError || error instanceof acp.MessageTooLargeError)) return this.gone;
+      if (error instanceof acp.RequestError && error.code === AUTH_REQUIRED)
+        throw new CodedError(
+          'agent_logged_out',
+          'The agent is not signed in. Whoever runs it has to sign it in, and then you can ask again.',
+        );
       throw new CodedError('agent_error', `The agent reported a fault: ${shorten(storableText(error.message), 300)}`, {
         cause: error,
       });
@@ -168,7 +199,7 @@ function failureOfExit({ code, signal }: Result<'agent'>): CodedError {
   if (code === 126 || code === 127)
     return new CodedError(
       'agent_missing',
-      "The bot's runtime could not be started. The operator needs to check its command.",
+      "The bot's runtime could not be started. Whoever runs it has to check that its command is installed.",
     );
   return new CodedError(
     'agent_crashed',

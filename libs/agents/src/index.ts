@@ -1,10 +1,12 @@
-export { AgentClient, type AgentListener, type Image, type SessionPlace } from './agent-client.js';
+export { DEFAULT_RUNTIME, type LaunchContext, type SessionPlace, Tier } from '#libs/runtimes';
+export { AgentClient, type AgentListener, type Image } from './agent-client.js';
 export { AgentsModule } from './agents.module.js';
+export { bundledPrograms } from './bundled-programs.js';
+export { dialAgent } from './dialled-agent.js';
+export type { Elicitation } from './elicitation.js';
 export { type Act, actOf } from './permissions/act.js';
 export { DEFAULT_SAFE_COMMANDS, SafeCommand } from './permissions/safe-commands.js';
 export { mergedCall, RunningCalls } from './reported-calls.js';
-export type { LaunchContext, Runtime } from './runtime.js';
-export { bundledPrograms, DEFAULT_RUNTIME, Runtimes } from './runtimes.js';
-export { judge, Tier } from './tiers.js';
-export type { Elicitation } from './elicitation.js';
-export { openCodePackage } from './runtimes/opencode.js';
+export type { Machine, Runtime, RuntimeSource } from './runtime.js';
+export { type Offer, requireFit, Runtimes } from './runtimes.js';
+export { judge } from './tiers.js';

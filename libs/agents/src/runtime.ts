@@ -1,28 +1,33 @@
-import type { WireApiName } from '#libs/models';
-import type { Launch } from '#libs/runner-protocol';
+import type { Profile, Tier } from '#libs/runtimes';
+import type { Place } from '#libs/sandbox';
+import type { TenantTx } from '#libs/tenancy';
 
-/** What a runtime is told about where it runs. Paths are as seen from inside the sandbox. */
-export interface LaunchContext {
-  /** Ends in `/v1`. */
-  gatewayUrl: string;
-  token: string;
-  model: { id: string; api: WireApiName; contextTokens: number; maxOutputTokens: number; images?: boolean | undefined };
-  /** The read-only copy of `AGENTS.md`, `skills/` and `tools/`. */
-  approvedFolder: string;
-  homeFolder: string;
-  attachmentsFolder: string;
-  runtimesFolder: string;
+/** A person's machine, on which an agent runs. */
+export interface Machine {
+  ownerId: string;
+  ownerName: string;
+  /** Others may set it to work too. */
+  isShared: boolean;
+  /** The widest that its owner allows. */
+  tier: Tier;
+  place: NonNullable<Place['elsewhere']>;
+  /** Resolves with when it was last there, or with nothing if it has come back since it was found. Until `tx` ends, it cannot. */
+  awaySince(tx: TenantTx): Promise<Date | undefined>;
 }
 
-/** All that Workmate knows about one kind of agent. */
-export interface Runtime {
-  name: string;
-  apis: readonly WireApiName[];
-  /** Paths that are kept out of the checkout, because the runtime would load code from them. */
-  hidden: string[];
-  /** It passes images in a prompt on to the model. */
-  takesImages: boolean;
-  launch(context: LaunchContext): Launch;
-  /** The value of ACP's `model` option, for a runtime whose resumed sessions keep the model that they had. */
-  modelOption?(modelId: string): string;
+/** A profile, as this installation can run it. */
+export interface Runtime extends Profile {
+  machine?: Machine;
+  /** Where the agent listens, if it is not started by Workmate. */
+  address?: { host: string; port: number; cwd: string };
+  /** The slugs of the tenants that may use it, if not all may. */
+  tenants?: string[] | undefined;
+  /** Its model calls do not pass the gateway. */
+  isUnmetered?: boolean;
+}
+
+/** Knows the runtimes that belong to single bots. */
+export interface RuntimeSource {
+  claims(name: string): boolean;
+  of(tx: TenantTx, botId: string): Promise<Runtime[]>;
 }

@@ -1,11 +1,8 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import type { Tier } from '#libs/runtimes';
 import { commandOf, editsInside, filesOf, kindOf } from './permissions/request.js';
 import { DEFAULT_SAFE_COMMANDS, isSafe } from './permissions/safe-commands.js';
 import { Workspace } from './permissions/workspace.js';
-
-export const Tier = z.enum(['read-only', 'manual', 'allowlist', 'auto']);
-export type Tier = z.infer<typeof Tier>;
 
 export type Verdict = 'allow' | 'ask' | 'deny';
 

@@ -1,6 +1,7 @@
+import { OwnersQuestions1799000003000 } from './migrations/machines.js';
 import { Questions1798300002000 } from './migrations/questions.js';
 
-export const approvalsMigrations = [Questions1798300002000];
+export const approvalsMigrations = [Questions1798300002000, OwnersQuestions1799000003000];
 
 export {
   addQuestion,

@@ -15,6 +15,8 @@ export interface Question {
   kind: 'permission' | 'protected' | 'choice';
   requesterId: string;
   authorKey: string;
+  /** It is about their own machine, so no maintainer can answer in their place. */
+  isRequestersAlone: boolean;
   language: 'en' | 'zh';
   summary: string;
   detail: string;
@@ -36,12 +38,12 @@ export interface Question {
 export interface NewQuestion
   extends
     Pick<Question, 'conversationId' | 'turnId' | 'kind' | 'requesterId' | 'authorKey' | 'language' | 'summary'>,
-    Partial<Pick<Question, 'id' | 'detail' | 'patternKey' | 'pattern' | 'groups'>> {
+    Partial<Pick<Question, 'id' | 'detail' | 'patternKey' | 'pattern' | 'groups' | 'isRequestersAlone'>> {
   patienceMs?: number;
 }
 
 const COLUMNS = `id, conversation_id as "conversationId", turn_id as "turnId", number, kind, requester_id as "requesterId",
-  author_key as "authorKey", language, summary, detail, pattern_key as "patternKey", pattern, groups, picks, status,
+  author_key as "authorKey", is_requesters_alone as "isRequestersAlone", language, summary, detail, pattern_key as "patternKey", pattern, groups, picks, status,
   decided_by as "decidedBy", decider_name as "deciderName", expires_at as "expiresAt",
   coalesce(expires_at < clock_timestamp(), false) as "isOverdue", created_at as "createdAt"`;
 
@@ -62,8 +64,8 @@ export async function addQuestion(tx: TenantTx, question: NewQuestion): Promise<
   } = question;
   const [added] = await tx.rows<Question>(
     `insert into question (id, conversation_id, turn_id, kind, requester_id, author_key, language, summary, detail,
-       pattern_key, pattern, groups, expires_at, number)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13 * interval '1 millisecond',
+       pattern_key, pattern, groups, expires_at, is_requesters_alone, number)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13 * interval '1 millisecond', $14,
        1 + coalesce((select max(number) from question where conversation_id = $2), 0))
      returning ${COLUMNS}`,
     [
@@ -80,6 +82,7 @@ export async function addQuestion(tx: TenantTx, question: NewQuestion): Promise<
       pattern && storableText(pattern),
       storableJson(question.groups ?? []),
       question.patienceMs,
+      question.isRequestersAlone ?? false,
     ],
   );
   if (!added) throw new Error('A question was not stored.');

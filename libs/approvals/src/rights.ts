@@ -19,8 +19,9 @@ export function isRequester(decider: Decider, { requesterId, authorKey }: Reques
 
 export function mayAnswer(
   decider: Decider,
-  question: Requested & { kind: 'permission' | 'protected' | 'choice' },
+  question: Requested & { kind: 'permission' | 'protected' | 'choice'; isRequestersAlone?: boolean },
 ): boolean {
   const [isOwn, { maintains }] = [isRequester(decider, question), decider];
+  if (question.isRequestersAlone) return isOwn;
   return { permission: isOwn || maintains, protected: maintains, choice: isOwn }[question.kind];
 }

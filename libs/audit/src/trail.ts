@@ -29,6 +29,7 @@ export const TrailAction = z.enum([
   'secret_used',
   'attachments_removed',
   'team_changed',
+  'connector_paired',
 ]);
 
 /** Who did what to a company's people, settings and data. */

@@ -10,6 +10,8 @@ export interface BotSettings {
   model: string;
   utilityModel: string | null;
   runtime: string;
+  /** Whether its agent stays between turns. Without it, as its runtime has it. */
+  resident?: boolean;
   tier: Tier;
   /** What runs unasked under the tier `allowlist`. Without it, the default list does. */
   safeCommands?: string[];

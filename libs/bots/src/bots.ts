@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
-import { DEFAULT_RUNTIME, Runtimes } from '#libs/agents';
+import { DEFAULT_RUNTIME, type Offer, requireFit, Runtimes } from '#libs/agents';
 import { requireRoomForBot } from '#libs/billing';
 import { isUniqueViolation, notFound, type Page, pageOf, type PageRequest, Refusal, slugTaken } from '#libs/foundation';
 import { type Actor, requireMembers } from '#libs/identity';
@@ -126,6 +126,18 @@ export class Bots {
     });
   }
 
+  /** Within the caller's transaction, in which a refusal leaves nothing changed. */
+  change(tx: TenantTx, actor: Actor, slug: string, changes: Partial<BotSettings>): Promise<Bot> {
+    return this.reviseIn(tx, actor, slug, (before) => ({ ...before, settings: { ...before.settings, ...changes } }));
+  }
+
+  /** With a `slug`, also those of that bot alone. */
+  runtimeOffers(actor: Actor, slug: string | undefined): Promise<Offer[]> {
+    return this.db.run(actor.tenantId, async (tx) =>
+      this.runtimes.offers(tx, slug && (await findBot(tx, actor, slug, 'read')).id),
+    );
+  }
+
   get(actor: Actor, slug: string): Promise<Bot> {
     return this.db.run(actor.tenantId, (tx) => findBot(tx, actor, slug, 'read'));
   }
@@ -199,6 +211,12 @@ export class Bots {
       });
   }
 
+  private async requireWorkable(tx: TenantTx, id: string, settings: BotSettings): Promise<void> {
+    const model = await findModel(tx, settings.model);
+    if (settings.utilityModel) await findModel(tx, settings.utilityModel);
+    requireFit(await this.runtimes.named(tx, id, settings.runtime), model.provider.api, settings.tier);
+  }
+
   /** Resolves with the id of the revision's workspace. */
   private async addRevision(
     tx: TenantTx,
@@ -206,9 +224,7 @@ export class Bots {
     { id, revision, settings }: Omit<Bot, 'workspaceId'>,
     earlierCommit?: string,
   ): Promise<string> {
-    const model = await findModel(tx, settings.model);
-    if (settings.utilityModel) await findModel(tx, settings.utilityModel);
-    this.runtimes.find(settings.runtime, model.provider.api);
+    await this.requireWorkable(tx, id, settings);
     const workspace = await this.workspaces.ensure(tx, settings.workspace);
     await tx.rows(
       'insert into bot_revision (bot_id, revision, workspace_id, settings, created_by, earlier_commit) values ($1, $2, $3, $4, $5, $6)',

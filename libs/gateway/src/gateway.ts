@@ -19,7 +19,7 @@ export class Gateway {
 
   open(
     conversationId: string,
-    context: CallContext,
+    { asides, ...context }: CallContext & Pick<ServedModel, 'asides'>,
     watcher: ProxyWatcher,
     tools: AgentTool[],
     outside: Outside,
@@ -28,7 +28,7 @@ export class Gateway {
     // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
     const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
     const { id, provider } = context.model;
-    const model: ServedModel = { id, api: provider.api, call: (request) => this.caller.call(context, request) };
+    const model: ServedModel = { id, api: provider.api, asides, call: (request) => this.caller.call(context, request) };
     const models = new ModelProxy(model, this.config.turns.stepLimit, watcher);
     return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher), outside);
   }

@@ -21,6 +21,8 @@ export interface ProxyWatcher {
 export interface ServedModel {
   id: string;
   api: WireApiName;
+  /** Those that the runtime asks for beside the point. They are declined, and that is no failure. */
+  asides?: string[] | undefined;
   call(request: ModelRequest): Promise<void>;
 }
 
@@ -49,6 +51,16 @@ export class ModelProxy {
     response.once('close', () => clientLeft.abort());
     try {
       const body = await this.readBody(request);
+      const { id, asides } = this.model;
+      if (body.model !== id) {
+        const unknown = new Refusal(
+          'not_found',
+          'model_unknown',
+          `The agent asked for a model other than this bot's, which is "${id}".`,
+        );
+        if (!asides?.includes(body.model)) throw unknown;
+        return this.refuse(response, 400, unknown);
+      }
       if (this.failure) this.retries++;
       if (++this.steps > this.stepLimit) {
         const reason = new CodedError(
@@ -104,13 +116,6 @@ export class ModelProxy {
     });
     const body = Body.safeParse(parseJson(text)).data;
     if (!body) throw new Refusal('invalid', 'invalid_request', 'A model request must be a JSON object with a "model".');
-    const { id } = this.model;
-    if (body.model !== id)
-      throw new Refusal(
-        'not_found',
-        'model_unknown',
-        `The agent asked for a model other than this bot's, which is "${id}".`,
-      );
     return body;
   }
 

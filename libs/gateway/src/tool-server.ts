@@ -3,12 +3,10 @@ import { Logger } from '@nestjs/common';
 import { z } from 'zod';
 import type { LogWriter } from '#libs/audit';
 import { addContent, errorTypeOf, markFailed, Refusal, startSpan, underSpan } from '#libs/foundation';
+import { TOOLS_NAME, TOOLS_PATH } from '#libs/runner-protocol';
 import { whileAwaited } from './egress/relay.js';
-import { serveMcp } from './mcp-endpoint.js';
+import { readToolRequest, serveMcp } from './mcp-endpoint.js';
 import type { ProxyWatcher } from './model-proxy.js';
-
-export const TOOLS_NAME = 'workmate';
-export const TOOLS_PATH = '/mcp';
 
 /** Something that Workmate does for an agent, outside its sandbox. */
 export interface AgentTool<Input extends z.ZodObject = z.ZodObject> {
@@ -41,8 +39,14 @@ export class ToolServer {
     private readonly watcher: Pick<ProxyWatcher, 'beforeToolCall'>,
   ) {}
 
-  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  /** MCP for runtimes, and plain JSON for scripts. */
+  async serve(path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const callerLeft = whileAwaited(response);
+    if (path !== TOOLS_PATH) {
+      const [status, value] = await this.answerScript(path, request, callerLeft);
+      response.writeHead(status, { 'content-type': 'application/json' });
+      return void response.end(Buffer.from(`${JSON.stringify(value)}\n`));
+    }
     await serveMcp(request, response, ({ McpServer }) => {
       const server = new McpServer({ name: TOOLS_NAME, version: '1' });
       for (const tool of this.tools) {
@@ -53,6 +57,21 @@ export class ToolServer {
       }
       return server;
     });
+  }
+
+  private async answerScript(
+    path: string,
+    request: IncomingMessage,
+    callerLeft: AbortSignal,
+  ): Promise<[number, object]> {
+    if (request.method === 'GET' && path === '/tools') return [200, { tools: this.tools.map(listed) }];
+    const tool = request.method === 'POST' && this.tools.find(({ name }) => path === `/tools/${name}`);
+    if (!tool)
+      throw new Refusal('not_found', 'not_found', 'GET /tools lists the tools, and POST /tools/NAME calls one.');
+    const input = tool.input.safeParse(await readToolRequest(request));
+    if (!input.success) throw new Refusal('invalid', 'invalid_input', z.prettifyError(input.error));
+    const { answer, isError } = await this.call(tool, input.data, callerLeft);
+    return [isError ? 422 : 200, { content: [{ type: 'text', text: answer }], isError }];
   }
 
   private async call(

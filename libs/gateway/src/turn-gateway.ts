@@ -3,16 +3,14 @@ import type { Duplex } from 'node:stream';
 import { Logger } from '@nestjs/common';
 import { type Context, context } from '@opentelemetry/api';
 import { httpStatusOf, isSameSecret, Refusal } from '#libs/foundation';
+import { TOOLS_NAME, TOOLS_PATH } from '#libs/runner-protocol';
 import { type ForwardProxy, TUNNEL_OPEN } from './egress/forward-proxy.js';
 import { readDestination } from './egress/hosts.js';
 import type { ModelProxy } from './model-proxy.js';
 import { integrationAt, INTEGRATIONS_DOMAIN, proxyPassword, readProxyTarget } from './proxy-requests.js';
-import { TOOLS_PATH, type ToolServer } from './tool-server.js';
+import type { ToolServer } from './tool-server.js';
 
 const INTEGRATION_TOOLS = /^\/integrations\/([a-z0-9-]{1,63})\/mcp$/;
-
-/** Where a runtime finds an MCP integration. */
-export const integrationToolsPath = (slug: string): string => `/integrations/${slug}${TOOLS_PATH}`;
 
 /** What lies beyond Workmate, as one turn may reach it. */
 export interface Outside {
@@ -107,7 +105,7 @@ export class TurnGateway {
     const { authorization, 'x-api-key': apiKey } = request.headers;
     this.requireToken(authorization?.replace(/^Bearer /i, ''), String(apiKey));
     const path = request.url?.replace(/\?.*/, '') ?? '';
-    if (path === TOOLS_PATH) return this.tools.serve(request, response);
+    if (path === TOOLS_PATH) return this.tools.serve(path, request, response);
     const [, slug] = INTEGRATION_TOOLS.exec(path) ?? [];
     if (slug) {
       // What is sent to an HTTP integration passes on its headers.
@@ -126,16 +124,22 @@ export class TurnGateway {
 
   private async serveAsProxy(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url = '' } = request;
-    const { proxy, integrations } = this.outside;
     const tunnelled = this.tunnelledTo.get(request.socket);
-    if (tunnelled !== undefined) return integrations.serve(tunnelled, url, request, response);
+    if (tunnelled !== undefined) return this.serveNamed(tunnelled, url, request, response);
     this.requireToken(proxyPassword(request));
     const target = readProxyTarget(url);
     if (!target)
       throw new Refusal('invalid', 'bad_request', 'The proxy takes http:// addresses, and CONNECT for all others.');
     const slug = integrationAt(target.destination);
-    if (slug !== undefined) return integrations.serve(slug, target.path, request, response);
-    await proxy.forward(target.destination, target.path, request, response);
+    if (slug !== undefined) return this.serveNamed(slug, target.path, request, response);
+    await this.outside.proxy.forward(target.destination, target.path, request, response);
+  }
+
+  /** A script finds Workmate's own tools as it finds an integration's. */
+  private serveNamed(slug: string, path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    return slug === TOOLS_NAME
+      ? this.tools.serve(path.replace(/\/?(\?.*)?$/, ''), request, response)
+      : this.outside.integrations.serve(slug, path, request, response);
   }
 
   private async connect(request: IncomingMessage, client: Duplex): Promise<void> {

@@ -1,9 +1,10 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { z } from 'zod';
+import { WireApi } from '#libs/runtimes';
 import { Price } from '#libs/billing';
 import { Refusal } from '#libs/foundation';
 
-export const WireApiName = z.enum(['openai-chat', 'openai-responses', 'anthropic']);
+export const WireApiName = WireApi;
 export type WireApiName = z.infer<typeof WireApiName>;
 
 export const Model = z.strictObject({

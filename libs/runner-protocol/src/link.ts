@@ -104,10 +104,8 @@ export class Link {
     let open = 0;
     const park = (): void => {
       if (signal.aborted || !this.isOpen) return;
-      const stream = this.request('accept', args, signal).once('response', (headers) => {
-        if (headers[':status'] !== 200) return stream.close();
+      const stream = this.park(args, signal, (connection) => {
         if (++open < MAX_CONNECTIONS) park();
-        const connection = quiet(Duplex.from({ readable: stream, writable: pacedWriter(stream) }));
         stream.once('close', () => {
           if (open-- === MAX_CONNECTIONS) park();
         });
@@ -115,6 +113,27 @@ export class Link {
       });
     };
     park();
+  }
+
+  /** For one connection. */
+  park(args: Args<'accept'>, signal: AbortSignal, onConnection: (connection: Duplex) => void): ClientHttp2Stream {
+    const stream = this.request('accept', args, signal).once('response', (headers) => {
+      if (headers[':status'] !== 200) return stream.close();
+      onConnection(quiet(Duplex.from({ readable: stream, writable: pacedWriter(stream) })));
+    });
+    return stream;
+  }
+
+  /** Rejects once the link counts as lost. */
+  ping(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      void this.closed.then(() => reject(lost()));
+      // A ping that is sent while the session connects is cancelled.
+      const send = (): unknown =>
+        this.isOpen && this.session.ping((error) => (error && !this.isOpen ? reject(lost()) : resolve()));
+      if (this.session.connecting) this.session.once('connect', send);
+      else send();
+    });
   }
 
   close(): void {

@@ -18,8 +18,14 @@ export const Launch = z.object({
   env: z.record(z.string(), z.string()),
   /** Removed before the start, as an earlier agent may have planted something there. Relative to the desk. */
   remove: z.array(RelativePath),
-  /** Written before the start. Relative to the desk. */
+  /** Written before the start. Relative to the desk. One that begins with `#!` can be run. */
   files: z.record(RelativePath, z.string()),
+  /** Symbolic links, and where they lead. */
+  links: z.record(RelativePath, z.string()).optional(),
+  /** On a person's machine: it gets their home and their variables. */
+  isOwners: z.boolean().optional(),
+  /** For a connector, which heeds nothing else here and makes its own launch. */
+  order: z.unknown().optional(),
 });
 export type Launch = z.infer<typeof Launch>;
 
@@ -27,10 +33,17 @@ export type Launch = z.infer<typeof Launch>;
 export const ROUTES = {
   /** Takes the conversation's desk for a turn. An earlier turn that still has it loses it, with all its processes. */
   begin: {
-    args: Turn.extend({ uid: z.int().min(1000), maxFileBytes: z.int().positive().optional() }),
+    args: Turn.extend({
+      uid: z.int().min(1000),
+      maxFileBytes: z.int().positive().optional(),
+      /** A checkout that leaves out other paths than these is not clean. */
+      hidden: z.array(RelativePath).optional(),
+    }),
     result: z.object({
       /** Holds `checkout`, `home` and `approved`. */
       folder: z.string().max(4096),
+      /** Set where the agent works in a person's own folder, and the checkout stays empty. */
+      ownFolder: z.string().max(4096).optional(),
       gatewayPort: z.int(),
       checkout: z.object({ commit: ObjectId, clean: z.boolean() }).nullable(),
       /** What the last `end` said of the agent that it left running. */
@@ -108,6 +121,8 @@ export const RunnerOptions = z.object({
   /** Where to listen for links: at a socket that only root can open, or at a port that asks for a key. With neither there is one link, on stdio. */
   socket: z.string().optional(),
   port: z.int().optional(),
+  /** Where all agents work, in place of their checkouts. */
+  ownFolder: z.string().optional(),
   idleMs: z.number(),
   maxAgents: z.int(),
 });

@@ -2,7 +2,7 @@ import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import getRawBody from 'raw-body';
 import { type Args, type Command, type Launch, type Result, RunnerError, unpackApproved } from '#libs/runner-protocol';
-import type { Sandbox } from './driver.js';
+import type { Folders, Sandbox } from './driver.js';
 
 const END_TIMEOUT_MS = 10_000;
 export const WIPE_TIMEOUT_MS = 600_000;
@@ -18,7 +18,7 @@ export class Desk {
     private readonly turn: Args<'accept'>,
     /** As the turn found it. */
     readonly found: Result<'begin'>,
-    readonly runtimesFolder: string,
+    readonly folders: Folders,
     private readonly onRelease: () => void,
   ) {}
 

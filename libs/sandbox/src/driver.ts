@@ -12,6 +12,8 @@ export interface Place {
   storageLimit?: number;
   /** Names a sandbox of its own, in which the conversation's desk is empty and has the same path. */
   scratchId?: string;
+  /** Set where the desk is in no sandbox of this installation's. Places with the same key share a link. */
+  elsewhere?: { key: string; open(): Promise<Sandbox> } | undefined;
 }
 
 export interface Sandbox {
@@ -24,8 +26,8 @@ export interface Sandbox {
 
 /** A driver only starts a runner, opens a link to it, and measures its disk. Everything else is the same in every kind of sandbox. */
 export interface SandboxDriver {
-  /** Where the operator's runtimes are, as seen from inside. */
-  readonly runtimesFolder: string;
+  /** Where the runtimes are, as seen from inside, if not at their usual places. */
+  readonly folders?: Folders;
   /** How long `open` may take, if not a minute. */
   readonly patienceMs?: number;
   /** Throws if no tenant's work may run just now. */
@@ -45,6 +47,16 @@ export interface SandboxDriver {
 export type Programs = Record<string, string>;
 
 export const INSIDE = { kit: '/opt/workmate', runtimes: '/opt/runtimes', desks: '/data' } as const;
+
+/** Of the runtimes that come with Workmate, and of the others. */
+export interface Folders {
+  kitFolder: string;
+  runtimesFolder: string;
+}
+
+export const USUAL_FOLDERS: Folders = { kitFolder: `${INSIDE.kit}/agents`, runtimesFolder: INSIDE.runtimes };
+
+export const HOST_KIT = packageFile('dist/sandbox/agents');
 
 export const RUNNER_FILES = {
   'runner.mjs': packageFile('dist/sandbox/runner.mjs'),

@@ -2,7 +2,7 @@ import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { CodedError } from '#libs/foundation';
 import { emptyFolder, RunnerError } from '#libs/runner-protocol';
 import { Desk, WIPE_TIMEOUT_MS } from './desk.js';
-import type { Place, Sandbox, SandboxDriver } from './driver.js';
+import { type Place, type Sandbox, type SandboxDriver, USUAL_FOLDERS } from './driver.js';
 
 const BEGIN_TIMEOUT_MS = 60_000;
 const RETIRE_TIMEOUT_MS = 5000;
@@ -12,6 +12,8 @@ const LEAST_FILE_LIMIT = 256 * 2 ** 20;
 export interface Seat extends Place {
   uid: number;
   fence: number;
+  /** What the runtime must not find in its checkout. */
+  hidden?: string[];
 }
 
 type Visit<Result> = (sandbox: Sandbox, release: () => void) => Promise<Result>;
@@ -43,6 +45,15 @@ export class Sandboxes implements OnApplicationShutdown {
       giveUp?.addEventListener('abort', () => reject(giveUp.reason as Error));
       this.begin(seat).then((desk) => (giveUp?.aborted ? desk.release(null) : resolve(desk)), reject);
     });
+  }
+
+  /** Whether the place answers just now. Its link stays open, for the turn that follows. */
+  answers(place: Place): Promise<boolean> {
+    return this.visit(place, async ({ link }, release) => {
+      await link.ping();
+      release();
+      return true;
+    }).catch(() => false);
   }
 
   /** Empties a conversation's desk, with all that its runtime has stored. False if a turn has its desk. */
@@ -110,22 +121,22 @@ export class Sandboxes implements OnApplicationShutdown {
   }
 
   private keyOf(place: Place): string {
-    return place.scratchId ?? this.driver.keyOf(place);
+    return place.scratchId ?? place.elsewhere?.key ?? this.driver.keyOf(place);
   }
 
   private async begin(seat: Seat): Promise<Desk> {
     try {
-      await this.driver.vet?.();
+      if (!seat.elsewhere) await this.driver.vet?.();
       return await this.visit(seat, async (sandbox, release) => {
         const turn = { conversationId: seat.conversationId, fence: seat.fence };
         const maxFileBytes =
           seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
         const found = await sandbox.link.call(
           'begin',
-          { ...turn, uid: seat.uid, maxFileBytes },
+          { ...turn, uid: seat.uid, maxFileBytes, hidden: seat.hidden },
           AbortSignal.timeout(BEGIN_TIMEOUT_MS),
         );
-        return new Desk(sandbox, turn, found, this.driver.runtimesFolder, release);
+        return new Desk(sandbox, turn, found, this.driver.folders ?? USUAL_FOLDERS, release);
       });
     } catch (error) {
       if (error instanceof CodedError) throw error;
@@ -180,7 +191,7 @@ export class Sandboxes implements OnApplicationShutdown {
 
   private openInTime(place: Place): Promise<Sandbox> {
     return new Promise((resolve, reject) => {
-      const opening = this.driver.open(place);
+      const opening = place.elsewhere?.open() ?? this.driver.open(place);
       const timer = setTimeout(() => {
         reject(new Error('The sandbox did not start in time.'));
         opening.then(({ link }) => link.close(), reject);

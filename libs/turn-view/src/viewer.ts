@@ -123,7 +123,7 @@ export class Viewer {
   private use({ sessionUpdate, toolCallId: id, title, status, rawInput, rawOutput }: z.infer<typeof ToolUpdate>): void {
     if (sessionUpdate === 'tool_call')
       [this.thought, this.passage] = [withoutSilence(this.passage.trim()) || this.thought, ''];
-    // OpenCode sends no plan; it has a tool that writes one.
+    // A call that only writes a plan is no step. In older logs it is all that there is of that plan.
     if (rawInput?.todos) this.replan(rawInput.todos);
     if (rawInput?.todos || title === 'todowrite') this.planningCalls.add(id);
     if (this.planningCalls.has(id)) return void this.tools.delete(id);

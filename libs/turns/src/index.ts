@@ -1,6 +1,7 @@
 import { Floors1798900004000 } from './migrations/floors.js';
 import { Chores1798400007000 } from './migrations/chores.js';
 import { Control1798300005000 } from './migrations/control.js';
+import { Parking1799000002000 } from './migrations/parking.js';
 import { Regrets1798800003000 } from './migrations/regrets.js';
 import { Turns1798200008000 } from './migrations/turns.js';
 import { TurnTelemetry1798700000020 } from './migrations/telemetry.js';
@@ -14,6 +15,7 @@ export const turnsMigrations = [
   TurnTelemetry1798700000020,
   Regrets1798800003000,
   Floors1798900004000,
+  Parking1799000002000,
 ];
 
 export { addChore, lockClaims } from './afterwards/chore.js';
@@ -29,7 +31,8 @@ export { Overview } from './history/overview.js';
 export type { TurnRecord } from './history/turn-records.js';
 export { Linking } from './linking.js';
 export { takeRegrets } from './control/regrets.js';
-export { launchModelOf, type Seating, seatingAt } from './running/seating.js';
+export { launchModelOf } from './running/launch-model.js';
+export { unpark } from './running/parking.js';
 export { Watchdog } from './running/watchdog.js';
 export { TurnRunner } from './running/turn-runner.js';
 export { BudgetWarnings } from './spending/budget-warnings.js';

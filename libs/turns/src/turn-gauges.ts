@@ -16,12 +16,12 @@ export class TurnGauges implements OnApplicationBootstrap {
 
   private async open(): Promise<Readings> {
     const readings: Readings = [];
-    for (const state of STATES) readings.push([(await this.db.tally('turns_in_state', state)).count, { state }]);
+    for (const state of STATES) readings.push([(await this.db.tally('open_turns_in_state', state)).count, { state }]);
     return readings;
   }
 
   private async oldest(): Promise<Readings> {
-    const { oldest } = await this.db.tally('turns_in_state', 'unattended');
+    const { oldest } = await this.db.tally('open_turns_in_state', 'unattended');
     return [[oldest ? secondsSince(oldest) : 0]];
   }
 }

@@ -81,6 +81,10 @@ export interface Turn {
   /** A model response has held a tool call, so the turn may have had effects. */
   hasActed: boolean;
   hasContinued: boolean;
+  /** Its agent's model calls have not passed the gateway. */
+  isUnmetered: boolean;
+  /** Set while it waits for a machine that its room has been told is away. */
+  waitsUntil: Date | null;
   ending: Ending | null;
   outcome: Outcome | null;
   work: TurnWork | null;
@@ -94,7 +98,8 @@ export interface Turn {
 export const TURN_COLUMNS = `id, conversation_id as "conversationId", requester_id as "requesterId", bot_id as "botId", revision,
   session_id as "sessionId", base_commit as "baseCommit", status, fence, attempts, has_acted as "hasActed",
   has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey",
-  created_at as "createdAt", trace_parents as "traceParents"`;
+  created_at as "createdAt", trace_parents as "traceParents", is_unmetered as "isUnmetered",
+  case when told_of_absence and status = 'queued' then parked_until end as "waitsUntil"`;
 
 /** Notified when someone asks for the turn to stop. */
 export const stopTopic = (turnId: string): string => `stop ${turnId}`;

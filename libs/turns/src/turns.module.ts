@@ -1,6 +1,7 @@
 import { BullModule } from '@nestjs/bullmq';
 import { Module } from '@nestjs/common';
 import { AgentsModule, bundledPrograms } from '#libs/agents';
+import { BotsModule } from '#libs/bots';
 import { ConversationsModule, TurnPort } from '#libs/conversations';
 import { CONFIG, type Config } from '#libs/foundation';
 import { EgressModule, GatewayModule } from '#libs/gateway';
@@ -28,6 +29,7 @@ import { Linking } from './linking.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
+import { Parking } from './running/parking.js';
 import { Reaches } from './running/reach.js';
 import { TurnRunner } from './running/turn-runner.js';
 import { TurnTelemetry } from './running/turn-telemetry.js';
@@ -55,6 +57,7 @@ const ENTRANCES = [
 @Module({
   imports: [
     BullModule.registerQueue({ name: TURN_QUEUE, forceDisconnectOnShutdown: true }),
+    BotsModule,
     ConversationsModule,
     IdentityModule,
     WorkspacesModule,
@@ -90,6 +93,7 @@ export class TurnsModule {}
     Chores,
     Claims,
     Materials,
+    Parking,
     Reaches,
     Renewals,
     Reviews,

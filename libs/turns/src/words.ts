@@ -21,6 +21,8 @@ const en = {
     left_out: (files: string) => `I take 20 files at a time, and left out: ${files}`,
   },
   cannotSee: (files: string) => `I cannot see images, so I have not looked at: ${files}`,
+  machineAway: (owner: string, minutes: number) =>
+    `I work on the machine of ${owner}, which is offline. Your message waits for up to ${minutes === 1 ? 'a minute' : `${minutes} minutes`}.`,
   failure: (_code: string, message: string) => message,
 };
 
@@ -49,6 +51,14 @@ const FAILURES: Record<string, string> = {
   agent_missing: SET_UP_TROUBLE,
   runtime_unknown: SET_UP_TROUBLE,
   runtime_mismatch: SET_UP_TROUBLE,
+  tier_unsupported: '这个运行时无法遵守机器人的权限档位，请维护者修改设置。',
+  agent_unreachable: SET_UP_TROUBLE,
+  agent_logged_out: '智能体尚未登录。请运行它的人先登录，再重新提问。',
+  agent_garbage: '智能体输出的不是 ACP。请检查它的命令是否以 ACP 模式启动。',
+  agent_version: '智能体与 Workmate 的 ACP 版本不一致，请更新较旧的一方。',
+  connector_offline: '这个机器人所在的电脑一直不在线。请在那台电脑上运行 workmate connect 后再问一次。',
+  connector_private: '这个机器人在别人的电脑上工作，只有电脑的主人才能使用它。',
+  connector_gone: '这个机器人所用的电脑已断开，请在机器人设置中选择其他运行时。',
   sandbox_unavailable: SET_UP_TROUBLE,
   time_limit: '工作已达到时间上限而停止，请把任务拆小一些。',
   step_limit: '工作已达到步数上限而停止，请把任务拆小一些。',
@@ -81,6 +91,7 @@ const zh: typeof en = {
     left_out: (files) => `我一次最多接收 20 个文件，没有接收：${files}`,
   },
   cannotSee: (files) => `我看不了图片，因此没有查看：${files}`,
+  machineAway: (owner, minutes) => `我在 ${owner} 的电脑上工作，它目前不在线。你的消息最多会等待 ${minutes} 分钟。`,
   failure: (code) => `${FAILURES[code] ?? 'Workmate 出了问题，运维人员可以在日志中查看详情。'}（${code}）`,
 };
 

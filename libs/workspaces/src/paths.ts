@@ -5,7 +5,7 @@ export const APPROVED_PATHS = ['AGENTS.md', 'skills', 'tools'];
 
 const PROTECTED_AT_TOP = /^(skills|tools)(\/|$)/i;
 const PROTECTED_ANYWHERE =
-  /(^|\/)((AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI|CONTEXT|copilot-instructions)\.md|opencode\.jsonc?|\.mcp\.json|\.(agents|claude|codex|copilot|opencode|pi))(\/|$)/i;
+  /(^|\/)((AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI|CONTEXT|copilot-instructions)\.md|opencode\.jsonc?|\.mcp\.json|\.(agents|claude|codex|copilot|dsh|opencode|pi))(\/|$)/i;
 
 /** A protected file changes the bot for everyone, so an agent's change to one waits for a maintainer. */
 export function isProtected(path: string): boolean {

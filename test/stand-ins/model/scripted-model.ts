@@ -43,7 +43,10 @@ export const repeatOutput: Step = ({ toolOutput }) => say(toolOutput || '(no out
 const tokensOf = (raw: string) => Math.ceil(raw.length / 3.7);
 
 function lastToolOutput(body): string {
-  const last = (body.messages ?? body.input).at(-1);
+  // Some agents add a note of their own after each result.
+  const isNote = (message) =>
+    message.role === 'system' || /^\[\{"type":"text","text":"<<</.test(JSON.stringify(message.content));
+  const last = (body.messages ?? body.input).findLast((message) => !isNote(message));
   const output =
     last.role === 'tool'
       ? last.content

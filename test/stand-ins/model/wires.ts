@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 
 export interface Answer {
   text?: string;
-  tool?: { name: string; input: object };
+  tool?: { name: string; input: object; namespace?: string };
 }
 
 export interface Counts {
@@ -70,6 +70,7 @@ function responses({ text, tool }: Answer, counts: Counts, request) {
         id,
         call_id: `call_${randomUUID()}`,
         name: tool.name,
+        namespace: tool.namespace,
         arguments: JSON.stringify(tool.input),
         status: 'completed',
       }

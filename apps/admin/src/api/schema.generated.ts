@@ -2736,6 +2736,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/bots/{bot}/connectors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["ConnectorsController_list"];
+        put?: never;
+        post: operations["ConnectorsController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/connectors/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["ConnectorsController_revoke"];
+        options?: never;
+        head?: never;
+        patch: operations["ConnectorsController_share"];
+        trace?: never;
+    };
+    "/api/v1/connectors/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["ConnectorsController_pair"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/webhooks/{id}": {
         parameters: {
             query?: never;
@@ -2813,6 +2861,7 @@ export interface components {
             model: string;
             utilityModel: string | null;
             runtime: string;
+            resident?: boolean;
             tier: "read-only" | "manual" | "allowlist" | "auto";
             safeCommands?: string[] | null;
             remembers?: boolean;
@@ -2827,6 +2876,13 @@ export interface components {
             members: "all" | string[];
             maintainers: string[];
             isRetired: boolean;
+        };
+        Runtime: {
+            name: string;
+            title: string;
+            apis: ("openai-chat" | "openai-responses" | "anthropic")[];
+            tiers: ("read-only" | "manual" | "allowlist" | "auto")[];
+            isInstalled: boolean;
         };
         Integration: {
             id: string;
@@ -3331,6 +3387,26 @@ export interface components {
             turnId: string | null;
             commit: string | null;
             createdAt: string;
+        };
+        Connector: {
+            id: string;
+            runtime: string;
+            isSeated: boolean;
+            ownerId: string;
+            ownerName: string;
+            description: {
+                machine: string;
+                agent: string;
+                isKnown: boolean;
+                tier: "read-only" | "manual" | "allowlist" | "auto";
+                asks: boolean;
+                login: "own" | "gateway";
+                place: "workspace" | "folder";
+                isContained: boolean;
+            } | null;
+            isShared: boolean;
+            isOnline: boolean;
+            seenAt: string | null;
         };
     };
     responses: never;
@@ -5205,6 +5281,7 @@ export interface operations {
                     model: string;
                     utilityModel?: string | null;
                     runtime?: string;
+                    resident?: boolean;
                     tier?: "read-only" | "manual" | "allowlist" | "auto";
                     safeCommands?: string[] | null;
                     remembers?: boolean;
@@ -5287,6 +5364,7 @@ export interface operations {
                     model?: string;
                     utilityModel?: string | null;
                     runtime?: string;
+                    resident?: boolean;
                     tier?: "read-only" | "manual" | "allowlist" | "auto";
                     safeCommands?: string[] | null;
                     remembers?: boolean;
@@ -5351,6 +5429,7 @@ export interface operations {
                                 model: string;
                                 utilityModel: string | null;
                                 runtime: string;
+                                resident?: boolean;
                                 tier: "read-only" | "manual" | "allowlist" | "auto";
                                 safeCommands?: string[] | null;
                                 remembers?: boolean;
@@ -5418,7 +5497,10 @@ export interface operations {
     };
     BotsController_installedRuntimes: {
         parameters: {
-            query?: never;
+            query?: {
+                bot?: string;
+                all?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5431,10 +5513,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        items: {
-                            name: string;
-                            apis: ("openai-chat" | "openai-responses" | "anthropic")[];
-                        }[];
+                        items: components["schemas"]["Runtime"][];
                         next: string | null;
                     };
                 };
@@ -7005,6 +7084,8 @@ export interface operations {
                         sessionId: string;
                         revision: number;
                         baseCommit?: string;
+                        unmetered?: true;
+                        waitsUntil?: string;
                     };
                 };
             };
@@ -9342,7 +9423,7 @@ export interface operations {
                 after?: string;
                 limit?: number;
                 own?: string;
-                action?: "signed_in" | "member_invited" | "password_set" | "member_changed" | "member_renamed" | "member_removed" | "chat_linked" | "direct_chat_read" | "transcript_read" | "approval_answered" | "settings_changed" | "trail_exported" | "company_exported" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "hosts_changed" | "integration_added" | "integration_changed" | "integration_removed" | "integration_granted" | "integration_revoked" | "secret_used" | "attachments_removed" | "team_changed";
+                action?: "signed_in" | "member_invited" | "password_set" | "member_changed" | "member_renamed" | "member_removed" | "chat_linked" | "direct_chat_read" | "transcript_read" | "approval_answered" | "settings_changed" | "trail_exported" | "company_exported" | "single_sign_on_changed" | "workspace_imported" | "workspace_pushed" | "hosts_changed" | "integration_added" | "integration_changed" | "integration_removed" | "integration_granted" | "integration_revoked" | "secret_used" | "attachments_removed" | "team_changed" | "connector_paired";
                 actorId?: string;
             };
             header?: never;
@@ -11702,6 +11783,183 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Goal"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectorsController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Connector"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectorsController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bot: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        code: string;
+                        command: string;
+                        expiresAt: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectorsController_revoke: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectorsController_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    isShared: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connector"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectorsController_pair: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    code: string;
+                    protocol: number;
+                    description: {
+                        machine: string;
+                        agent: string;
+                        isKnown: boolean;
+                        tier: "read-only" | "manual" | "allowlist" | "auto";
+                        asks: boolean;
+                        login: "own" | "gateway";
+                        place: "workspace" | "folder";
+                        isContained: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        id: string;
+                        bot: string;
+                        secret: string;
+                        obstacle?: string;
+                    };
                 };
             };
             default: {

@@ -13,6 +13,7 @@ import { BotSettings, BotSummary } from './bot-settings';
 import { Revisions } from './revisions';
 
 const Network = lazy(() => import('../network/network'));
+const Connectors = lazy(() => import('./connectors'));
 const Improvement = lazy(() => import('../reflection/improvement'));
 
 export default function BotPage(): ReactNode {
@@ -38,6 +39,7 @@ export default function BotPage(): ReactNode {
       label: t('Improvement', '改进'),
       content: <Improvement bot={bot} />,
     },
+    { name: 'agents', label: t('Own agents', '个人智能体'), content: <Connectors bot={bot} /> },
     { name: 'revisions', label: t('Revisions', '版本'), content: <Revisions bot={bot} /> },
   ].filter((each) => each !== false);
   const hrefOf = (name: string): string => `/bots/${slug}${name && `/${name}`}`;

@@ -1,7 +1,7 @@
-import { Autocomplete, Checkbox, NumberInput, Select, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, NumberInput, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type ReactNode } from 'react';
-import { api, client } from '../api/client';
+import { client } from '../api/client';
 import { useWorkspaces } from '../api/pages';
 import type { Bot, Sent } from '../api/types';
 import { t } from '../language';
@@ -14,6 +14,7 @@ import { Form } from '../ui/form';
 import { MemberPicker } from '../ui/member-picker';
 import { Card } from '../ui/page';
 import { ModelSelect, RoleInput, TierChoice } from './fields';
+import { RuntimeSelect } from './runtime-select';
 
 type Values = Pick<
   Bot,
@@ -22,6 +23,7 @@ type Values = Pick<
   isOpenToAll: boolean;
   members: string[];
   remembers: boolean;
+  resident: boolean;
   isChief: boolean;
   isRetired: boolean;
   hasOwnCommands: boolean;
@@ -29,7 +31,12 @@ type Values = Pick<
   compaction: Record<keyof NonNullable<Bot['compaction']>, number | ''>;
 };
 
-const FIELDS = { model_unknown: 'model', runtime_unknown: 'runtime', runtime_mismatch: 'runtime' };
+const FIELDS = {
+  model_unknown: 'model',
+  runtime_unknown: 'runtime',
+  runtime_mismatch: 'runtime',
+  tier_unsupported: 'tier',
+};
 
 function valuesOf({
   id: _id,
@@ -37,6 +44,7 @@ function valuesOf({
   revision: _revision,
   members,
   remembers = true,
+  resident = true,
   isChief = false,
   safeCommands,
   compaction,
@@ -47,6 +55,7 @@ function valuesOf({
     isOpenToAll: members === 'all',
     members: members === 'all' ? [] : members,
     remembers,
+    resident,
     isChief,
     hasOwnCommands: Boolean(safeCommands),
     safeCommands: safeCommands ?? [],
@@ -66,7 +75,6 @@ function settingsOf({ isOpenToAll, hasOwnCommands, ...values }: Values): Sent<'/
 export function BotSettings({ bot }: { bot: Bot }): ReactNode {
   const { canOnBot } = useRights();
   const administers = canOnBot('administer', bot);
-  const runtimes = api.useSuspenseQuery('get', '/api/v1/runtimes').data.items.map(({ name }) => name);
   const workspaces = useWorkspaces().map(({ slug }) => slug);
   const [draft, setDraft] = useDraft<Partial<Values>>(`bot ${bot.id}`);
   const stored = valuesOf(bot);
@@ -183,11 +191,7 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
               description={t('A new name makes a new one.', '填写新名称即新建。')}
               {...form.getInputProps('workspace')}
             />
-            <Select
-              label={t('Runtime', '运行时')}
-              data={[...new Set([...runtimes, bot.runtime])]}
-              {...form.getInputProps('runtime')}
-            />
+            <RuntimeSelect bot={{ ...form.values, slug: bot.slug }} {...form.getInputProps('runtime')} />
             <ModelSelect
               label={t('Model for memory and summaries', '用于记忆和摘要的模型')}
               placeholder={t('The same', '同主模型')}
@@ -211,6 +215,11 @@ export function BotSettings({ bot }: { bot: Bot }): ReactNode {
               {...form.getInputProps('compaction.pauseMinutes')}
             />
           </SimpleGrid>
+          <Checkbox
+            label={t('Its agent stays between turns', '任务之间保持智能体运行')}
+            description={t('It answers sooner, and takes memory while it waits.', '回答更快，但等待时会占用内存。')}
+            {...check('resident')}
+          />
         </Card>
       </Fold>
     </Form>

@@ -23,6 +23,7 @@ const SETTINGS: Record<keyof Settings, string> = {
   model: t('Model', '模型'),
   utilityModel: t('Model for memory', '记忆所用模型'),
   runtime: t('Runtime', '运行时'),
+  resident: t('Stays between turns', '常驻'),
   tier: t('Tier', '权限级别'),
   safeCommands: t('Safe commands', '安全命令'),
   isChief: t('Chief', '主管'),

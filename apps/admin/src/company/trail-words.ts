@@ -72,6 +72,8 @@ export function wordsOf({ action, memberName: whom, data }: TrailEntry): { words
       return say(`Imported ${data.workspace} from ${data.url}`, `从 ${data.url} 导入了 ${data.workspace}`);
     case 'workspace_pushed':
       return say(`Pushed ${commit} to ${data.workspace}`, `向 ${data.workspace} 推送了 ${commit}`);
+    case 'connector_paired':
+      return say(`Connected their own agent to ${data.bot}`, `把自己的智能体连接到了 ${data.bot}`);
     case 'team_changed':
       return say(
         `Had ${data.chief} do ${data.act}: ${data.subject}`,

@@ -56,7 +56,7 @@ const ADVICE: [codes: RegExp, Advice['to'], cause: string, remedy: string][] = [
     t('Ask for it in smaller parts.', '请把任务拆小一些。'),
   ],
   [
-    /^runtime_|agent_missing/,
+    /^runtime_|^connector_|^tier_|agent_(missing|garbage|version|logged_out|unreachable)/,
     'bot',
     t('Its runtime cannot be run', '它的运行时无法启动'),
     t('Choose an installed runtime.', '请选择已安装的运行时。'),

@@ -23,6 +23,7 @@ const NOT_RECORDED_HERE = new Set([
   'DELETE /company/single-sign-on',
   'POST /approvals/{id}',
   'POST /company/export',
+  'POST /connectors/pairings',
   'PATCH /bots/{bot}/egress',
   'POST /integrations',
   'PATCH /integrations/{integration}',

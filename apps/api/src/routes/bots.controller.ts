@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { type Runtime, Runtimes, SafeCommand, Tier } from '#libs/agents';
+import { SafeCommand, Tier } from '#libs/agents';
 import { type Bot, Bots } from '#libs/bots';
 import { displayName, mapPage, type Page, slug, storableText } from '#libs/foundation';
 import { Actor } from '#libs/identity';
@@ -26,6 +26,7 @@ const Settings = z.object({
   model: modelName,
   utilityModel: modelName.nullable(),
   runtime: slug,
+  resident: z.boolean().optional().describe('False starts its agent anew for each turn'),
   tier: Tier,
   safeCommands: z
     .array(SafeCommand)
@@ -79,6 +80,20 @@ const Rollback = z
   })
   .meta({ examples: [{ revision: 1 }] });
 
+const RuntimeView = z
+  .object({
+    name: z.string(),
+    title: z.string(),
+    apis: z.array(WireApiName),
+    tiers: z.array(Tier).describe('Those that it can keep to'),
+    isInstalled: z.boolean(),
+  })
+  .meta({ id: 'Runtime' });
+const RuntimesQuery = z.object({
+  bot: slug.optional().describe('Also the agents that people have connected to this bot'),
+  all: z.stringbool().default(false).describe('Also those that the operator could install'),
+});
+
 function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainerIds, isRetired }: Bot): BotView {
   return {
     id,
@@ -93,10 +108,7 @@ function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainer
 
 @Controller()
 export class BotsController {
-  constructor(
-    private readonly bots: Bots,
-    private readonly runtimes: Runtimes,
-  ) {}
+  constructor(private readonly bots: Bots) {}
 
   @Post('bots')
   @Needs('create', 'Bot')
@@ -157,12 +169,19 @@ export class BotsController {
 
   @Get('runtimes')
   @Needs('read', 'Bot')
-  @Answers(
-    'List the runtimes that are installed',
-    200,
-    listOf(z.object({ name: z.string(), apis: z.array(WireApiName) })),
-  )
-  installedRuntimes(): Page<Runtime> {
-    return { items: this.runtimes.installed, next: null };
+  @Answers('List the runtimes that are installed', 200, listOf(RuntimeView))
+  async installedRuntimes(
+    @CurrentActor() actor: Actor,
+    @Query({ schema: RuntimesQuery }) { bot, all }: z.infer<typeof RuntimesQuery>,
+  ): Promise<Page<z.infer<typeof RuntimeView>>> {
+    const offers = (await this.bots.runtimeOffers(actor, bot)).filter(({ isInstalled }) => isInstalled || all);
+    const items = offers.map(({ runtime: { name, title, apis, tiers }, isInstalled }) => ({
+      name,
+      title,
+      apis: [...apis],
+      tiers: [...tiers],
+      isInstalled,
+    }));
+    return { items, next: null };
   }
 }

@@ -37,6 +37,13 @@ const TurnView = z.object({
   sessionId: z.uuid(),
   revision: z.int(),
   baseCommit: z.string().optional().describe("The workspace's commit that the turn started from"),
+  unmetered: z
+    .literal(true)
+    .optional()
+    .describe('Its agent used a login of its own, so its model calls are neither logged nor billed'),
+  waitsUntil: timestamp
+    .optional()
+    .describe("The bot's machine is offline, and the turn fails if it is not back by then"),
 });
 
 export const AttachmentView = z
@@ -87,7 +94,17 @@ const EventView = z.object({
   payload: z.unknown().optional(),
 });
 
-function viewOf({ id, status, outcome, work, sessionId, revision, baseCommit }: Turn): z.infer<typeof TurnView> {
+function viewOf({
+  id,
+  status,
+  outcome,
+  work,
+  sessionId,
+  revision,
+  baseCommit,
+  isUnmetered,
+  waitsUntil,
+}: Turn): z.input<typeof TurnView> {
   return {
     id,
     status,
@@ -96,6 +113,8 @@ function viewOf({ id, status, outcome, work, sessionId, revision, baseCommit }: 
     sessionId,
     revision,
     baseCommit: baseCommit ?? undefined,
+    unmetered: isUnmetered || undefined,
+    waitsUntil: waitsUntil ?? undefined,
   };
 }
 
@@ -114,7 +133,7 @@ export class TurnsController {
     @IdOf('turn') id: string,
     @Query({ schema: WaitQuery }) { wait }: z.infer<typeof WaitQuery>,
     @Res({ passthrough: true }) response: Response,
-  ): Promise<z.infer<typeof TurnView>> {
+  ): Promise<z.input<typeof TurnView>> {
     return viewOf(await this.turns.get(actor, id, patienceOf(response, wait)));
   }
 

@@ -1,8 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { succeeds } from '#launcher/programs.js';
-import { openCodePackage } from '#libs/agents';
 import { packageFile } from '#libs/foundation';
+import { KNOWN_PROFILES, type KnownProfile, RECEIPT } from '#libs/runtimes';
+import { installInto } from '../runtimes/install.js';
 
 /** Docker's names, and npm's. */
 export const ARCHITECTURES = { amd64: 'x64', arm64: 'arm64' } as const;
@@ -18,7 +19,12 @@ export function run(command: string, args: string[], cwd?: string): void {
  * Lays out `server/` and `sandbox/` in `folder`. No package is compiled, so this machine's npm, with its mirror and its
  * cache, can fetch them for any architecture.
  */
-export function layOutContexts(folder: string, architecture: Architecture, runtimes: string | undefined): void {
+export function layOutContexts(
+  folder: string,
+  architecture: Architecture,
+  runtimes: string | undefined,
+  builtIn: KnownProfile[],
+): void {
   const [server, sandbox] = [join(folder, 'server'), join(folder, 'sandbox')];
   const cpu = ARCHITECTURES[architecture];
   for (const file of ['package.json', 'package-lock.json']) cpSync(packageFile(file), join(server, file));
@@ -31,19 +37,28 @@ export function layOutContexts(folder: string, architecture: Architecture, runti
   for (const path of SHIPPED) cpSync(packageFile(path), join(server, 'workmate', path), { recursive: true });
 
   const packages = join(server, 'node_modules');
-  const agent = join(packages, openCodePackage(cpu), 'bin/opencode');
-  if (!existsSync(agent)) throw new Error(`npm could not fetch ${openCodePackage(cpu)}.`);
   mkdirSync(join(sandbox, 'bin'), { recursive: true });
-  renameSync(agent, join(sandbox, 'bin/opencode'));
-  // The server starts no agent itself.
-  for (const name of readdirSync(packages))
-    if (name.startsWith('opencode-')) rmSync(join(packages, name), { recursive: true });
+  for (const { bundle: { binary } = {} } of KNOWN_PROFILES) {
+    if (!binary) continue;
+    const agent = join(packages, binary.packageFor(cpu), 'bin', binary.name);
+    if (!existsSync(agent)) throw new Error(`npm could not fetch ${binary.packageFor(cpu)}.`);
+    renameSync(agent, join(sandbox, 'bin', binary.name));
+    // The server starts no agent itself.
+    for (const name of readdirSync(packages))
+      if (name.startsWith(`${binary.name}-`)) rmSync(join(packages, name), { recursive: true });
+  }
   cpSync(packageFile('dist/sandbox'), sandbox, { recursive: true });
 
   for (const [name, context] of Object.entries({ server, sandbox })) {
     cpSync(packageFile(`deploy/images/${name}.Dockerfile`), join(context, 'Dockerfile'));
     mkdirSync(join(context, 'runtimes'));
     if (runtimes) cpSync(runtimes, join(context, 'runtimes'), { recursive: true, verbatimSymlinks: true });
+  }
+  for (const profile of builtIn) {
+    installInto(join(sandbox, 'runtimes'), profile, target);
+    // The server needs only to know that it is there.
+    const receipt = join('runtimes', profile.name, RECEIPT);
+    cpSync(join(sandbox, receipt), join(server, receipt));
   }
   // COPY keeps modes, and nothing in either image runs as the files' owner.
   run('chmod', ['-R', 'a+rX', server, sandbox]);

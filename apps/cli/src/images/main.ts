@@ -6,6 +6,8 @@ import { Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import { succeeds } from '#launcher/programs.js';
 import { packageFile } from '#libs/foundation';
+import type { KnownProfile } from '#libs/runtimes';
+import { profileNamed } from '../runtimes/install.js';
 import { type Architecture, ARCHITECTURES, layOutContexts, run } from './contexts.js';
 
 interface Options {
@@ -14,6 +16,7 @@ interface Options {
   platform: Architecture[];
   base: string;
   runtimes?: string;
+  with: KnownProfile[];
   push?: boolean;
 }
 
@@ -38,7 +41,17 @@ function folder(path: string): string {
   return whole;
 }
 
-function build({ registry, tag, platform: architectures, base, runtimes, push }: Options): void {
+function freeRuntimes(list: string): KnownProfile[] {
+  const profiles = (list.match(/[^\s,;]+/g) ?? []).map(profileNamed);
+  const unfree = profiles.find(({ isFree }) => !isFree);
+  if (unfree)
+    throw new InvalidArgumentError(
+      `${unfree.title} is not freely licensed. If its terms allow, use "workmate runtimes install ${unfree.name} --into DIR" and --runtimes DIR.`,
+    );
+  return profiles.filter(({ bundle }) => !bundle);
+}
+
+function build({ registry, tag, platform: architectures, base, runtimes, with: builtIn, push }: Options): void {
   if (!succeeds('docker', ['version', '--format', 'Docker {{.Server.Version}}']))
     throw new Error('Building needs the docker command and an engine that answers it.');
   const isList = architectures.length > 1;
@@ -47,7 +60,7 @@ function build({ registry, tag, platform: architectures, base, runtimes, push }:
   for (const architecture of architectures) {
     const contexts = mkdtempSync(join(tmpdir(), 'workmate-images-'));
     try {
-      layOutContexts(contexts, architecture, runtimes);
+      layOutContexts(contexts, architecture, runtimes, builtIn);
       const options = [
         '--platform',
         `linux/${architecture}`,
@@ -80,6 +93,7 @@ const program = new Command('npm run images --')
   .option('--platform <list>', 'amd64, arm64 or both', platforms, [process.arch === 'arm64' ? 'arm64' : 'amd64'])
   .option('--base <image>', 'Debian with Node 24; {arch} stands for the architecture', 'node:24-bookworm-slim')
   .option('--runtimes <dir>', 'your own runtimes, to be built in', folder)
+  .option('--with <names>', 'freely licensed runtimes, to be built in', freeRuntimes, [])
   .option('--push', 'push them, as one name for all platforms')
   .parse();
 try {

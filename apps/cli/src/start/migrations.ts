@@ -2,6 +2,7 @@ import { approvalsMigrations } from '#libs/approvals';
 import { auditMigrations } from '#libs/audit';
 import { billingMigrations } from '#libs/billing';
 import { botsMigrations } from '#libs/bots';
+import { connectorsMigrations } from '#libs/connectors';
 import { conversationsMigrations } from '#libs/conversations';
 import { custodyMigrations } from '#libs/custody';
 import type { Migration } from '#libs/foundation';
@@ -38,4 +39,5 @@ export const MIGRATIONS: Migration[] = [
   ...custodyMigrations,
   ...reflectionMigrations,
   ...teamworkMigrations,
+  ...connectorsMigrations,
 ];

@@ -68,7 +68,7 @@ function commandAct(command: Command, workspace: Workspace): Act {
   };
 }
 
-/** The one folder that a read stays in. OpenCode asks for it as `parentDir`, and asks again before it edits there. */
+/** The one folder that a read stays in. An agent may ask for it as `parentDir`, and asks again before it edits there. */
 function folderReached(kind: Act['kind'], { paths, locations, rawInput }: Files, workspace: Workspace): string | null {
   const first = locations?.[0]?.path;
   if (!first || paths.some((path) => path.startsWith('~'))) return null;

@@ -45,7 +45,7 @@ export function commandOf(toolCall: Partial<ToolCallUpdate>, workspace: Workspac
   const { command, cmd, workdir, cwd } = CommandCall.safeParse(toolCall).data?.rawInput ?? {};
   const script = command ?? cmd;
   if (!script || script !== (cmd ?? script) || (workdir || cwd)?.startsWith('~')) return null;
-  // OpenCode reports a `cwd`, but obeys only `workdir`.
+  // An agent may report a `cwd`, and obey only `workdir`.
   return {
     script,
     folders: workdir ? [workspace.resolve(workdir)] : [workspace.resolve(cwd ?? ''), workspace.checkout],

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lstat, readlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { KNOWN_PROFILES, RECEIPT } from '#libs/runtimes';
 import { hostRuntimesFolder } from '#libs/sandbox';
 import { namesIn, StoredWorkspace } from '#libs/workspaces';
 import type { ArchiveWriter } from './archive-writer.js';
@@ -56,6 +57,8 @@ export class FileCopier {
   private async copyTree(folder: string): Promise<void> {
     for (const name of await namesIn(folder)) {
       const path = join(folder, name);
+      // It can weigh a gigabyte, and one command installs it again.
+      if (existsSync(join(path, RECEIPT)) && KNOWN_PROFILES.some((profile) => profile.name === name)) continue;
       const stats = await lstat(path);
       if (stats.isSymbolicLink()) await this.archive.addLink(this.nameOf(path), await readlink(path));
       else if (stats.isFile()) await this.copyFile(path);

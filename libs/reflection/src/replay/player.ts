@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Runtimes } from '#libs/agents';
+import { requireFit, Runtimes } from '#libs/agents';
 import { findPayload, LogWriter } from '#libs/audit';
 import { today } from '#libs/billing';
 import { AttachmentStore } from '#libs/conversations';
@@ -72,13 +72,17 @@ export class Player {
       scratchId: study.claimed.id,
     };
     const repository = this.workspaces.conversationRepository(tenant.id, bot.workspaceId, conversation.id);
-    const runtime = this.runtimes.find(recording.runtime, recording.model.api);
+    const runtime = await this.db.run(tenant.id, (tx) => this.runtimes.named(tx, bot.id, recording.runtime));
+    if (runtime.machine ?? runtime.address)
+      throw new CodedError('ran_elsewhere', "The turn ran outside Workmate's sandboxes, so it cannot be replayed.");
+    requireFit(runtime, recording.model.api);
     const { sandboxes, store, db, caller, utilities } = this;
     const stage = new Stage({
       sandboxes,
       seat,
       repository,
       runtime,
+      tier: bot.settings.tier,
       store,
       mask: log.mask,
       limits: this.config.turns,

@@ -28,8 +28,10 @@ function asRead(tool: ListedTool | undefined, input: unknown): Record<string, un
 export class RecordedWorld {
   readonly refusals: string[] = [];
   readonly tools = {
-    serve: (request: IncomingMessage, response: ServerResponse): Promise<void> =>
-      this.serve(TOOLS_NAME, request, response),
+    serve: (path: string, request: IncomingMessage, response: ServerResponse): Promise<void> =>
+      path === TOOLS_PATH
+        ? this.serve(TOOLS_NAME, request, response)
+        : Promise.reject(this.refuse(`A script's request to Workmate: ${request.method} ${path}`)),
   };
   readonly outside: Outside = {
     proxy: {

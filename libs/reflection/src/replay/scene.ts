@@ -7,8 +7,9 @@ import type { Config } from '#libs/foundation';
 import { ModelProxy, type ServedModel, TurnGateway } from '#libs/gateway';
 import type { Mask } from '#libs/masking';
 import { type ModelRequest, playBack } from '#libs/models';
+import type { Seating } from '#libs/runtimes';
 import { Narration } from '#libs/turn-view';
-import { type Seating, Watchdog } from '#libs/turns';
+import { Watchdog } from '#libs/turns';
 import type { Exchange } from '../log/recording.js';
 import { stepsOf } from '../log/steps.js';
 import type { RecordedWorld } from './recorded-world.js';
@@ -79,7 +80,13 @@ export class Scene implements AgentListener {
     const { live, world, seating } = this.means;
     const [toolCall, checkout] = [this.calls.whole(request), seating.sessionPlace.cwd];
     const verdict = live
-      ? judge(live.settings.tier, toolCall, checkout, [seating.attachmentsFolder], live.settings.safeCommands)
+      ? judge(
+          live.settings.tier,
+          toolCall,
+          checkout,
+          [seating.attachmentsFolder, seating.approvedFolder],
+          live.settings.safeCommands,
+        )
       : 'ask';
     const allowed = verdict === 'ask' ? world.leaveFor(toolCall, checkout) : verdict === 'allow';
     if (allowed !== undefined) return allowed;

@@ -3,9 +3,9 @@ import { AgentClient, type LaunchContext, type Runtime } from '#libs/agents';
 import type { AttachmentStore } from '#libs/conversations';
 import { CodedError, type Config, Refusal } from '#libs/foundation';
 import type { Mask } from '#libs/masking';
+import { seatingAt, type Tier } from '#libs/runtimes';
 import type { Desk, Sandboxes, Seat } from '#libs/sandbox';
 import { opensSession } from '#libs/sessions';
-import { seatingAt } from '#libs/turns';
 import { type ConversationRepository, GitError } from '#libs/workspaces';
 import type { AgentStart, Exchange, Recording } from '../log/recording.js';
 import { RecordedWorld } from './recorded-world.js';
@@ -35,6 +35,7 @@ export interface StageMeans {
   seat: Omit<Seat, 'fence'>;
   repository: ConversationRepository;
   runtime: Runtime;
+  tier: Tier;
   store: AttachmentStore;
   mask: Mask;
   limits: Config['turns'];
@@ -117,17 +118,16 @@ export class Stage {
     const { runtime, mask, limits, signal, store, seat } = this.means;
     const { model, live, recording } = take;
     this.offer = exchange.start ?? this.offer;
-    const seating = seatingAt(
-      desk,
-      this.token,
-      runtime,
+    const seating = seatingAt({ found: desk.found, ...desk.folders }, runtime, {
+      token: this.token,
       model,
-      this.offer.servers.map(({ slug }) => slug),
-    );
+      tier: live?.settings.tier ?? this.means.tier,
+      servers: this.offer.servers.map(({ slug }) => slug),
+    });
     const world = new RecordedWorld(this.offer, live ? recording.exchanges : [exchange]);
     const scene = (this.scene = new Scene({
       exchange,
-      model,
+      model: { ...model, asides: runtime.asideModels },
       live,
       world,
       seating,
@@ -154,15 +154,18 @@ export class Stage {
       [this.warm, played.answer] = [undefined, undefined];
       if (!isWarm)
         await desk.approve(await this.means.repository.workspace.approvedArchive(take.instructionsCommit), signal);
-      const client = new AgentClient(desk.agent(isWarm ? undefined : seating.launch), scene, watchdog.signal);
+      const client = new AgentClient(
+        desk.agent(isWarm ? undefined : seating.launch),
+        scene,
+        watchdog.signal,
+        seating.dialect,
+      );
       if (!isWarm) {
         const version = (await watchdog.during(client.initialize())) ?? null;
         if (version !== this.offer.version)
           Object.assign(this.versions, { recorded: this.offer.version, present: version });
         if (this.agentSessionId && !opensSession(exchange.text))
-          await watchdog.during(
-            client.resume(this.agentSessionId, seating.sessionPlace, runtime.modelOption?.(model.id)),
-          );
+          await watchdog.during(client.resume(this.agentSessionId, seating.sessionPlace));
         else this.agentSessionId = await watchdog.during(client.newSession(seating.sessionPlace));
         await desk.markRuntime(signal);
       }

@@ -8,6 +8,7 @@ import { CodedError, type Config, packageFile } from '#libs/foundation';
 import { emptyFolder, type RunnerOptions } from '#libs/runner-protocol';
 import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
 import {
+  HOST_KIT,
   hostRuntimesFolder,
   INSIDE,
   type Place,
@@ -15,6 +16,7 @@ import {
   RUNNER_FILES,
   type Sandbox,
   type SandboxDriver,
+  USUAL_FOLDERS,
 } from '../driver.js';
 import { desksFolder, startChildRunner } from './child-runner.js';
 import { npmMounts } from './npm-mounts.js';
@@ -30,7 +32,6 @@ const IDENTITY = isRoot
 
 /** One sandbox for each conversation, made of the host's own /usr. Only the worker that started it can reach it. */
 export class BubblewrapDriver implements SandboxDriver {
-  readonly runtimesFolder = INSIDE.runtimes;
   private readonly walls: string[];
 
   constructor(
@@ -50,7 +51,8 @@ export class BubblewrapDriver implements SandboxDriver {
       ...HARMLESS_IN_ETC.filter((name) => existsSync(`/etc/${name}`)).flatMap((name) => readOnly(`/etc/${name}`)),
       ...readOnly(packageFile('deploy/images/hosts'), '/etc/hosts'),
       ...readOnly(RUNNER_FILES['runner.mjs'], `${INSIDE.kit}/runner.mjs`),
-      ...(existsSync(hostRuntimesFolder(config)) ? readOnly(hostRuntimesFolder(config), INSIDE.runtimes) : []),
+      ...readOnly(HOST_KIT, USUAL_FOLDERS.kitFolder),
+      ...['--dir', dirname(INSIDE.runtimes), '--ro-bind-try', hostRuntimesFolder(config), INSIDE.runtimes],
       ...Object.entries({ node: process.execPath, git: onPath('git'), rg: onPath('rg'), ...programs }).flatMap(
         ([name, file]) => program(name, file),
       ),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { z } from 'zod';
 import { CodedError, packageFile, sha256 } from '#libs/foundation';
-import { type Programs, RUNNER_FILES } from '../driver.js';
+import { HOST_KIT, type Programs, RUNNER_FILES } from '../driver.js';
 
 const BuildMessage = z.object({
   stream: z.string().optional(),
@@ -35,7 +35,8 @@ export async function ensureImage(
   try {
     // Here the operator's runtimes are mounted, so that they can change without a new image.
     for (const folder of ['bin', 'runtimes']) await mkdir(join(context, folder));
-    for (const [name, file] of Object.entries(scripts)) await symlink(file, join(context, name));
+    for (const [name, file] of Object.entries({ ...scripts, agents: HOST_KIT }))
+      await symlink(file, join(context, name));
     for (const [name, file] of Object.entries(programs)) await symlink(file, join(context, 'bin', name));
     const tar = spawn('tar', ['-ch', '--mode=a+rX', '-C', context, '.'], { stdio: ['ignore', 'pipe', 'inherit'] });
     const build = await docker.buildImage(tar.stdout, { t: tag, buildargs: { BASE: base }, forcerm: true });

@@ -37,7 +37,6 @@ function hasStatus(error: unknown, ...statuses: number[]): boolean {
 
 /** One container for each tenant, with a uid for each conversation. Any number of workers can share it. */
 export class DockerDriver implements SandboxDriver {
-  readonly runtimesFolder = INSIDE.runtimes;
   readonly remove = removeFromDocker;
   private readonly docker = new Docker();
 

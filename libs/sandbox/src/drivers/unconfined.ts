@@ -4,6 +4,8 @@ import type { Config } from '#libs/foundation';
 import type { RunnerOptions } from '#libs/runner-protocol';
 import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
 import {
+  type Folders,
+  HOST_KIT,
   hostRuntimesFolder,
   type Place,
   type Programs,
@@ -15,13 +17,13 @@ import { desksFolder, startChildRunner } from './child-runner.js';
 
 /** `--sandbox none`: the agent runs with all the rights of the user who started Workmate. */
 export class UnconfinedDriver implements SandboxDriver {
-  readonly runtimesFolder: string;
+  readonly folders: Folders;
 
   constructor(
     private readonly config: Config,
     private readonly programs: Programs,
   ) {
-    this.runtimesFolder = hostRuntimesFolder(config);
+    this.folders = { kitFolder: HOST_KIT, runtimesFolder: hostRuntimesFolder(config) };
   }
 
   keyOf({ conversationId }: Place): string {

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { Runtimes } from '#libs/agents';
 import { eraseQuestions, selectQuestions } from '#libs/approvals';
 import { erasePayloads } from '#libs/audit';
 import { quotasOf } from '#libs/billing';
@@ -30,6 +31,7 @@ export class TraceEraser {
     private readonly db: TenantDb,
     private readonly sandboxes: Sandboxes,
     private readonly store: AttachmentStore,
+    private readonly runtimes: Runtimes,
   ) {}
 
   async run(errand: Errand): Promise<void> {
@@ -38,7 +40,7 @@ export class TraceEraser {
     const { since, clues } = ErasureDetails.parse(chore.details);
     await errand.write((tx) => this.eraseRecords(tx, { conversationId, since }, clues));
 
-    const [{ concurrentTurns }, { uid }, turns] = await this.db.run(tenantId, (tx) =>
+    const [{ concurrentTurns }, { uid, botId }, turns] = await this.db.run(tenantId, (tx) =>
       Promise.all([
         quotasOf(tx),
         conversationById(tx, conversationId),
@@ -47,6 +49,9 @@ export class TraceEraser {
     );
     const seat = { tenantId, conversationId, uid, concurrentTurns: concurrentTurns ?? this.config.turns.perTenant };
     if (turns.length > 0 && !(await this.sandboxes.wipe(seat))) throw new Error('A turn still has the desk.');
+    // A person's machine may never come back, and is theirs.
+    for (const { runtime } of await this.db.run(tenantId, (tx) => this.runtimes.offers(tx, botId)))
+      if (runtime.machine) await this.sandboxes.wipe({ ...seat, elsewhere: runtime.machine.place }).catch(() => false);
     await errand.write((tx) => finishChore(tx, chore));
   }
 

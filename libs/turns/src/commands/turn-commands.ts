@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Bots } from '#libs/bots';
 import {
   type ChatCommand,
   ChatCommands,
@@ -18,6 +19,7 @@ import { type TurnExtension, TurnExtensions } from '../extension.js';
 import { usageCommand } from '../spending/usage-command.js';
 import type { TurnStatus } from '../turn.js';
 import { approvalCommands } from './approval-commands.js';
+import { modelCommand } from './model-command.js';
 import { pickCommand } from './pick-command.js';
 import { newCommand, sessionsCommand, switchCommand } from './session-commands.js';
 import { about, WORDS } from './words.js';
@@ -116,6 +118,7 @@ export class TurnCommands implements OnModuleInit {
     private readonly changes: TurnChanges,
     private readonly held: HeldWork,
     private readonly extensions: TurnExtensions,
+    private readonly bots: Bots,
   ) {}
 
   onModuleInit(): void {
@@ -128,6 +131,6 @@ export class TurnCommands implements OnModuleInit {
       quietCommand,
     );
     this.commands.register(...approvalCommands(this.approvals), pickCommand, ...workCommands(this.changes, this.held));
-    this.commands.register(rating('good', 'up'), rating('bad', 'down'), usageCommand);
+    this.commands.register(rating('good', 'up'), rating('bad', 'down'), usageCommand, modelCommand(this.bots));
   }
 }

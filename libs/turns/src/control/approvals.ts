@@ -36,7 +36,7 @@ export class Approvals {
       const questions = await selectQuestions(
         tx,
         `kind <> 'choice' and status = coalesce($1, status) and ($2::uuid is null or id > $2)
-         and exists (select from turn where id = turn_id and (bot_id = any($3) or (bot_id = any($4) and requester_id = $5)))
+         and exists (select from turn where id = turn_id and (bot_id = any($3) or (bot_id = any($4) and question.requester_id = $5)))
          order by id limit $6`,
         [status, after, idsOf('update'), idsOf('use'), actor.member.id, limit + 1],
       );

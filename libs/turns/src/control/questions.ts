@@ -10,7 +10,7 @@ import {
   settleQuestion,
 } from '#libs/approvals';
 import { record } from '#libs/audit';
-import { addDelivery, type Conversation, redrawCard, showCard } from '#libs/conversations';
+import { addDelivery, authorKeyOf, type Conversation, redrawCard, showCard } from '#libs/conversations';
 import { CHANGES, Refusal } from '#libs/foundation';
 import type { TenantTx } from '#libs/tenancy';
 import { questionCard, spelledOut, wholeDetail } from '#libs/turn-view';
@@ -18,9 +18,15 @@ import type { Turn } from '../turn.js';
 import type { Caller } from './caller.js';
 import { WORDS } from './words.js';
 
-export type Asking = Omit<NewQuestion, 'conversationId' | 'turnId' | 'requesterId' | 'authorKey' | 'language'>;
+export type Asking = Omit<
+  NewQuestion,
+  'conversationId' | 'turnId' | 'requesterId' | 'authorKey' | 'language' | 'isRequestersAlone'
+> & {
+  /** The member whose machine it is about, and who alone can answer. */
+  ownerId?: string;
+};
 
-export function openQuestion(tx: TenantTx, turn: Turn, asking: Asking): Promise<Question> {
+export function openQuestion(tx: TenantTx, turn: Turn, { ownerId, ...asking }: Asking): Promise<Question> {
   const { id: turnId, conversationId, requesterId, authorKey, terms } = turn;
   const detail = spelledOut(asking.detail ?? '');
   return addQuestion(tx, {
@@ -30,6 +36,7 @@ export function openQuestion(tx: TenantTx, turn: Turn, asking: Asking): Promise<
     conversationId,
     requesterId,
     authorKey,
+    ...(ownerId && { requesterId: ownerId, authorKey: authorKeyOf(ownerId), isRequestersAlone: true }),
     language: terms.language,
   });
 }
@@ -96,6 +103,11 @@ export async function takeUp(tx: TenantTx, { id, turnId }: Question, caller: Cal
   if (status === 'withdrawn' || (status === 'open' && expiresAt && turn.isStopped))
     throw new Refusal('conflict', 'approval_withdrawn', words.withdrawn);
   if (status !== 'open') throw new Refusal('conflict', 'approval_answered', words.answered(deciderName ?? ''));
-  if (!mayAnswer(caller, question)) throw new Refusal('forbidden', 'forbidden', words.mayNotAnswer[kind]);
+  if (!mayAnswer(caller, question))
+    throw new Refusal(
+      'forbidden',
+      'forbidden',
+      question.isRequestersAlone ? words.ownersAlone : words.mayNotAnswer[kind],
+    );
   return question;
 }

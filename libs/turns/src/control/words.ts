@@ -9,6 +9,7 @@ const en = {
   },
   proposes: (bot: string) => `${bot} wants to change files that shape it for everyone.`,
   whichOne: 'Which would you like?',
+  ownersAlone: 'Only the owner of the machine that this would run on can answer it.',
   mayNotAnswer: {
     permission: 'Only the person who asked, or a maintainer of the bot, can answer this. It is still open.',
     protected:
@@ -41,6 +42,7 @@ const zh: typeof en = {
   },
   proposes: (bot) => `${bot} 想修改会影响所有使用者的文件。`,
   whichOne: '你想选哪一个？',
+  ownersAlone: '只有这台电脑的主人才能答复。',
   mayNotAnswer: {
     permission: '只有提出请求的人或机器人的维护者可以答复，该请求仍在等待。',
     protected: '这些文件会影响所有人使用的机器人，只有维护者和管理员可以决定，该请求仍在等待。',

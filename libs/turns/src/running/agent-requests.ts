@@ -50,7 +50,8 @@ export class AgentRequests {
   }
 
   private async askLeave(toolCall: ToolCallUpdate): Promise<boolean> {
-    const { claim, asker } = this.place;
+    const { claim, asker, runtime } = this.place;
+    const { machine } = runtime;
     const { kind, detail, pattern } = actOf(toolCall, this.checkout);
     if (detail.length > LONGEST_DETAIL) return false;
     const summary = WORDS[claim.turn.terms.language].wants[kind](claim.bot.settings.name);
@@ -58,8 +59,10 @@ export class AgentRequests {
       kind: 'permission',
       summary,
       detail,
-      patternKey: pattern.key,
+      // What has been allowed for good elsewhere says nothing of someone's machine.
+      patternKey: machine ? `${machine.place.key} ${pattern.key}` : pattern.key,
       pattern: pattern.shown,
+      ...(machine && { ownerId: machine.ownerId }),
     });
     return answer === 'granted' || answer?.status === 'allowed' || answer?.status === 'always';
   }

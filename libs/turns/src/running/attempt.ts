@@ -1,5 +1,4 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
-import { Runtimes } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import { BudgetExceeded } from '#libs/billing';
 import { AttachmentStore, Outbox } from '#libs/conversations';
@@ -7,7 +6,6 @@ import { CodedError, CONFIG, type Config, inSpan, Notifications, shorten, storab
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { keepOutOfLogs } from '#libs/masking';
 import { History, Learning } from '#libs/memory';
-import type { ProvidedModel } from '#libs/models';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote } from '#libs/sessions';
@@ -20,8 +18,9 @@ import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
 import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
-import type { Claim } from './claim.js';
+import type { Claim, Footing } from './claim.js';
 import { asStopped, storeEnding } from './finish.js';
+import { instructionsFor } from './instructions.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
@@ -65,7 +64,6 @@ export class Attempts {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly sandboxes: Sandboxes,
-    private readonly runtimes: Runtimes,
     private readonly gateway: Gateway,
     private readonly materials: Materials,
     private readonly store: AttachmentStore,
@@ -99,8 +97,7 @@ export class Attempts {
       // One that has acted needs its desk, to keep what it has done.
       if (claim.meter instanceof BudgetExceeded && !turn.hasActed) throw claim.meter;
       if (!turn.hasActed && keptBytes(claim.storage) >= claim.storage.limit) throw noRoom(claim.storage);
-      const { model } = footing;
-      const runtime = this.runtimes.find(claim.bot.settings.runtime, model.provider.api);
+      const { model, runtime } = footing;
       const material = await inSpan('briefing', {}, () =>
         this.materials.gather(claim, runtime.takesImages && !!model.images, log, watchdog.signal),
       );
@@ -118,7 +115,8 @@ export class Attempts {
         uid: conversation.uid,
         fence: turn.fence,
         concurrentTurns,
-        storageLimit: claim.storage.limit,
+        hidden: runtime.hidden,
+        ...(runtime.machine ? { elsewhere: runtime.machine.place } : { storageLimit: claim.storage.limit }),
       };
       const giveUp = turn.hasActed ? undefined : watchdog.signal;
       const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat, giveUp));
@@ -143,13 +141,16 @@ export class Attempts {
         ...reach.tools,
         ...equipment.flatMap((each) => each.tools),
       ];
-      const gateway = this.openGateway(claim, model, log, watchdog, tools, reach.outside);
+      const gateway = this.openGateway(claim, footing, log, watchdog, tools, reach.outside);
       claim.mask.add(keepOutOfLogs(gateway.token));
       const place: Workplace = {
         ...footing,
         claim,
         material,
-        runtime,
+        instructions: await instructionsFor({ ...footing, claim, desk }).catch(async (error: unknown) => {
+          await desk.release(null);
+          throw error;
+        }),
         desk,
         log,
         watchdog,
@@ -161,7 +162,8 @@ export class Attempts {
         renewals: this.renewals,
         secretFiles,
       };
-      const ending = await this.storageWatch.during(place, () => this.runAtDesk(place));
+      const work = (): Promise<Ending> => this.runAtDesk(place);
+      const ending = await (runtime.machine ? work() : this.storageWatch.during(place, work));
       const warnings = secretFiles.warnings(turn.terms.language);
       return { ...ending, warnings, remarks: material.remarks, size: gateway.models.size };
     } catch (error) {
@@ -182,6 +184,7 @@ export class Attempts {
     const { claim, desk, gateway, watchdog } = place;
     const checkout = new TurnCheckout(place);
     const hasOwnFiles = checkout.isThisTurns;
+    const over = new AbortController();
     let warmKey: string | null = null;
     let continues: string | undefined;
     try {
@@ -191,9 +194,10 @@ export class Attempts {
       await inSpan('checkout', {}, () => checkout.prepare(watchdog.signal));
       const takenUp = await takeUpPausedWork(place, hasOwnFiles);
       continues = takenUp?.holdId;
-      const agent = new TurnAgent(place, takenUp?.commit);
+      const agent = new TurnAgent(place, takenUp?.commit, over.signal);
       const ending = await this.conclude(place, agent, checkout, await agent.answer());
-      if (!watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
+      const isResident = !place.runtime.address && (claim.bot.settings.resident ?? place.runtime.isResident ?? true);
+      if (isResident && !watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
       return { ...ending, continues };
     } catch (error) {
       const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
@@ -209,6 +213,7 @@ export class Attempts {
         spoiledSession: gateway.models.steps === 0 || SPOILS_SESSION.includes(code),
       };
     } finally {
+      over.abort();
       place.asker.close();
       const settled = gateway.close();
       // The reply need not wait for this: the link delivers it before any command of the next turn.
@@ -272,7 +277,7 @@ export class Attempts {
 
   private openGateway(
     { tenant, turn }: Claim,
-    model: ProvidedModel,
+    { model, runtime }: Footing,
     log: LogWriter,
     watchdog: Watchdog,
     tools: AgentTool[],
@@ -287,7 +292,7 @@ export class Attempts {
     } as const;
     return this.gateway.open(
       turn.conversationId,
-      { tenant, model, payer, log },
+      { tenant, model, payer, log, asides: runtime.asideModels },
       {
         beforeToolCall: async () => {
           if (turn.hasActed) return;

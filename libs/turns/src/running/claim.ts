@@ -1,8 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { requireFit, type Runtime, Runtimes } from '#libs/agents';
 import { type BudgetExceeded, type Plan, planOf, TURNS_AT_ONCE } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import {
+  authorKeyOf,
   type Conversation,
   conversationById,
   giveObserved,
@@ -16,6 +18,7 @@ import { type Integration, integrationsOf } from '#libs/integrations';
 import type { Mask } from '#libs/masking';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
 import { findModel, type ProvidedModel } from '#libs/models';
+import { narrower } from '#libs/runtimes';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
 import { Storage, type StorageUse } from '#libs/storage';
 import { currentTenant, KnownSecrets, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
@@ -29,6 +32,7 @@ import { type Approach, approachTo } from './recovery.js';
 
 export interface Footing {
   model: ProvidedModel;
+  runtime: Runtime;
   /** On `main`. */
   baseCommit: string;
   /** What the agent finds: that commit, with the conversation's private work on top if it has any. */
@@ -44,7 +48,7 @@ export interface Claim {
   concurrentTurns: number;
   conversation: Conversation;
   bot: Bot;
-  /** An error where the bot's model or repository is gone; the turn still needs its outcome. */
+  /** An error where the bot's model, runtime or repository is not to be had; the turn still needs its outcome. */
   footing: Footing | CodedError;
   session: Session;
   messages: Message[];
@@ -74,14 +78,15 @@ interface Claimed {
 const RUNNABLE = `
   with open as materialized (
     select id as open_id, position as place, status as state, lease_until as lease, terms->>'floor' as floor,
+      coalesce(parked_until > now(), false) as is_parked,
       row_number() over (partition by conversation_id order by position) as rank
     from turn where ended_at is null
   )
   select ${TURN_COLUMNS} from open join turn on id = open_id
-  where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or ((select count(*) from open where state <> 'queued')
+  where rank = 1 and (lease < now() or (state = 'queued' and (is_stopped or (not is_parked and (select count(*) from open where state <> 'queued')
     < (select coalesce(${TURNS_AT_ONCE}, $1) from tenant where not suspended) and not ${WAITS_FOR_A_CHORE}
     and (floor is null or not exists (select from open other where other.floor = open.floor
-      and (other.state = 'running' or (other.state = 'queued' and other.rank = 1 and other.place < open.place))))))))
+      and (other.state = 'running' or (other.state = 'queued' and other.rank = 1 and not other.is_parked and other.place < open.place))))))))
   order by state = 'queued', place limit 2
   for no key update of turn skip locked`;
 
@@ -98,6 +103,7 @@ export class Claims {
     private readonly workspaces: Workspaces,
     private readonly secrets: KnownSecrets,
     private readonly storage: Storage,
+    private readonly runtimes: Runtimes,
   ) {}
 
   async next(tenantId: string): Promise<Claimed | undefined> {
@@ -170,11 +176,16 @@ export class Claims {
     const draft = keepsWorkPrivate(conversation) ? await findDraft(tx, conversationId, bot.workspaceId) : undefined;
     const footing = await Promise.all([
       findModel(tx, bot.settings.model),
+      this.runtimes.named(tx, bot.id, bot.settings.runtime),
       commitsOf(tx, repository, earlierBase, draft),
-    ]).then(
-      ([model, commits]) => ({ model, ...commits }),
-      (error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)),
-    );
+    ])
+      .then(([model, runtime, commits]) => {
+        requireFit(runtime, model.provider.api, bot.settings.tier);
+        requireLeave(runtime, turn);
+        return { model, runtime, ...commits };
+      })
+      .catch((error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)));
+    const machine = footing instanceof CodedError ? undefined : footing.runtime.machine;
     if (turn.attempts > 0)
       await Promise.all([settleLastAttempt(tx, turn, this.config.turns), withdrawQuestions(tx, turn.id)]);
     // On a platform, what is observed is given once the briefing has fetched what was missing.
@@ -186,7 +197,7 @@ export class Claims {
       tx.rows<Turn>(
         `update turn set status = 'running', attempts = attempts + 1, lease_until = now() + $2 * interval '1 millisecond',
            fence = 1 + (select max(fence) from turn where conversation_id = $3),
-           revision = $4, session_id = $5, base_commit = $6, has_continued = has_continued or $7
+           revision = $4, session_id = $5, base_commit = $6, has_continued = has_continued or $7, parked_until = null
          where id = $1 returning ${TURN_COLUMNS}`,
         [
           turn.id,
@@ -204,7 +215,7 @@ export class Claims {
         ownersIn({ bot, conversation, authorKey: turn.authorKey, hasOutsiders: terms.hasOutsiders ?? false }),
       ),
       findPausedWork(tx, turn, bot.workspaceId),
-      approach === 'start' || approach === 'continue'
+      !machine && (approach === 'start' || approach === 'continue')
         ? SandboxMeter.start(tx, tenant, turn, plan, this.config.turns.timeLimitMs)
         : undefined,
     ]);
@@ -214,7 +225,7 @@ export class Claims {
       turn: leased,
       approach: isRecalled ? 'cancel' : approach,
       conversation,
-      bot,
+      bot: machine ? within(bot, machine.tier) : bot,
       footing,
       session,
       messages,
@@ -227,12 +238,28 @@ export class Claims {
   }
 }
 
+function requireLeave({ machine }: Runtime, { authorKey }: Turn): void {
+  // By the author, since the owner's token can speak for others.
+  if (machine && !machine.isShared && authorKey !== authorKeyOf(machine.ownerId))
+    throw new CodedError(
+      'connector_private',
+      `This bot works on the machine of ${machine.ownerName}, who has not opened it to others.`,
+    );
+}
+
+/** A maintainer's list of safe commands is no part of what a machine's owner has allowed. */
+function within(bot: Bot, widest: Bot['settings']['tier']): Bot {
+  if (widest === 'auto') return bot;
+  const { safeCommands: _safeCommands, ...settings } = bot.settings;
+  return { ...bot, settings: { ...settings, tier: narrower(settings.tier, widest) } };
+}
+
 async function commitsOf(
   tx: TenantTx,
   repository: ConversationRepository,
   earlierBase: string | null,
   draft: Draft | undefined,
-): Promise<Omit<Footing, 'model'>> {
+): Promise<Omit<Footing, 'model' | 'runtime'>> {
   try {
     const baseCommit = earlierBase ?? (await repository.workspace.main());
     return {

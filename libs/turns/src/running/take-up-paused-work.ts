@@ -8,7 +8,7 @@ import type { Workplace } from './workplace.js';
 export async function takeUpPausedWork(place: Workplace, isStillThere: boolean): Promise<PausedWork | undefined> {
   const { claim, desk, runtime, startCommit, watchdog } = place;
   const { pausedWork: paused, repository, bot } = claim;
-  if (!paused || bot.settings.tier === 'read-only') return undefined;
+  if (!paused || desk.found.ownFolder || bot.settings.tier === 'read-only') return undefined;
   const { tree, conflicts } = await repository.transplant(
     await repository.parentOf(paused.commit),
     paused.commit,

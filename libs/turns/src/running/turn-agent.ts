@@ -1,7 +1,8 @@
-import { AgentClient, type SessionPlace } from '#libs/agents';
+import { AgentClient, dialAgent } from '#libs/agents';
 import { CodedError, estimateTokens, inSpan, sha256 } from '#libs/foundation';
 import { listed } from '#libs/gateway';
 import type { Launch } from '#libs/runner-protocol';
+import { type Seating, seatingAt } from '#libs/runtimes';
 import {
   asTold,
   type Evidence,
@@ -19,8 +20,8 @@ import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
 import { AgentSpans } from './agent-spans.js';
+import { launchModelOf } from './launch-model.js';
 import type { ShownImage } from './material.js';
-import { launchModelOf, seatingAt } from './seating.js';
 import { TurnSession } from './turn-session.js';
 import { UpdateLog } from './update-log.js';
 import type { Workplace } from './workplace.js';
@@ -39,9 +40,7 @@ export class TurnAgent {
   private readonly session: TurnSession;
   private readonly updates: UpdateLog;
   private readonly spans: AgentSpans;
-  private readonly launch: Launch;
-  private readonly sessionPlace: SessionPlace;
-  private readonly attachmentsFolder: string;
+  private readonly seating: Seating;
   private narration = new Narration();
   /** What only an agent that was started in this turn is told. */
   private briefing: string[] = [];
@@ -52,15 +51,19 @@ export class TurnAgent {
     private readonly place: Workplace,
     /** The commit of the paused work that it finds in its checkout. */
     private readonly takenUp: string | undefined,
+    /** Aborts when the turn has no more use for it. */
+    private readonly over: AbortSignal,
   ) {
-    const { model, runtime, desk, gateway, log, reach } = place;
+    const { claim, model, runtime, desk, gateway, log, reach } = place;
     this.session = new TurnSession(place);
     this.updates = new UpdateLog(log);
     this.spans = new AgentSpans(place);
     const servers = reach.servers.map(({ slug }) => slug);
-    const seating = seatingAt(desk, gateway.token, runtime, launchModelOf(model), servers);
-    ({ launch: this.launch, sessionPlace: this.sessionPlace, attachmentsFolder: this.attachmentsFolder } = seating);
-    this.launch.env.WORKMATE_REACH = reach.digest;
+    const terms = { token: gateway.token, model: launchModelOf(model), tier: claim.bot.settings.tier, servers };
+    this.seating = seatingAt({ found: desk.found, ...desk.folders }, runtime, terms);
+    // The gateway's port is inside the sandbox.
+    if (runtime.address) this.seating.sessionPlace = { cwd: runtime.address.cwd, mcpServers: [] };
+    this.seating.launch.env.WORKMATE_REACH = reach.digest;
   }
 
   async answer(): Promise<string> {
@@ -68,7 +71,8 @@ export class TurnAgent {
     const { session } = this;
     await this.stock();
     if (session.lacksRoom(estimateTokens(this.asked().join()))) await session.renew(false);
-    if (session.isOutdated) await session.replace('bot_changed');
+    if (session.isOutdated)
+      await ((await session.hasOtherRuntime()) ? session.renew(false) : session.replace('bot_changed'));
     for (let [overflows, shrinkings] = [0, 0]; ;) {
       try {
         return await this.ask();
@@ -105,6 +109,7 @@ export class TurnAgent {
         memorySnapshot: sha256(JSON.stringify(memory)).slice(0, 16),
         prompts: RULES_VERSION,
         runtime: runtime.name,
+        ...(runtime.isUnmetered && { unmetered: true }),
       },
       payload: { model: launchModelOf(model), memory, attachments: material.atDesk },
     });
@@ -121,13 +126,13 @@ export class TurnAgent {
       ...news(claim.notes),
       ...this.place.notes,
       ...(material.isThreadWhole ? [] : [THREAD_MISSING]),
-      request(material.messages, claim.turn.terms, material.sightAt(this.attachmentsFolder), window),
+      request(material.messages, claim.turn.terms, material.sightAt(this.seating.attachmentsFolder), window),
     ];
   }
 
   private async ask(): Promise<string> {
     const { material, desk, gateway, watchdog } = this.place;
-    const sight = material.sightAt(this.attachmentsFolder);
+    const sight = material.sightAt(this.seating.attachmentsFolder);
     const images = await material.images();
     const asked = this.asked();
 
@@ -149,7 +154,9 @@ export class TurnAgent {
     const client = await this.start();
     this.attached = {
       client,
-      agentSessionId: await inSpan('open session', {}, () => watchdog.during(client.newSession(this.sessionPlace))),
+      agentSessionId: await inSpan('open session', {}, () =>
+        watchdog.during(client.newSession(this.seating.sessionPlace)),
+      ),
     };
     const [opening] = await Promise.all([
       this.session.open(this.attached.agentSessionId, sight),
@@ -165,7 +172,14 @@ export class TurnAgent {
   private async untilAnswered(text: string, images: ShownImage[]): Promise<string> {
     if (!this.attached) throw new Error('There is no agent to prompt.');
     const { client, agentSessionId } = this.attached;
-    const { log, gateway, watchdog } = this.place;
+    const { claim, runtime, log, gateway, watchdog } = this.place;
+    if (runtime.isUnmetered) {
+      // The gateway will see none of its tool calls, so it may have acted from here on.
+      await log.write((tx) =>
+        tx.rows('update turn set has_acted = true, is_unmetered = true where id = $1', [claim.turn.id]),
+      );
+      claim.turn.hasActed = true;
+    }
     this.narration = new Narration();
     const imageIds = images.map(({ id }) => id).join(' ');
     log.add({ type: 'prompt', data: { sessionId: this.session.id, images: images.length, imageIds }, payload: text });
@@ -183,6 +197,7 @@ export class TurnAgent {
     }
     if (gateway.models.failure) throw gateway.models.failure;
     log.add({ type: 'answered', payload: this.narration.answer });
+    if (runtime.swallowsSilence && !this.narration.answer) return 'NO_REPLY';
     return (
       this.narration.answer +
       (stopReason === 'max_tokens' ? `\n\n${WORDS[this.place.claim.turn.terms.language].cutAtLimit}` : '')
@@ -193,12 +208,12 @@ export class TurnAgent {
   async warmKey(fence: number, agentSessionId = this.attached?.agentSessionId): Promise<string> {
     const { turn, repository } = this.place.claim;
     const instructions = await repository.workspace.approvedDigest(this.place.baseCommit);
-    return sha256(JSON.stringify([fence, agentSessionId, turn.revision, instructions, this.launch]));
+    return sha256(JSON.stringify([fence, agentSessionId, turn.revision, instructions, this.seating.launch]));
   }
 
   /** False if there is no session to go on in. */
   private async rejoin(): Promise<boolean> {
-    const { claim, desk, runtime, model, watchdog } = this.place;
+    const { claim, desk, watchdog } = this.place;
     const agentSessionId = this.session.resumableId;
     if (!agentSessionId) return false;
     if (
@@ -211,10 +226,10 @@ export class TurnAgent {
     const client = await this.start();
     try {
       await inSpan('resume session', {}, () =>
-        watchdog.during(client.resume(agentSessionId, this.sessionPlace, runtime.modelOption?.(model.id))),
+        watchdog.during(client.resume(agentSessionId, this.seating.sessionPlace)),
       );
     } catch (error) {
-      if (watchdog.signal.aborted || !(error instanceof CodedError)) throw error;
+      if (watchdog.signal.aborted || !(error instanceof CodedError) || error.code === 'agent_logged_out') throw error;
       await this.session.replace('resume_failed');
       return false;
     }
@@ -226,7 +241,7 @@ export class TurnAgent {
   private async start(): Promise<AgentClient> {
     const { claim, desk, runtime, log, watchdog, tools, reach } = this.place;
     await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
-    const client = this.connect(this.launch);
+    const client = this.connect(this.seating.launch);
     this.briefing = reach.briefing;
     const version = await inSpan('start agent', {}, () => watchdog.during(client.initialize()));
     log.add({
@@ -238,11 +253,14 @@ export class TurnAgent {
   }
 
   private connect(launch: Launch | undefined): AgentClient {
-    const { desk, gateway, log, watchdog } = this.place;
+    const { desk, gateway, log, watchdog, runtime } = this.place;
     let { retries } = gateway.models;
-    const requests = new AgentRequests(this.place, this.sessionPlace.cwd, [this.attachmentsFolder]);
+    const requests = new AgentRequests(this.place, this.seating.sessionPlace.cwd, [
+      this.seating.attachmentsFolder,
+      this.seating.approvedFolder,
+    ]);
     return new AgentClient(
-      desk.agent(launch),
+      runtime.address ? dialAgent(runtime.address, this.over) : desk.agent(launch),
       {
         onUpdate: (update) => {
           watchdog.heard(JSON.stringify(update).length);
@@ -269,6 +287,7 @@ export class TurnAgent {
           ),
       },
       watchdog.signal,
+      this.seating.dialect,
     );
   }
 }

@@ -44,7 +44,8 @@ export class TurnCheckout {
   }
 
   async prepare(signal: AbortSignal): Promise<void> {
-    const found = this.desk.found.checkout;
+    const { checkout: found, ownFolder } = this.desk.found;
+    if (ownFolder) return;
     this.isThisTurns ||= found?.commit === this.at && found.clean;
     if (this.isThisTurns) return;
     // With none, it is from another workspace, and nothing of it must stay.

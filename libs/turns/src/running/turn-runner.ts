@@ -13,6 +13,7 @@ import { type Claim, Claims } from './claim.js';
 import { finish } from './finish.js';
 import { CutOff, Lease } from './lease.js';
 import { LivePanel } from './live-panel.js';
+import { Parking } from './parking.js';
 import { TurnTelemetry } from './turn-telemetry.js';
 
 @Injectable()
@@ -30,6 +31,7 @@ export class TurnRunner {
     private readonly chores: Chores,
     private readonly telemetry: TurnTelemetry,
     private readonly extensions: TurnExtensions,
+    private readonly parking: Parking,
   ) {}
 
   /** Runs the tenant's next turn to its outcome, if one is ready. */
@@ -55,6 +57,7 @@ export class TurnRunner {
     const panel = new LivePanel(claim, log, this.outbox);
     const started = performance.now();
     try {
+      if (await this.parking.parks(claim, lease)) return true;
       await panel.open();
       const { attempts: attempt, fence, revision, sessionId, baseCommit } = turn;
       log.add({ type: 'turn_started', data: { attempt, approach, fence, revision, sessionId, baseCommit } });

@@ -36,7 +36,16 @@ export class TurnSession {
     // An agent that has been told the company's memory cannot unlearn it for people from outside.
     const audience = claim.turn.terms.hasOutsiders ? ['outsiders'] : [];
     this.premise = sha256(
-      JSON.stringify([runtime, name, role, claim.bot.workspaceId, model.provider.id, model.provider.api, ...audience]),
+      JSON.stringify([
+        runtime,
+        name,
+        role,
+        claim.bot.workspaceId,
+        model.provider.id,
+        model.provider.api,
+        ...audience,
+        ...place.instructions,
+      ]),
     );
   }
 
@@ -46,6 +55,15 @@ export class TurnSession {
 
   get isOutdated(): boolean {
     return this.session.premise !== null && this.session.premise !== this.premise;
+  }
+
+  /** No runtime can read another's history. */
+  async hasOtherRuntime(): Promise<boolean> {
+    const { claim, log } = this.place;
+    const sql = `select r.settings->>'runtime' as runtime from turn t join bot_revision r using (bot_id, revision)
+      where conversation_id = $1 and session_id = $2 and status in ('done', 'silent') order by position desc limit 1`;
+    const [last] = await log.write((tx) => tx.rows<{ runtime: string }>(sql, [claim.conversation.id, this.session.id]));
+    return last !== undefined && last.runtime !== claim.bot.settings.runtime;
   }
 
   /** The runtime's id for the session, if the runtime is known to hold its opening. */
@@ -105,7 +123,10 @@ export class TurnSession {
         readPast(tx, conversation.id, this.session),
         bindSession(tx, this.session.id, agentSessionId, this.premise, asTold(memory)),
       ]);
-      return opening(bot.settings, conversation.kind, memory, past, this.window, sight);
+      return [
+        opening(bot.settings, conversation.kind, memory, past, this.window, sight),
+        ...this.place.instructions,
+      ].join('\n\n');
     });
   }
 }

@@ -1,4 +1,3 @@
-import type { Runtime } from '#libs/agents';
 import type { LogWriter } from '#libs/audit';
 import type { AgentTool, TurnGateway } from '#libs/gateway';
 import type { Desk } from '#libs/sandbox';
@@ -14,7 +13,8 @@ import type { Watchdog } from './watchdog.js';
 export interface Workplace extends Footing {
   claim: Claim;
   material: Material;
-  runtime: Runtime;
+  /** What a new session is told in place of the approved copy. */
+  instructions: string[];
   desk: Desk;
   gateway: TurnGateway;
   tools: AgentTool[];

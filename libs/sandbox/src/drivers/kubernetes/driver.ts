@@ -24,7 +24,6 @@ interface Start {
 
 /** One pod and one claim for each tenant, with a uid for each conversation. Any number of workers can share it. */
 export class KubernetesDriver implements SandboxDriver {
-  readonly runtimesFolder = INSIDE.runtimes;
   readonly patienceMs = START_MS + 10_000;
   private readonly logger = new Logger(KubernetesDriver.name);
   private readonly namespace: Namespace;
