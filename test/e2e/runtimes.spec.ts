@@ -4,6 +4,6 @@ import { useOpenWorld } from '../support/outside.js';
 
 const { world } = useOpenWorld('bubblewrap');
 
-describe.each(KNOWN_PROFILES.filter(({ bundle }) => bundle).map(({ name }) => name))('%s', (runtime) =>
-  conformance(runtime, world),
-);
+describe.each(KNOWN_PROFILES.filter(({ bundle }) => bundle).map(({ name }) => name))('%s', (runtime) => {
+  conformance(runtime, world);
+});

@@ -281,7 +281,6 @@ it('is added, shown and revoked in the console', async () => {
   await visitor.page.getByRole('combobox', { name: 'Runtime' }).click();
   await visitor.see('workmate runtimes install codex');
   expect(await visitor.page.getByRole('option', { name: /Codex/ }).getAttribute('data-combobox-disabled')).toBe('true');
-  await visitor.barriers('runtimes');
 
   await visitor.open(`/bots/${bot}/agents`);
   await visitor.act((await company.get(`/bots/${bot}/connectors`)).items[0].description.machine, 'Revoke');

@@ -43,7 +43,10 @@ export const HANDS: Record<string, Hands> = {
     write: (path, file_text) => use('create', { path, file_text }),
     tool: (name, input) => use(`workmate-${name}`, input),
     plan: (title) =>
-      use('sql', { description, query: `INSERT INTO todos (id, title, status) VALUES ('a', '${title}', 'pending')` }),
+      use('sql', {
+        description,
+        query: `INSERT INTO todos (id, title, status) VALUES ('${title}', '${title}', 'pending')`,
+      }),
   },
   openclaw: {
     shell: (command) => use('exec', { command }),

@@ -60,7 +60,7 @@ export interface Profile {
   /** What a session is opened or resumed with. */
   session?(context: LaunchContext): { meta?: Record<string, unknown>; mode?: string };
   /** The value of ACP's `model` option, for a runtime whose resumed sessions keep the model that they had. */
-  modelOption?(modelId: string): string;
+  modelOption?: (modelId: string) => string;
 }
 
 /** One of the agents that Workmate has been fitted to. */

@@ -44,8 +44,7 @@ const tokensOf = (raw: string) => Math.ceil(raw.length / 3.7);
 
 function lastToolOutput(body): string {
   // Some agents add a note of their own after each result.
-  const isNote = (message) =>
-    message.role === 'system' || /^\[\{"type":"text","text":"<<</.test(JSON.stringify(message.content));
+  const isNote = (message) => message.role === 'system' || message.content?.[0]?.text?.startsWith('<<<');
   const last = (body.messages ?? body.input).findLast((message) => !isNote(message));
   const output =
     last.role === 'tool'

@@ -84,6 +84,7 @@ function responses({ text, tool }: Answer, counts: Counts, request) {
   const usage = {
     input_tokens: totalInput(counts),
     output_tokens: counts.output,
+    total_tokens: totalInput(counts) + counts.output,
     input_tokens_details: details(counts),
   };
   const whole = { ...head, status: 'completed', output: [item], usage };

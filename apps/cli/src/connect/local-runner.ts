@@ -87,7 +87,8 @@ export class LocalRunner {
     const walls = [
       ...`--rm --init --name ${name} --user ${uid}:${gid} --network none --read-only`.split(' '),
       ...'--cap-drop ALL --security-opt no-new-privileges --pids-limit 1024 --tmpfs /tmp:exec'.split(' '),
-      ...['--tmpfs', `/run/workmate:uid=${uid},gid=${gid}`, '--volume', `${KIT}:${INSIDE.kit}:ro`],
+      `--tmpfs=/run/workmate:uid=${uid},gid=${gid}`,
+      `--volume=${KIT}:${INSIDE.kit}:ro`,
       ...[this.desks, this.choice.folder].flatMap((folder) => (folder ? ['--volume', `${folder}:${folder}`] : [])),
     ];
     const runner = ['--entrypoint', 'node', image, `${INSIDE.kit}/runner.mjs`, this.optionsWith(INSIDE.socket)];

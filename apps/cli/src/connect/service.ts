@@ -29,16 +29,22 @@ function systemd(name: string, command: string[], variables: string[][], env: No
   const unit = `workmate-${name}.service`;
   const quoted = (word: string): string => JSON.stringify(word.replaceAll('%', '%%'));
   const systemctl = (...args: string[]): string[] => ['systemctl', '--user', ...args];
-  const lines = [
-    ...['[Unit]', `Description=Workmate connector ${name}`, '', '[Service]'],
-    `ExecStart=${command.map((word) => quoted(word.split('$').join('$$'))).join(' ')}`,
-    ...variables.map((pair) => `Environment=${quoted(pair.join('='))}`),
-    ...['Restart=on-failure', 'RestartSec=30', `RestartPreventExitStatus=${TURNED_AWAY}`],
-    ...['', '[Install]', 'WantedBy=default.target', ''],
-  ];
+  const text = `[Unit]
+Description=Workmate connector ${name}
+
+[Service]
+ExecStart=${command.map((word) => quoted(word.split('$').join('$$'))).join(' ')}
+${variables.map((pair) => `Environment=${quoted(pair.join('='))}`).join('\n')}
+Restart=on-failure
+RestartSec=30
+RestartPreventExitStatus=${TURNED_AWAY}
+
+[Install]
+WantedBy=default.target
+`;
   return {
     file: join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'systemd/user', unit),
-    text: lines.join('\n'),
+    text,
     start: [systemctl('daemon-reload'), systemctl('enable', '--now', unit)],
     stop: systemctl('disable', '--now', unit),
   };

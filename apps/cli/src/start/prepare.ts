@@ -1,8 +1,9 @@
 // What has to happen once before the apps start: check the settings, migrate, and make the sandbox ready.
+import { mkdirSync } from 'node:fs';
 import { BUBBLEWRAP, ensureProgram, RIPGREP } from '#launcher/programs.js';
 import { bundledPrograms } from '#libs/agents';
 import { migrate, readConfig, SandboxKind, servingUrl } from '#libs/foundation';
-import { dockerAnswers, prepareSandboxes } from '#libs/sandbox';
+import { dockerAnswers, hostRuntimesFolder, prepareSandboxes } from '#libs/sandbox';
 import { MIGRATIONS } from './migrations.js';
 import type { Prepared } from './run-preparation.js';
 
@@ -24,6 +25,8 @@ async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> 
   const settings = { WORKMATE_SANDBOX: kind, WORKMATE_APP_DATABASE_URL: appUrl };
   const config = readConfig({ ...env, ...settings });
 
+  // Sandboxes mount it, and so see a runtime that is installed while they run.
+  if (!config.sandbox.imageRuntimes) mkdirSync(hostRuntimesFolder(config), { recursive: true });
   console.log(`Sandbox: ${ABOUT[kind]}${isAuto && kind !== 'docker' ? ' (no Docker engine answers)' : ''}.`);
   if (kind === 'bubblewrap') ensureProgram(BUBBLEWRAP);
   if (kind === 'bubblewrap' || kind === 'none') ensureProgram(RIPGREP);

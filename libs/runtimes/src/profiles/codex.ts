@@ -41,7 +41,7 @@ export const codex: KnownProfile = {
     update: (update) =>
       update.sessionUpdate === 'agent_message_chunk' &&
       update.content.type === 'text' &&
-      update.content.text.startsWith('Warning: Model metadata for ')
+      /^Warning: (Model metadata for|This session was recorded with model) /.test(update.content.text)
         ? []
         : [update],
   },

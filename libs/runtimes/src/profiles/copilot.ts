@@ -4,12 +4,14 @@ import { Tier } from '../terms.js';
 const PROGRAM = 'copilot';
 const HIDDEN = [
   ...['hooks', 'extensions', 'skills', 'agents', 'copilot', 'mcp.json'].map((name) => `.github/${name}`),
-  ...['.agents', '.claude', '.mcp.json'],
+  '.agents',
+  '.claude',
+  '.mcp.json',
 ];
 
 const argsFor = ({ servers, approvedFolder }: LaunchContext): string[] => [
-  ...['--acp', '--no-auto-update', '--disable-builtin-mcps', '--no-custom-instructions'],
-  ...['--add-dir', approvedFolder],
+  ...'--acp --no-auto-update --disable-builtin-mcps --no-custom-instructions --add-dir'.split(' '),
+  approvedFolder,
   ...servers.map(({ name }) => `--allow-tool=${name}`),
 ];
 

@@ -52,7 +52,9 @@ export class BubblewrapDriver implements SandboxDriver {
       ...readOnly(packageFile('deploy/images/hosts'), '/etc/hosts'),
       ...readOnly(RUNNER_FILES['runner.mjs'], `${INSIDE.kit}/runner.mjs`),
       ...readOnly(HOST_KIT, USUAL_FOLDERS.kitFolder),
-      ...['--dir', dirname(INSIDE.runtimes), '--ro-bind-try', hostRuntimesFolder(config), INSIDE.runtimes],
+      '--ro-bind-try',
+      hostRuntimesFolder(config),
+      INSIDE.runtimes,
       ...Object.entries({ node: process.execPath, git: onPath('git'), rg: onPath('rg'), ...programs }).flatMap(
         ([name, file]) => program(name, file),
       ),
