@@ -1,7 +1,7 @@
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, get } from 'node:http';
 import { type AddressInfo, connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { fromRoot } from '#launcher/checkout.js';
@@ -90,6 +90,7 @@ it('Pi on a laptop answers in a Feishu group beside a hosted bot, once for each 
     return (await mine.settled()).at(-1).text;
   };
   expect(await stranger()).toContain('has not opened it to others');
+  expect((await company.request('PATCH', `/connectors/${id}`, { isShared: true })).status).toBe(403);
   await owner.patch(`/connectors/${id}`, { isShared: true });
   expect(await stranger()).toBe('For Wang.');
 
@@ -192,6 +193,22 @@ it('lets a message wait without holding a place, and fails it after the stated t
   expect((await company.ask(other, 'Hello')).status).toBe('done');
   expect((await company.get(`/turns/${id}`)).status).toBe('queued');
   expect((await company.outcome(id)).error.code).toBe('connector_offline');
+});
+
+it('fails a message in time too where the connector is online and no worker can reach it', async () => {
+  const { company, bot, laptop } = await withBot();
+  const { id } = await laptop.pair(company, bot, ...LIGHT_AGENT);
+  await company.sql('update connector set relay_address = $2 where id = $1', [
+    id,
+    `127.0.0.1:${new URL(world.model.url).port}`,
+  ]);
+  expect((await company.ask(bot, 'Hello')).error.code).toBe('connector_offline');
+});
+
+it('answers any other request that offers an upgrade as if it did not', async () => {
+  const headers = { connection: 'Upgrade', upgrade: 'h2c' };
+  const [response] = await once(get(`${world.installation.url}/healthz`, { headers }), 'response');
+  expect(response.resume().statusCode).toBe(200);
 });
 
 it('says what to do about a bad code, agent or version, and keeps the code until it has worked', async () => {

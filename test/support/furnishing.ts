@@ -38,6 +38,7 @@ export function kindsIn({ name, method, path }: Route) {
     if (kind === 'turns' && name.endsWith('/stop')) return 'running turns';
     if (kind === 'bots' && name.endsWith('/reflections')) return 'rested bots';
     if (kind === 'providers' && name.includes('/operator/')) return 'offers';
+    if (kind === 'connectors' && method === 'PATCH') return 'own connectors';
     if (kind === 'files' && method !== 'GET') return 'spare files';
     return kind === 'memory' && name.includes('/me/') ? 'own memory' : kind;
   });
@@ -105,7 +106,9 @@ export class Furnishing {
   }
 
   private keyOf(kind: string, holder: Client) {
-    return ['tokens', 'own memory', 'schedules', 'goals'].includes(kind) ? `${kind} of ${holder.token}` : kind;
+    return ['tokens', 'own memory', 'own connectors', 'schedules', 'goals'].includes(kind)
+      ? `${kind} of ${holder.token}`
+      : kind;
   }
 
   private once<Value>(key: string, make: () => Promise<Value>) {
@@ -204,6 +207,7 @@ export class Furnishing {
       (await this.company.post('/hooks', { ...(await this.hook()), conversationId: await this.id('conversations') }))
         .id,
     connectors: async () => (await this.company.post(await this.atBot('connectors'))).id,
+    'own connectors': async (holder) => (await holder.post(`/bots/${await this.botOf(holder)}/connectors`)).id,
     goals: async (holder) => {
       const { id } = await holder.post('/goals', await this.goal(await this.botOf(holder)));
       await this.company.sql(`update goal set status = 'asking', due_at = null where id = $1`, [id]);

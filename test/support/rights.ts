@@ -182,7 +182,7 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
   'POST /bots/{bot}/rollback': IN_CHARGE,
   'POST /bots/{bot}/connectors': USERS,
   'GET /bots/{bot}/connectors': VIEWERS,
-  'PATCH /connectors/{id}': OWNER,
+  'PATCH /connectors/{id}': MEMBERS,
   'DELETE /connectors/{id}': IN_CHARGE,
   'POST /connectors/pairings': 'public',
 

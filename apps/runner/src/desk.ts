@@ -17,9 +17,13 @@ import { Checkout } from './checkout.js';
 import { Files } from './files.js';
 import { Processes } from './processes.js';
 
+// A link in place of a folder would lead the removal elsewhere, which matters on a person's machine.
 const PREPARE_LAUNCH = `
   cd "$DESK" && chmod u+rwx home
-  while [ "$1" != -- ]; do [ -L "$1" ] || chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift; done; shift
+  while [ "$1" != -- ]; do
+    [ ! -L "\${1%/*}" ] || rm "./\${1%/*}" || exit
+    [ -L "$1" ] || chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift
+  done; shift
   mkdir -p "$TMPDIR"
   while [ "$1" != -- ]; do mkdir -p "./$(dirname "$1")" && ln -s "$2" "./$1" || exit; shift 2; done; shift
   while [ $# -gt 0 ]; do

@@ -43,7 +43,10 @@ export class Switchboard implements OnApplicationBootstrap, BeforeApplicationShu
   ) {}
 
   onApplicationBootstrap(): void {
-    (this.http.httpAdapter.getHttpServer() as Server).on(
+    const http = this.http.httpAdapter.getHttpServer() as Server;
+    // Some clients offer HTTP/2 as an upgrade with every request.
+    const shouldUpgradeCallback = ({ url }: IncomingMessage): boolean => url === CONNECTOR_PATH || url === RELAY_PATH;
+    Object.assign(http, { shouldUpgradeCallback }).on(
       'upgrade',
       (request: IncomingMessage, raw: Duplex, head: Buffer) => {
         const secret = request.headers.authorization?.replace(/^Bearer /i, '') ?? '';

@@ -85,6 +85,7 @@ export interface Turn {
   isUnmetered: boolean;
   /** Set while it waits for a machine that its room has been told is away. */
   waitsUntil: Date | null;
+  parkedSince: Date | null;
   ending: Ending | null;
   outcome: Outcome | null;
   work: TurnWork | null;
@@ -98,7 +99,7 @@ export interface Turn {
 export const TURN_COLUMNS = `id, conversation_id as "conversationId", requester_id as "requesterId", bot_id as "botId", revision,
   session_id as "sessionId", base_commit as "baseCommit", status, fence, attempts, has_acted as "hasActed",
   has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey",
-  created_at as "createdAt", trace_parents as "traceParents", is_unmetered as "isUnmetered",
+  created_at as "createdAt", trace_parents as "traceParents", is_unmetered as "isUnmetered", parked_since as "parkedSince",
   case when told_of_absence and status = 'queued' then parked_until end as "waitsUntil"`;
 
 /** Notified when someone asks for the turn to stop. */

@@ -2,7 +2,7 @@ import { SqlMigration } from '#libs/foundation';
 
 export class Parking1799000002000 extends SqlMigration {
   protected readonly sql = `
-    alter table turn add parked_until timestamptz, add told_of_absence boolean not null default false,
+    alter table turn add parked_since timestamptz, add parked_until timestamptz, add told_of_absence boolean not null default false,
       add is_unmetered boolean not null default false;
 
     -- As before, except that a turn which waits for a machine lacks no worker.

@@ -37,30 +37,29 @@ export class Parking {
     const { machine } = footing.runtime;
     if (!machine) return false;
     const place = { tenantId: tenant.id, conversationId: conversation.id, concurrentTurns, elsewhere: machine.place };
-    if (await this.sandboxes.answers(place)) return false;
+    if (await this.sandboxes.answers(place)) {
+      if (turn.parkedSince)
+        await this.db.run(tenant.id, (tx) => tx.rows('update turn set parked_since = null where id = $1', [turn.id]));
+      return false;
+    }
 
     const { connectorWaitMs } = this.config.turns;
     const isParked = await this.db.run(tenant.id, async (tx) => {
       // Before the turn's row, in the order in which a machine's arrival takes them.
-      const awaySince = (await machine.awaySince(tx))?.getTime();
+      const seenAt = (await machine.awaySince(tx))?.getTime();
       await lease.renew(tx);
       const now = Date.now();
-      const deadline = Math.max(turn.createdAt.getTime(), awaySince ?? now, this.startedAt) + connectorWaitMs;
+      // A machine can seem to be online all the while that no worker gets through.
+      const awaySince = Math.max(this.startedAt, Math.min(seenAt ?? now, turn.parkedSince?.getTime() ?? now));
+      const deadline = Math.max(turn.createdAt.getTime(), awaySince) + connectorWaitMs;
       if (deadline <= now || turn.isStopped) return false;
-      const tellAt = Math.min(
-        deadline,
-        Math.max(awaySince ?? now, this.startedAt) + Math.min(GRACE_MS, connectorWaitMs / 4),
-      );
+      const tellAt = awaySince + Math.min(GRACE_MS, connectorWaitMs / 4);
+      const lookAgainAt = seenAt ? new Date(tellAt <= now ? deadline : tellAt) : null;
       const [parked] = await tx.rows<{ wasTold: boolean }>(
         `update turn set status = 'queued', lease_until = null, attempts = attempts - 1, has_continued = has_continued and not $2,
-           parked_until = $3, told_of_absence = told_of_absence or $4 where id = $1
+           parked_since = coalesce(parked_since, now()), parked_until = $3, told_of_absence = told_of_absence or $4 where id = $1
          returning (select told_of_absence from turn where id = $1) as "wasTold", pg_notify('${CHANGES}', id::text)`,
-        [
-          turn.id,
-          approach === 'continue',
-          awaySince ? new Date(tellAt <= now ? deadline : tellAt) : null,
-          tellAt <= now,
-        ],
+        [turn.id, approach === 'continue', lookAgainAt, tellAt <= now],
       );
       const { language, isAddressed, cause } = turn.terms;
       if (tellAt <= now && !parked?.wasTold && isAddressed && !cause?.isMuted) {
