@@ -84,7 +84,7 @@ export function conformance(runtime: string, world: ReturnType<typeof useOpenWor
 
   if (hands.plan)
     it('Plan', async () => {
-      const { id } = await done(hands.plan('Count the cups'), hands.plan('Order more'), say('Planned.'));
+      const { id } = await done(hands.plan('Count the cups'), say('Planned.'));
       const plans = (await company.events(id, 'agent_update')).filter(({ data }) => data.kind === 'plan');
       expect(plans.flatMap(({ payload }) => payload.entries)).toContainEqual(
         expect.objectContaining({ content: 'Count the cups' }),

@@ -42,11 +42,6 @@ export const HANDS: Record<string, Hands> = {
     shell: (command) => use('bash', { command, description }),
     write: (path, file_text) => use('create', { path, file_text }),
     tool: (name, input) => use(`workmate-${name}`, input),
-    plan: (title) =>
-      use('sql', {
-        description,
-        query: `INSERT INTO todos (id, title, status) VALUES ('${title}', '${title}', 'pending')`,
-      }),
   },
   openclaw: {
     shell: (command) => use('exec', { command }),

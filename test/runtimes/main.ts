@@ -46,7 +46,7 @@ function cell(profile, row: string) {
     return earlier.find(([name]) => name === row)?.[head.indexOf(profile.title)] ?? 'not run';
   if (!installed.includes(profile)) return 'not run';
   const result = results.find(({ ancestorTitles, title }) => ancestorTitles[0] === profile.name && title === row);
-  if (!result) return 'has none';
+  if (!result) return 'gives none';
   if (result.status !== 'passed') return '**fails**';
   return /Approval|Denial/.test(row) && !profile.tiers.includes('manual') ? 'tier refused' : 'passes';
 }

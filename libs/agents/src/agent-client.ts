@@ -118,7 +118,7 @@ export class AgentClient {
     const { loadSession, sessionCapabilities } = this.capabilities ?? {};
     if (!loadSession && !sessionCapabilities?.resume)
       throw new CodedError('agent_error', 'The agent cannot resume a session.');
-    const session = { sessionId, ...this.offered(place) };
+    const session = { sessionId, ...this.offered({ ...place, meta: place.resumeMeta?.(sessionId) ?? place.meta }) };
     await this.ask(
       z.unknown(),
       sessionCapabilities?.resume

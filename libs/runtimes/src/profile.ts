@@ -59,6 +59,8 @@ export interface Profile {
   launch(context: LaunchContext): Launch;
   /** What a session is opened or resumed with. */
   session?(context: LaunchContext): { meta?: Record<string, unknown>; mode?: string };
+  /** What it needs beside a session's id to find that again. */
+  resumeMeta?: (sessionId: string) => Record<string, unknown>;
   /** The value of ACP's `model` option, for a runtime whose resumed sessions keep the model that they had. */
   modelOption?: (modelId: string) => string;
 }

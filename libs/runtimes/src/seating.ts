@@ -15,6 +15,7 @@ export interface SessionPlace {
   cwd: string;
   mcpServers: McpServer[];
   meta?: Record<string, unknown> | undefined;
+  resumeMeta?: Profile['resumeMeta'];
   mode?: string | undefined;
   modelOption?: string | undefined;
 }
@@ -66,6 +67,7 @@ export function seatingAt(
       cwd: context.workFolder,
       mcpServers: context.servers.map((server) => ({ type: 'http', ...server, headers })),
       ...profile.session?.(context),
+      resumeMeta: profile.resumeMeta,
       modelOption: profile.modelOption?.(model.id),
     },
     dialect: profile.dialect ?? {},

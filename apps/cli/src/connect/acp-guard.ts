@@ -89,7 +89,7 @@ export class AcpGuard {
 
   /** Made anew from what is known here. Nothing where the server may not ask it. */
   private paramsFor(method: string, given: Record<string, unknown>): object | undefined {
-    const { cwd, mcpServers, meta, mode, modelOption } = this.place;
+    const { cwd, mcpServers, meta, resumeMeta, mode, modelOption } = this.place;
     const { sessionId } = given;
     switch (method) {
       case 'initialize':
@@ -99,7 +99,8 @@ export class AcpGuard {
       case 'session/resume': {
         this.awaitsMode = mode !== undefined;
         const takesServers = Array.isArray(given.mcpServers) && given.mcpServers.length > 0;
-        return { sessionId, cwd, mcpServers: takesServers ? mcpServers : [], _meta: meta };
+        const ownMeta = (typeof sessionId === 'string' && resumeMeta?.(sessionId)) || meta;
+        return { sessionId, cwd, mcpServers: takesServers ? mcpServers : [], _meta: ownMeta };
       }
       case 'session/set_mode':
         this.awaitsMode = false;

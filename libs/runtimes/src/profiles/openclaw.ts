@@ -76,6 +76,7 @@ export const openClaw: KnownProfile = {
   hidden: [],
   takesImages: true,
   swallowsSilence: true,
+  resumeMeta: (sessionId) => ({ sessionKey: `agent:main:acp-bridge:${sessionId}` }),
   instructions: 'prompt',
   launch: (context) => ({
     command: 'node',
