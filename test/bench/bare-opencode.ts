@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { fromRoot } from '#launcher/checkout.js';
-import { openCode, openCodeProgram } from '../../libs/agents/src/runtimes/opencode.js';
+import { bundledPrograms } from '#libs/agents';
+import { knownProfile } from '#libs/runtimes';
 import type { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { modelNamed } from '../support/company.js';
 import { scratchFolder } from '../support/installation.js';
@@ -24,7 +25,7 @@ export function prepareBareOpenCode(model: ScriptedModel) {
     ['-c', 'git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm start'],
     { cwd: checkout },
   );
-  const { args, env, files } = openCode.launch({
+  const { args, env, files } = knownProfile('opencode').launch({
     gatewayUrl: model.url,
     token: model.newKey(),
     model: { ...modelNamed('m1'), api: 'openai-chat' },
@@ -38,7 +39,7 @@ export function prepareBareOpenCode(model: ScriptedModel) {
   }
 
   return async function start() {
-    const child = spawn(openCodeProgram(), args, {
+    const child = spawn(bundledPrograms().opencode, args, {
       cwd: checkout,
       env: { ...env, PATH: process.env.PATH, HOME: home, TMPDIR: join(home, 'tmp') },
       stdio: ['pipe', 'pipe', 'ignore'],

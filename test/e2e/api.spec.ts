@@ -352,7 +352,7 @@ describe('bad input', () => {
     ['/bots', newBot({ workspace: 'a/../../b' }), 400, 'invalid_input', /^workspace: must be/],
     ['/bots', newBot({ model: 'main/m9' }), 400, 'model_unknown', /no model "m9". It has: m1, m2/],
     ['/bots', newBot({ model: 'm1' }), 400, 'invalid_input', /PROVIDER\/MODEL/],
-    ['/bots', newBot({ runtime: 'codex' }), 400, 'runtime_unknown', /These are: opencode, light/],
+    ['/bots', newBot({ runtime: 'codex' }), 400, 'runtime_unknown', /These are: opencode, pi, light/],
     ['/bots', newBot({ teir: 'auto' }), 400, 'invalid_input', /teir/],
     ['/bots', newBot({ members: [crypto.randomUUID()] }), 404, 'member_not_found', /no member with the id/],
     ['/bots', () => ({ ...newBot({})(), slug: bot }), 409, 'slug_taken', /already a bot/],

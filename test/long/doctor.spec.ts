@@ -46,7 +46,7 @@ it("finds a healthy installation so, beside it and with a replica's variables al
   const { data, url, secrets, postgres } = world.installation;
   const healthy = {
     failed: [],
-    sandbox: finding('ok', /opencode, light/),
+    sandbox: finding('ok', /opencode, pi, light/),
     roles: finding('ok', /workmate_serving_/),
     'master-key': finding('ok', /1 key/),
     processes: { status: 'ok' },
