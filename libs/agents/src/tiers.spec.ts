@@ -1,7 +1,8 @@
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import * as fc from 'fast-check';
 import { actOf } from './permissions/act.js';
-import { judge, Tier } from './tiers.js';
+import { Tier } from '#libs/runtimes';
+import { judge } from './tiers.js';
 
 it.each<[ToolKind, string | undefined, string]>([
   ['read', '/desk/checkout/a.md', 'allow allow allow allow'],
