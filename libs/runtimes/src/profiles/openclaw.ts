@@ -6,12 +6,18 @@ const PROGRAM = 'openclaw';
 const QUIET = { OPENCLAW_HIDE_BANNER: '1', OPENCLAW_SUPPRESS_NOTES: '1' };
 
 // Its ACP program is only a bridge to a daemon. Conversations share their loopback, so each daemon gets a port and a password of its own.
+// The daemon takes up by itself whatever was cut off, even work that someone has stopped. So after a cut it starts with no state.
 const STARTER = `import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 const program = process.argv[2];
+const state = process.env.HOME + '/.openclaw/';
+const busy = state + 'workmate-busy';
+if (existsSync(busy))
+  for (const name of readdirSync(state)) if (name !== 'openclaw.json') rmSync(state + name, { recursive: true, force: true });
 const probe = createServer().listen(0, '127.0.0.1');
 await once(probe, 'listening');
 const port = String(probe.address().port);
@@ -21,7 +27,9 @@ const run = (args, stdio) =>
   spawn(program, args, { env, stdio }).on('error', () => process.exit(127)).on('exit', (code) => process.exit(code ?? 137));
 run(['gateway', '--port', port], ['ignore', 2, 2]);
 while (!(await fetch('http://127.0.0.1:' + port + '/readyz').then(({ ok }) => ok, () => false))) await sleep(200);
-run(['acp', '--no-prefix-cwd'], 'inherit');`;
+const bridge = run(['acp', '--no-prefix-cwd'], ['pipe', 'pipe', 2]);
+process.stdin.on('data', (bytes) => bytes.includes('"session/prompt"') && writeFileSync(busy, '')).pipe(bridge.stdin);
+bridge.stdout.on('data', (bytes) => bytes.includes('"result":{"stopReason"') && rmSync(busy, { force: true })).pipe(process.stdout);`;
 
 function settings(context: LaunchContext): object {
   const { model, servers, homeFolder, workFolder, approvedFolder } = context;

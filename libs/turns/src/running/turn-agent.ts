@@ -197,7 +197,8 @@ export class TurnAgent {
     }
     if (gateway.models.failure) throw gateway.models.failure;
     log.add({ type: 'answered', payload: this.narration.answer });
-    if (runtime.swallowsSilence && !this.narration.answer) return 'NO_REPLY';
+    if (runtime.swallowsSilence && !this.narration.answer && (runtime.isUnmetered || gateway.models.steps > 0))
+      return 'NO_REPLY';
     return (
       this.narration.answer +
       (stopReason === 'max_tokens' ? `\n\n${WORDS[this.place.claim.turn.terms.language].cutAtLimit}` : '')
