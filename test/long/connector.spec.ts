@@ -1,16 +1,16 @@
-import { execFileSync, fork } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { type AddressInfo, connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { fromRoot } from '#launcher/checkout.js';
 import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
 import { useBrowser } from '../support/browser.js';
 import { LIGHT_AGENT, useLaptops } from '../support/connector.js';
 import { Office } from '../support/office.js';
 import { answer } from '../support/outside.js';
 import { gate, until } from '../support/waiting.js';
+import { startSecond } from '../support/replicas.js';
 import { useWorld } from '../support/world.js';
 
 const WAIT_SECONDS = 40;
@@ -39,15 +39,7 @@ async function startProxy() {
 }
 
 async function startSecondApi() {
-  const variables = readFileSync(`/proc/${world.installation.pidOf('api')}/environ`, 'utf8').split('\0');
-  const env = Object.fromEntries(
-    variables.filter((each) => each && !each.startsWith('NODE_CHANNEL')).map((each) => each.split(/=(.*)/s, 2)),
-  );
-  const child = fork(fromRoot('dist/apps/api/src/main.js'), {
-    env: { ...env, WORKMATE_PORT: '0' },
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
+  const child = startSecond('api', world.installation);
   const [{ url }] = await once(child, 'message');
   return { child, url };
 }

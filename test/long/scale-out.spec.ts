@@ -1,10 +1,8 @@
-import { execFileSync, fork } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { fromRoot } from '#launcher/checkout.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation } from '../support/installation.js';
@@ -13,19 +11,8 @@ import { ensureRedis, startRedis } from '../support/redis.js';
 import { atRest } from '../support/team.js';
 import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
+import { startSecond } from '../support/replicas.js';
 import { useWorld } from '../support/world.js';
-
-function startSecond(app: 'api' | 'worker', installation: Installation) {
-  const variables = readFileSync(`/proc/${installation.pidOf(app)}/environ`, 'utf8').split('\0');
-  const env = Object.fromEntries(
-    variables.filter((entry) => entry && !entry.startsWith('NODE_CHANNEL')).map((entry) => entry.split(/=(.*)/s, 2)),
-  );
-  return fork(fromRoot(`dist/apps/${app}/src/main.js`), {
-    env: { ...env, WORKMATE_PORT: '0' },
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-  });
-}
 
 describe('two workers under Docker', () => {
   const world = useWorld('docker', () => ({ WORKMATE_LEASE_SECONDS: '3' }));
