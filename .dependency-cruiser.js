@@ -4,7 +4,7 @@ const floors = [
   ['identity', 'billing', 'models', 'workspaces', 'sandbox', 'storage', 'approvals'],
   ['bots', 'agents', 'gateway'],
   ['conversations', 'sessions', 'turn-view', 'channels'],
-  ['memory', 'integrations'],
+  ['memory', 'knowledge', 'integrations'],
   ['turns'],
   ['teamwork', 'reflection', 'custody', 'connectors'],
 ];

@@ -93,6 +93,10 @@ export function isOnPath(command) {
   return foldersWith(command, pathFolders()).length > 0;
 }
 
+export function findConda() {
+  return ['micromamba', 'mamba', 'conda'].find(isOnPath);
+}
+
 /** @param {Program} program */
 function prefixOf(program) {
   return join(stateFolder(), 'tools', program.conda?.replace('=', '-') ?? program.command);
@@ -148,7 +152,7 @@ function find({ command, minimum, major, versionsIn }, prefix) {
  * @param {string} prefix
  */
 function fetchProgram(program, prefix) {
-  const conda = ['micromamba', 'mamba', 'conda'].find(isOnPath);
+  const conda = findConda();
   if (conda && program.conda) {
     console.error(`Fetching ${program.title} from conda-forge into ${prefix}`);
     mkdirSync(dirname(prefix), { recursive: true });

@@ -4,6 +4,9 @@ FROM ${BASE}
 RUN (command -v git && command -v rg && command -v curl) || \
     (apt-get update && apt-get install -y --no-install-recommends git ripgrep curl ca-certificates && \
      rm -rf /var/lib/apt/lists/*)
+ARG TOOLBOX=true
+COPY debian.sh default_font.py /opt/workmate/toolbox/
+RUN [ "$TOOLBOX" = false ] || sh /opt/workmate/toolbox/debian.sh
 # The agents come first: they are large and change less often than the runner.
 COPY bin/ /opt/workmate/bin/
 COPY agents/ /opt/workmate/agents/

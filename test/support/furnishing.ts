@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import { say, sendFile, shell } from '../stand-ins/model/scripted-model.js';
 import { json } from '../stand-ins/model/utility.js';
+import { Forge } from '../stand-ins/outside/forge.js';
 import { Client } from './client.js';
 import { type Company, modelNamed } from './company.js';
 import { closeMonth } from './usage.js';
@@ -39,6 +40,7 @@ export function kindsIn({ name, method, path }: Route) {
     if (kind === 'bots' && name.endsWith('/reflections')) return 'rested bots';
     if (kind === 'providers' && name.includes('/operator/')) return 'offers';
     if (kind === 'connectors' && method === 'PATCH') return 'own connectors';
+    if (kind === 'workspaces' && name.includes('/upstream/')) return 'following workspaces';
     if (kind === 'files' && method !== 'GET') return 'spare files';
     return kind === 'memory' && name.includes('/me/') ? 'own memory' : kind;
   });
@@ -60,7 +62,8 @@ export class Furnishing {
 
   /** Every id but the operator's. */
   async all() {
-    const skipped = /^(tenants|operators|plans|offers|invite|webhooks|running turns|rested bots|(spare )?files)$/;
+    const skipped =
+      /^(tenants|operators|plans|offers|invite|webhooks|running turns|rested bots|following workspaces|(spare )?files)$/;
     const ids = [this.company.id];
     for (const kind of Object.keys(this.kinds)) if (!skipped.test(kind)) ids.push(await this.id(kind));
     return ids;
@@ -143,6 +146,16 @@ export class Furnishing {
     });
   }
 
+  private async feishuFolder() {
+    const feishu = this.world.platforms.feishu as FeishuStandIn;
+    const app = await this.once('Feishu app', async () => {
+      const made = feishu.app();
+      await this.company.post(await this.atBot('channels'), feishu.credentials(made, 'webhook'));
+      return made;
+    });
+    return { url: feishu.drive.add({ type: 'folder', title: unique(), apps: [app] }).url };
+  }
+
   private async subscribe(tenantId: string) {
     await this.world.installation.operator.ok('PUT', `/operator/tenants/${tenantId}/plan`, {
       plan: await this.id('plans'),
@@ -183,6 +196,15 @@ export class Furnishing {
   private readonly kinds: Record<string, (holder: Client) => Promise<string>> = {
     bots: () => this.company.lightBot({ remembers: false, ...this.botFields }),
     workspaces: () => this.id('bots'),
+    'following workspaces': async () => {
+      const [slug, forge] = [unique(), await Forge.start('github', { 'a.txt': 'a' }, undefined, '127.0.0.1')];
+      await this.company.post('/workspaces', { slug, url: forge.url, forge: 'github', password: forge.token });
+      forge.stop();
+      await this.company.lightBot({ workspace: slug, ...this.botFields });
+      return slug;
+    },
+    sources: async () =>
+      (await this.company.post(`/workspaces/${await this.id('bots')}/knowledge/sources`, await this.feishuFolder())).id,
     commits: async () => this.company.git(await this.id('bots'), 'rev-parse', 'main'),
     files: () => Promise.resolve('AGENTS.md'),
     'spare files': async () => {
@@ -286,6 +308,8 @@ export class Furnishing {
       confirm: (await this.company.sql('select slug from tenant where id = $1', [await this.id('tenants')]))[0].slug,
     }),
     'POST /workspaces': () => ({ slug: unique() }),
+    'PATCH /workspaces/{workspace}/settings': () => ({ setUp: 'true' }),
+    'POST /workspaces/{workspace}/knowledge/sources': () => this.feishuFolder(),
     'POST /members': () => ({ email: `${unique()}@firm.example` }),
     'POST /members/import': () => `email\n${unique()}@firm.example\n`,
     'POST /providers': () => ({ ...this.provider(), slug: unique(), models: [modelNamed('m1')] }),

@@ -19,7 +19,9 @@ export function cleanEnv(): NodeJS.ProcessEnv {
     /^WORKMATE_(HOME|SANDBOX_BASE_IMAGE)$/.test(name) ||
     !/^(WORKMATE_|OTEL_|DATABASE_URL|REDIS_URL|OPENAI_|ANTHROPIC_|DEEPSEEK_)/.test(name);
   const forCluster = JSON.parse(process.env.WORKMATE_TEST_SETTINGS ?? '{}');
-  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name))), ...forCluster };
+  const kept = Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name)));
+  // The toolbox takes minutes to fetch, so only the suites that are about it switch it on.
+  return { ...kept, WORKMATE_TOOLBOX: 'false', ...forCluster };
 }
 
 export function scratchFolder() {

@@ -11,6 +11,7 @@ import { type Config, FoundationModule } from '#libs/foundation';
 import { EgressModule } from '#libs/gateway';
 import { IdentityModule } from '#libs/identity';
 import { IntegrationsModule } from '#libs/integrations';
+import { KnowledgeModule } from '#libs/knowledge';
 import { MemoryByHandModule, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { ReflectionModule } from '#libs/reflection';
@@ -70,6 +71,8 @@ import { TokensController } from './routes/tokens.controller.js';
 import { TurnControlsController } from './routes/turn-controls.controller.js';
 import { TurnsController } from './routes/turns.controller.js';
 import { UsageController } from './routes/usage.controller.js';
+import { KnowledgeController } from './routes/knowledge.controller.js';
+import { WorkspaceSettingsController } from './routes/workspace-settings.controller.js';
 import { WorkspacesController } from './routes/workspaces.controller.js';
 
 const INBOX = InboxModule.with(TurnsModule);
@@ -86,6 +89,7 @@ const INBOX = InboxModule.with(TurnsModule);
     BotsModule,
     EgressModule,
     IntegrationsModule,
+    KnowledgeModule,
     ChannelsModule,
     TurnsModule,
     ConversationsModule,
@@ -122,6 +126,8 @@ const INBOX = InboxModule.with(TurnsModule);
     TurnControlsController,
     ApprovalsController,
     WorkspacesController,
+    WorkspaceSettingsController,
+    KnowledgeController,
     FilesController,
     HoldsController,
     StorageController,

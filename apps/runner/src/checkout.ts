@@ -33,7 +33,7 @@ const SYNC = `${ENTER}
   if $fresh; then
     chmod -R u+rwX . 2>/dev/null || true
     if $keep; then rm -rf .git; else find . -mindepth 1 -delete; fi
-    git init -q --template=
+    git init -q --template=; mkdir .git/info; echo __pycache__/ >.git/info/exclude
   fi
   mkdir -p .git/info; rm -f .git/index.lock .git/MERGE_HEAD
   printf %s "$config" >.git/config; printf %s "$patterns" >.git/info/sparse-checkout; echo '${ATTRIBUTES}' >.git/info/attributes

@@ -1,3 +1,4 @@
+import { globSync } from 'node:fs';
 import { chmod, chown, mkdir, stat } from 'node:fs/promises';
 import type { Http2Session, ServerHttp2Stream } from 'node:http2';
 import { join } from 'node:path';
@@ -7,6 +8,7 @@ import {
   emptyFolder,
   GatewayPort,
   type Launch,
+  LOCAL_SERVERS_FOLDER,
   type Result,
   RunnerError,
   type RunnerOptions,
@@ -16,6 +18,8 @@ import { AgentProcess } from './agent-process.js';
 import { Checkout } from './checkout.js';
 import { Files } from './files.js';
 import { Processes } from './processes.js';
+
+const LOCAL_SERVERS = globSync('*', { cwd: LOCAL_SERVERS_FOLDER }).filter((name) => /^[\w-]{1,24}$/.test(name));
 
 // A link in place of a folder would lead the removal elsewhere, which matters on a person's machine.
 const PREPARE_LAUNCH = `
@@ -79,6 +83,7 @@ export class Desk {
       return {
         folder: this.folder,
         gatewayPort: await this.port.open(),
+        localServers: LOCAL_SERVERS,
         ownFolder: this.options.ownFolder,
         checkout: await this.checkout.take(hidden),
         warmAgent,

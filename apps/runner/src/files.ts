@@ -39,6 +39,7 @@ export class Files {
   }
 
   async attach({ path, size }: Args<'attach'>, bytes: Readable): Promise<Result<'attach'>> {
+    this.isKnownEmpty = false;
     await this.processes.run(ATTACH, [path, String(size)], { input: bytes });
     return {};
   }

@@ -3,10 +3,12 @@ import { Witness } from '#libs/audit';
 import { Invoices, LapsedCalls } from '#libs/billing';
 import { Outbox, Retention } from '#libs/conversations';
 import { Expiry, Remover } from '#libs/custody';
+import { KnowledgeIndexer, Syncer } from '#libs/knowledge';
 import { Indexer } from '#libs/memory';
 import { Sharing, Studies } from '#libs/reflection';
 import { Teamwork } from '#libs/teamwork';
 import { BudgetWarnings, Chores, StorageKeeper, TurnQueue } from '#libs/turns';
+import { Follower } from '#libs/workspaces';
 
 const SWEEP_EVERY_MS = 2000;
 
@@ -33,10 +35,15 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
     studies: Studies,
     sharing: Sharing,
     teamwork: Teamwork,
+    follower: Follower,
+    syncer: Syncer,
+    knowledge: KnowledgeIndexer,
   ) {
     const billing = [lapsedCalls, warnings, invoices];
     const custody = [storage, witness, expiry, remover];
-    this.subjects = [queue, outbox, retention, chores, indexer, ...billing, ...custody, studies, sharing, teamwork];
+    const talk = [queue, outbox, retention, chores, indexer];
+    const files = [follower, syncer, knowledge];
+    this.subjects = [...talk, ...billing, ...custody, ...files, studies, sharing, teamwork];
   }
 
   onApplicationBootstrap(): void {

@@ -9,6 +9,7 @@ import { findModel } from '#libs/models';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { adoptInstructions, Workspace, Workspaces } from '#libs/workspaces';
 import { type Bot, type BotAccess, botById, type BotSettings, findBot, lastCommitOf, selectBots } from './bot.js';
+import { type TemplateName, TEMPLATES } from './templates.js';
 
 export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
   /** Null goes back to the default list. */
@@ -19,7 +20,7 @@ export interface BotChanges extends Partial<Omit<BotSettings, 'safeCommands'>> {
   isRetired?: boolean;
 }
 
-export type NewBot = BotChanges & Pick<BotSettings, 'name' | 'role' | 'model'> & { slug: string };
+export type NewBot = BotChanges & Pick<BotSettings, 'name' | 'model'> & { slug: string; template?: TemplateName };
 
 export interface Revision {
   id: string;
@@ -71,9 +72,16 @@ export class Bots {
     private readonly workspaces: Workspaces,
   ) {}
 
-  create(actor: Actor, { slug, members, maintainers, isRetired = false, ...given }: NewBot): Promise<Bot> {
+  /** `furnish` runs in the same transaction. */
+  create(
+    actor: Actor,
+    { slug, members, maintainers, isRetired = false, template: templateName, ...given }: NewBot,
+    furnish?: (tx: TenantTx, bot: Bot) => Promise<unknown>,
+  ): Promise<Bot> {
+    const template = templateName && TEMPLATES[templateName];
     const defaults = { utilityModel: null, runtime: DEFAULT_RUNTIME, tier: 'allowlist', workspace: slug } as const;
-    const settings = changedSettings({ ...defaults, name: given.name, role: given.role, model: given.model }, given);
+    const own = { name: given.name, role: template?.role.en ?? '', model: given.model };
+    const settings = changedSettings({ ...defaults, ...template?.settings, ...own }, given);
     const access = changedAccess(
       { openToAll: true, memberIds: [], maintainerIds: [], isRetired },
       { members, maintainers },
@@ -90,7 +98,11 @@ export class Bots {
           `There is already a workspace "${slug}". Name it in "workspace" to share it, or name a new one.`,
         );
       }
-      return { ...bot, workspaceId: await this.addRevision(tx, actor, bot) };
+      const made = { ...bot, workspaceId: await this.addRevision(tx, actor, bot) };
+      await furnish?.(tx, made);
+      // Last, as the transaction cannot take it back.
+      if (template) await this.workspaces.furnish(tx.tenantId, made.workspaceId, template.folders, templateName);
+      return made;
     });
   }
 

@@ -16,4 +16,5 @@ export {
 } from './bot.js';
 export { Bots } from './bots.js';
 export { BotsModule } from './bots.module.js';
+export { TemplateName, TEMPLATES } from './templates.js';
 export { WorkspaceAccess, type WorkspaceListing } from './workspace-access.js';

@@ -46,8 +46,21 @@ export const FEISHU_SCOPES: Record<string, [purpose: string, ...wider: string[]]
   'contact:contact.base:readonly': ['learn that someone has left the company', 'contact:contact:readonly_as_app'],
 };
 
-/** A channel is healthy without these. `im:message.reactions:read` brings thumbs. */
-export const OPTIONAL_FEISHU_SCOPES = ['im:message.reactions:read'];
+/** A channel is healthy without these. The first brings thumbs, and the others documents and who may read them. */
+export const OPTIONAL_FEISHU_SCOPES = [
+  'im:message.reactions:read',
+  'docx:document:readonly',
+  'wiki:wiki:readonly',
+  'drive:drive:readonly',
+  'sheets:spreadsheet:readonly',
+  'bitable:app:readonly',
+  'docs:permission.member:retrieve',
+  'docs:permission.setting:read',
+  'im:chat.members:read',
+  'contact:user.department:readonly',
+  'contact:department.organize:readonly',
+  'contact:group:readonly',
+];
 
 export const FEISHU_EVENTS = [
   'im.message.receive_v1',

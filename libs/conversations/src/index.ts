@@ -31,6 +31,8 @@ export { BuiltInChannel, type Upload } from './built-in-channel.js';
 export { type Briefing, Briefings } from './channels/briefing.js';
 export { ChannelInbox } from './channels/channel-inbox.js';
 export { type Channel, healthOf, selectChannels } from './channels/channel.js';
+export type * from './channels/documents.js';
+export { OpenChannels } from './channels/open-channels.js';
 export { Channels } from './channels/channels.js';
 export {
   isPassing,

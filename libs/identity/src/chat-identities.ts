@@ -79,6 +79,13 @@ export async function notePerson(
   return { member, isOutsider, isStale: false, leftAt: null };
 }
 
+/** Who a member is on chat platforms, for what those decide by. */
+export async function readerOf(tx: TenantTx, memberId: string): Promise<Pick<Person, 'keys' | 'isOutsider'>> {
+  const sql = 'select key, is_outsider as "isOutsider" from chat_identity where member_id = $1 and left_at is null';
+  const rows = await tx.rows<{ key: string; isOutsider: boolean }>(sql, [memberId]);
+  return { keys: rows.map(({ key }) => key), isOutsider: rows.some(({ isOutsider }) => isOutsider) };
+}
+
 /** While one look-up is under way, further messages start no other. */
 export async function postponeLookUp(tx: TenantTx, keys: string[]): Promise<void> {
   await tx.rows(

@@ -18,6 +18,7 @@ export {
   notePerson,
   type Person,
   postponeLookUp,
+  readerOf,
 } from './chat-identities.js';
 export type { Credential } from './credential.entity.js';
 export { Credentials, issueCredential, SELF_MADE, SIGN_IN_MS } from './credentials.js';

@@ -15,6 +15,8 @@ const WRITING: Record<Verdict, string> = {
 function usageOf(tier: Tier, integration: Integration): string {
   const inner = innerUrlOf(integration);
   const hasShell = tier !== 'read-only';
+  if (integration.kind === 'database')
+    return `A ${integration.url.startsWith('mysql') ? 'MySQL or MariaDB' : 'PostgreSQL'} database. Read it with the query_database tool of the ${TOOLS_NAME} MCP server.`;
   if (integration.kind === 'mcp')
     return (
       `Its tools are those of your MCP server "${integration.slug}". Some may wait for a person's approval.` +
@@ -31,7 +33,7 @@ function usageOf(tier: Tier, integration: Integration): string {
 
 /** What an agent is told of its integrations. Nothing, if it has none that it could use. */
 export function briefing(tier: Tier, integrations: Integration[]): string[] {
-  const usable = integrations.filter((each) => each.kind === 'http' || offeredTools(tier, each).length > 0);
+  const usable = integrations.filter((each) => each.kind !== 'mcp' || offeredTools(tier, each).length > 0);
   if (usable.length === 0) return [];
   const lines = usable.map((each) =>
     section('integration', [inert(each.description), usageOf(tier, each)].filter(Boolean).join('\n'), {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal, shorten } from '#libs/foundation';
+import { isDatabaseUrl, readConnectionString } from './databases/address.js';
 import { authNameFor } from './fields.js';
 import type { Integration, Policy, RemoteTool } from './integration.js';
 
@@ -12,19 +13,39 @@ export interface IntegrationChanges extends Partial<
   bots?: string[];
 }
 
+/** With the login taken out of a database's address. */
+export function forKind(kind: Integration['kind'], changes: IntegrationChanges): IntegrationChanges {
+  const invalid = (message: string): Refusal => new Refusal('invalid', 'invalid_input', message);
+  if (kind !== 'database') {
+    if (isDatabaseUrl(changes.url ?? '')) throw invalid('url: is that of a database, which needs the kind "database"');
+    return changes;
+  }
+  if (changes.auth && changes.auth !== 'basic')
+    throw invalid('auth: a database takes "basic", a user name and a password');
+  if (changes.url === undefined) return changes;
+  const { url, user, password } = readConnectionString(changes.url);
+  const [authName, secret] = [changes.authName || user, changes.secret ?? password];
+  return { ...changes, url, ...(authName && { authName }), ...(secret !== undefined && { secret }) };
+}
+
+/** A database's query says how the password is protected. */
+function serverOf(url: string): string {
+  const { protocol, host, search } = new URL(url);
+  return protocol + host + search;
+}
+
 /** The integration with all changes but those of its secret and its tools. */
 export function changed(before: Integration, changes: IntegrationChanges): Integration {
   const { description = before.description, url = before.url, auth = before.auth, policy = before.policy } = changes;
   const { authName: typed = auth === before.auth ? before.authName : null } = changes;
   const authName = authNameFor(auth, typed);
+  if (before.kind === 'database' && !authName)
+    throw new Refusal('invalid', 'invalid_input', "authName: must be the database's user name");
   const keepsSecret = auth !== 'none' && changes.secret === undefined;
   if (keepsSecret && !before.sealedSecret)
     throw new Refusal('invalid', 'secret_required', 'secret: must be given, unless auth is "none".');
   // Otherwise anyone who may edit an integration could have its secret sent to a server, or a place, that shows it.
-  if (
-    keepsSecret &&
-    (new URL(url).origin !== new URL(before.url).origin || auth !== before.auth || authName !== before.authName)
-  )
+  if (keepsSecret && (serverOf(url) !== serverOf(before.url) || auth !== before.auth || authName !== before.authName))
     throw new Refusal(
       'invalid',
       'secret_required',

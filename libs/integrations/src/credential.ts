@@ -5,6 +5,8 @@ import type { Integration } from './integration.js';
 export interface Credential {
   headers: Record<string, string>;
   parameter?: { name: string; value: string };
+  /** For a database. */
+  password?: string;
   /** The secret in each spelling that it is sent in, or that a server is likely to quote it in. Longest first. */
   spellings: string[];
 }
@@ -37,7 +39,7 @@ export function credentialOf({ auth, authName }: Pick<Integration, 'auth' | 'aut
     case 'basic': {
       // With no user name the secret takes its place, as APIs that use a key this way expect.
       const pair = Buffer.from(name ? `${name}:${secret}` : `${secret}:`).toString('base64');
-      return { headers: { authorization: `Basic ${pair}` }, spellings: spellingsOf(secret, pair) };
+      return { headers: { authorization: `Basic ${pair}` }, password: secret, spellings: spellingsOf(secret, pair) };
     }
   }
 }

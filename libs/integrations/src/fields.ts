@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal, storableText } from '#libs/foundation';
 import { TOOLS_NAME } from '#libs/gateway';
+import { isDatabaseUrl } from './databases/address.js';
 import type { Integration } from './integration.js';
 
 /** A shorter one would turn up in answers by chance, and be masked there. */
@@ -20,10 +21,8 @@ export const IntegrationSlug = z
 export const Description = z.string().overwrite(storableText).trim().max(2000);
 
 /** A trailing slash stays, as some MCP servers answer only with it. */
-export const IntegrationUrl = z
+const WebUrl = z
   .string()
-  .trim()
-  .max(2000, { abort: true })
   .overwrite((typed) => (typed.includes('://') ? typed : `https://${typed}`))
   .refine((url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url), {
     error: 'must be a web address, as in https://api.example.com/v1',
@@ -38,6 +37,18 @@ export const IntegrationUrl = z
     const url = URL.parse(typed);
     if (url) url.hostname = url.hostname.replace(/\.$/, '');
     return url?.href.replace(/^([^/]*\/\/[^/]*)\/$/, '$1') ?? typed;
+  });
+
+/** A database's is read once its kind is known, as it may hold the login. */
+export const IntegrationUrl = z
+  .string()
+  .trim()
+  .max(2000, { abort: true })
+  .transform((typed, context) => {
+    if (isDatabaseUrl(typed)) return typed;
+    const { data, error } = WebUrl.safeParse(typed);
+    for (const { message } of error?.issues ?? []) context.addIssue({ code: 'custom', message });
+    return data ?? typed;
   });
 
 export const Secret = z

@@ -3,7 +3,7 @@ import { storableJson } from '#libs/foundation';
 import { type Destination, INTEGRATIONS_DOMAIN } from '#libs/gateway';
 import type { TenantTx } from '#libs/tenancy';
 
-export const IntegrationKind = z.enum(['http', 'mcp']);
+export const IntegrationKind = z.enum(['http', 'mcp', 'database']);
 export const Auth = z.enum(['bearer', 'header', 'basic', 'query', 'none']);
 export const Policy = z.enum(['allow', 'ask', 'deny']);
 export type Policy = z.infer<typeof Policy>;
@@ -26,7 +26,7 @@ export interface Integration {
   kind: z.infer<typeof IntegrationKind>;
   /** For the agent. */
   description: string;
-  /** An API's base address, or an MCP server's endpoint. */
+  /** An API's base address, an MCP server's endpoint, or a database's address without the login. */
   url: string;
   auth: z.infer<typeof Auth>;
   /** The header, the query parameter or the user. */

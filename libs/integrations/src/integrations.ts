@@ -4,8 +4,10 @@ import { record, recordOncePerHour } from '#libs/audit';
 import { isUniqueViolation, notFound, Outbound, type Page, pageOf, type PageRequest, Refusal } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
 import { currentTenant, TenantDb, TenantSecrets, type TenantTx } from '#libs/tenancy';
-import { changed, differences, type IntegrationChanges, withPolicies } from './changes.js';
+import { changed, differences, forKind, type IntegrationChanges, withPolicies } from './changes.js';
 import { type Credential, credentialOf, secretContext, secretOf } from './credential.js';
+import { addressOf } from './databases/address.js';
+import { Database } from './databases/database.js';
 import { bareSecret } from './fields.js';
 import { setGrants } from './grants.js';
 import {
@@ -60,9 +62,14 @@ export class Integrations {
     return this.db.run(tenantId, (tx) => findIntegration(tx, slug));
   }
 
-  async create(actor: Actor, { slug, kind, ...fields }: NewIntegration): Promise<GrantedIntegration> {
-    const defaults = { description: '', auth: 'bearer', authName: null, sealedSecret: null, policy: 'ask' } as const;
-    const blank: Integration = { ...defaults, id: newId(), slug, kind, url: fields.url, tools: [] };
+  async create(actor: Actor, { slug, kind, ...given }: NewIntegration): Promise<GrantedIntegration> {
+    const fields = forKind(kind, given);
+    const usual =
+      kind === 'database'
+        ? ({ auth: 'basic', policy: 'allow' } as const)
+        : ({ auth: 'bearer', policy: 'ask' } as const);
+    const defaults = { ...usual, description: '', authName: null, sealedSecret: null, tools: [] };
+    const blank: Integration = { ...defaults, id: newId(), slug, kind, url: fields.url ?? given.url };
     const found = await this.examine(actor, blank, fields);
     return this.db.run(actor.tenantId, async (tx) => {
       await tx.rows(`select pg_advisory_xact_lock(hashtextextended('integrations of ' || $1, 0))`, [tx.tenantId]);
@@ -87,8 +94,9 @@ export class Integrations {
     });
   }
 
-  async update(actor: Actor, slug: string, changes: IntegrationChanges): Promise<GrantedIntegration> {
+  async update(actor: Actor, slug: string, given: IntegrationChanges): Promise<GrantedIntegration> {
     const saved = await this.get(actor, slug);
+    const changes = forKind(saved.kind, given);
     const next = changed(saved, changes);
     // A server that is down must not keep an admin from taking it away from a bot.
     const isRouteNew = next.url !== saved.url || next.auth !== saved.auth || changes.secret !== undefined;
@@ -100,6 +108,7 @@ export class Integrations {
     const saved = await this.get(actor, slug);
     const credential = await this.savedCredential(actor, saved);
     if (saved.kind === 'http') return { ...saved, status: await knock(saved, credential, this.outbound) };
+    if (saved.kind === 'database') return this.checkAccount(saved, credential).then(() => ({ ...saved, status: null }));
     const found = { url: saved.url, tools: await fetchTools(saved, credential, this.outbound) };
     return { ...(await this.revise(actor, slug, {}, found)), status: null };
   }
@@ -154,6 +163,12 @@ export class Integrations {
     const secret = changes.secret === undefined ? undefined : bareSecret(next.auth, changes.secret);
     const url = new URL(next.url);
     await this.outbound.refusePrivate(next.url);
+    if (url.search === '?sslmode=disable' && !this.outbound.isListed(url))
+      throw new Refusal(
+        'invalid',
+        'https_required',
+        'url: without TLS the data would travel in clear. The operator can exempt a host in WORKMATE_PRIVATE_HOSTS.',
+      );
     if (url.protocol === 'http:' && next.auth !== 'none' && !this.outbound.isListed(url))
       throw new Refusal(
         'invalid',
@@ -162,7 +177,12 @@ export class Integrations {
       );
     if (next.kind === 'http') return { url: next.url, tools: [] };
     const credential = secret ? credentialOf(next, secret) : await this.savedCredential(actor, next);
+    if (next.kind === 'database') return this.checkAccount(next, credential).then(() => ({ url: next.url, tools: [] }));
     return { url: next.url, tools: await fetchTools(next, credential, this.outbound) };
+  }
+
+  private checkAccount({ url, authName }: Integration, { password = '' }: Credential): Promise<void> {
+    return new Database({ ...addressOf(url), user: authName ?? '', password }, this.outbound).check();
   }
 
   private savedCredential({ tenantId, member }: Actor, integration: Integration): Promise<Credential> {

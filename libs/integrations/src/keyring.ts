@@ -9,7 +9,8 @@ import type { Verdict } from './policy.js';
 
 /** What a person is shown of a call that waits for them. */
 export interface CallToApprove {
-  integration: string;
+  /** Missing for a pull request. */
+  integration?: string;
   detail: string;
   patternKey: string;
   pattern: string;
@@ -22,6 +23,8 @@ export interface Borrower {
   requesterId: string;
   traffic: Traffic;
   ask(call: CallToApprove): Promise<Leave>;
+  /** Gives the agent a file, and resolves with its path at the desk. */
+  handOver: (name: string, bytes: Buffer) => Promise<string>;
 }
 
 export interface Call {

@@ -4,6 +4,7 @@ import { Outbound } from '#libs/foundation';
 import type { AgentTool, Outside } from '#libs/gateway';
 import { TenantDb, TenantSecrets } from '#libs/tenancy';
 import { briefing } from './briefing.js';
+import { queryTool } from './databases/query-tool.js';
 import { ApiCalls } from './http/api-calls.js';
 import { callApiTool } from './http/call-api.js';
 import type { Integration } from './integration.js';
@@ -33,6 +34,7 @@ export class Lender {
   lend(borrower: Borrower, granted: Integration[], log: LogWriter): Loan {
     const { tier } = borrower.bot.settings;
     const keyring = new Keyring(this.db, this.secrets, borrower);
+    const has = (wanted: Integration['kind']): boolean => granted.some(({ kind }) => kind === wanted);
     const calls = {
       http: new ApiCalls(keyring, tier, this.outbound, log),
       mcp: new ToolCalls(keyring, tier, this.outbound, log),
@@ -41,13 +43,18 @@ export class Lender {
       door: {
         async serve(slug, path, request, response) {
           const integration = await keyring.find(slug);
+          if (integration.kind === 'database')
+            return keyring.turnDown(integration, `"${slug}" is a database. Use the tool query_database.`);
           await calls[integration.kind].serve(integration, path, request, response);
         },
         async close() {
           await Promise.all([calls.http.close(), calls.mcp.close()]);
         },
       },
-      tools: granted.some(({ kind }) => kind === 'http') ? [callApiTool(keyring, calls.http)] : [],
+      tools: [
+        ...(has('http') ? [callApiTool(keyring, calls.http)] : []),
+        ...(has('database') ? [queryTool(keyring, tier, this.outbound, borrower.handOver)] : []),
+      ],
       servers: granted
         .map((each) => ({ slug: each.slug, tools: offeredTools(tier, each) }))
         .filter(({ tools }) => tools.length > 0),

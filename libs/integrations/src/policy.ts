@@ -16,6 +16,10 @@ export function judgeRequest(tier: Tier, { policy }: Pick<Integration, 'policy'>
   return READING_METHODS.includes(method) ? 'allow' : judge(tier, policy, false);
 }
 
+export function judgeQuery(tier: Tier, { policy }: Pick<Integration, 'policy'>): Verdict {
+  return judge(tier, policy, true);
+}
+
 export function judgeTool(
   tier: Tier,
   { policy }: Pick<Integration, 'policy'>,

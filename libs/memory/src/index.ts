@@ -16,4 +16,5 @@ export { OwnMemory, passOnMemory } from './own-memory.js';
 export { review } from './review.js';
 export { History, SearchWords } from './search/history.js';
 export { Indexer } from './search/indexer.js';
+export { stemmerFor, wordsOf } from './search/terms.js';
 export { speakerOf } from './audience.js';

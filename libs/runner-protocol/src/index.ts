@@ -7,6 +7,7 @@ export {
   type Args,
   ATTACHMENTS_FOLDER,
   Launch,
+  LOCAL_SERVERS_FOLDER,
   type Route,
   type Result,
   ROUTES,

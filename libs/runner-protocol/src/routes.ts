@@ -12,6 +12,9 @@ const Turn = z.object({ conversationId: z.uuid(), fence: z.int().positive() });
 /** Where attachments are, within the agent's home. */
 export const ATTACHMENTS_FOLDER = 'attachments';
 
+/** Each program in it is an MCP server on stdio. */
+export const LOCAL_SERVERS_FOLDER = '/opt/workmate/mcp';
+
 export const Launch = z.object({
   command: z.string(),
   args: z.array(z.string()),
@@ -45,6 +48,11 @@ export const ROUTES = {
       /** Set where the agent works in a person's own folder, and the checkout stays empty. */
       ownFolder: z.string().max(4096).optional(),
       gatewayPort: z.int(),
+      /** The MCP servers that its image has, by name. */
+      localServers: z
+        .array(z.string().regex(/^[\w-]{1,24}$/))
+        .max(20)
+        .optional(),
       checkout: z.object({ commit: ObjectId, clean: z.boolean() }).nullable(),
       /** What the last `end` said of the agent that it left running. */
       warmAgent: z.string().max(200).nullable(),

@@ -3,6 +3,7 @@ import {
   ATTACHMENTS_FOLDER,
   integrationToolsPath,
   type Launch,
+  LOCAL_SERVERS_FOLDER,
   proxyEnvironment,
   type Result,
   TOOLS_NAME,
@@ -30,7 +31,7 @@ export interface Seating {
 }
 
 export interface DeskPlace extends Pick<LaunchContext, 'kitFolder' | 'runtimesFolder'> {
-  found: Pick<Result<'begin'>, 'folder' | 'gatewayPort' | 'ownFolder'>;
+  found: Pick<Result<'begin'>, 'folder' | 'gatewayPort' | 'ownFolder' | 'localServers'>;
 }
 
 /** `servers` are the slugs of the MCP integrations. */
@@ -60,12 +61,22 @@ export function seatingAt(
   };
   const launch = profile.launch(context);
   const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+  const proxy = proxyEnvironment(gatewayPort, token);
+  // A runtime asks nobody before it uses such a server's tools, which can do all that a shell can.
+  const local = (terms.tier === 'auto' ? (found.localServers ?? []) : [])
+    .filter((name) => !context.servers.some((server) => server.name === name))
+    .map((name) => ({
+      name,
+      command: `${LOCAL_SERVERS_FOLDER}/${name}`,
+      args: [],
+      env: Object.entries(proxy).map(([name, value]) => ({ name, value })),
+    }));
   return {
     // An agent with its owner's login has to reach its own provider.
-    launch: launch.isOwners ? launch : { ...launch, env: { ...proxyEnvironment(gatewayPort, token), ...launch.env } },
+    launch: launch.isOwners ? launch : { ...launch, env: { ...proxy, ...launch.env } },
     sessionPlace: {
       cwd: context.workFolder,
-      mcpServers: context.servers.map((server) => ({ type: 'http', ...server, headers })),
+      mcpServers: [...context.servers.map((server) => ({ type: 'http' as const, ...server, headers })), ...local],
       ...profile.session?.(context),
       resumeMeta: profile.resumeMeta,
       modelOption: profile.modelOption?.(model.id),

@@ -31,8 +31,8 @@ export async function prepareSandboxes(
     );
   }
   const { default: Docker } = await import('dockerode');
-  const { image, baseImage } = config.sandbox;
-  if (!image) return ensureImage(new Docker(), baseImage, programs, progress);
+  const { image } = config.sandbox;
+  if (!image) return ensureImage(new Docker(), config.sandbox, programs, progress);
   await new Docker()
     .getImage(image)
     .inspect()

@@ -1,11 +1,26 @@
+import { randomBytes } from 'node:crypto';
 import { type Duplex, PassThrough, type Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import getRawBody from 'raw-body';
-import { type Args, type Command, type Launch, type Result, RunnerError, unpackApproved } from '#libs/runner-protocol';
+import {
+  type Args,
+  ATTACHMENTS_FOLDER,
+  type Command,
+  type Launch,
+  type Result,
+  RunnerError,
+  unpackApproved,
+} from '#libs/runner-protocol';
 import type { Folders, Sandbox } from './driver.js';
 
 const END_TIMEOUT_MS = 10_000;
 export const WIPE_TIMEOUT_MS = 600_000;
+
+/** A shell script of Workmate's own. It starts in the checkout. */
+export interface Job extends Partial<Pick<Launch, 'args' | 'env' | 'files'>> {
+  script: string;
+  seconds: number;
+}
 
 /** A turn's hold on its conversation's place in a sandbox. */
 export class Desk {
@@ -40,13 +55,36 @@ export class Desk {
         await link.call('attach', { ...this.turn, path: file.path, size: file.size }, signal, file.open());
   }
 
+  /** Puts a file beside the attachments, where it stays until they are next stocked. Resolves with its path. */
+  async put(name: string, size: number, bytes: Readable, signal: AbortSignal): Promise<string> {
+    const path = `${randomBytes(6).toString('hex')}/${name}`;
+    await this.sandbox.link.call('attach', { ...this.turn, path, size }, signal, bytes);
+    return `${this.found.folder}/home/${ATTACHMENTS_FOLDER}/${path}`;
+  }
+
+  /** It takes the place of a warm agent. One that runs out of time ends with the code 124. */
+  async run({ script, seconds, args = [], env = {}, files = {} }: Job, signal: AbortSignal): Promise<Result<'agent'>> {
+    this.found.warmAgent = null;
+    const line = ['--kill-after=5', String(seconds), 'sh', '-c', `exec </dev/null >&2\n${script}`, 'sh', ...args];
+    const launch = { command: 'timeout', args: line, env, files, remove: [] };
+    const { output, result } = this.sandbox.link.start('agent', { ...this.turn, launch }, signal);
+    output.resume();
+    return result.finally(() => output.destroy());
+  }
+
+  /** For a file that is too large to be held in memory. The sandbox may send more than `maxBytes`. */
+  open(path: string, maxBytes: number, signal: AbortSignal): Omit<Command<'read'>, 'input'> {
+    const { input, output, result } = this.sandbox.link.start('read', { ...this.turn, path, maxBytes }, signal);
+    input.end();
+    return { output, result };
+  }
+
   async read(
     path: string,
     maxBytes: number,
     signal: AbortSignal,
   ): Promise<Buffer | Exclude<Result<'read'>['found'], 'file'>> {
-    const { input, output, result } = this.sandbox.link.start('read', { ...this.turn, path, maxBytes }, signal);
-    input.end();
+    const { output, result } = this.open(path, maxBytes, signal);
     const [bytes, { found }] = await Promise.all([getRawBody(output, { limit: maxBytes }), result]).finally(() =>
       output.destroy(),
     );

@@ -10,6 +10,8 @@ export interface Place {
   concurrentTurns: number;
   /** The tenant's, in bytes. No single file can grow beyond it, however fast it is written. */
   storageLimit?: number;
+  /** The tenant's own, or null for the usual one. Without it, whichever is running will do. */
+  image?: string | null;
   /** Names a sandbox of its own, in which the conversation's desk is empty and has the same path. */
   scratchId?: string;
   /** Set where the desk is in no sandbox of this installation's. Places with the same key share a link. */
@@ -28,6 +30,8 @@ export interface Sandbox {
 export interface SandboxDriver {
   /** Where the runtimes are, as seen from inside, if not at their usual places. */
   readonly folders?: Folders;
+  /** Its desks are plain folders, so a scratch one cannot have a conversation's path. */
+  readonly isUnconfined?: boolean;
   /** How long `open` may take, if not a minute. */
   readonly patienceMs?: number;
   /** Throws if no tenant's work may run just now. */
@@ -37,8 +41,8 @@ export interface SandboxDriver {
   open(place: Place): Promise<Sandbox>;
   /** The sizes of a tenant's desks in bytes, by conversation. It needs no runner, and no agent can disturb it. */
   measure(tenantId: string): Promise<Map<string, number>>;
-  /** Removes a scratch sandbox with its files, if it is there. A driver without this has none. */
-  discard?(place: Place): Promise<void>;
+  /** Removes a scratch sandbox with its files, if it is there. */
+  discard(place: Place): Promise<void>;
   /** Removes what it keeps for a tenant outside the data folder. If that fails, it can be tried again. */
   remove?(tenantId: string): Promise<void>;
 }
@@ -61,6 +65,12 @@ export const HOST_KIT = packageFile('dist/sandbox/agents');
 export const RUNNER_FILES = {
   'runner.mjs': packageFile('dist/sandbox/runner.mjs'),
   'bridge.mjs': packageFile('dist/sandbox/bridge.mjs'),
+};
+
+/** What the sandbox image's Dockerfile copies in. */
+export const TOOLBOX_FILES = {
+  'debian.sh': packageFile('deploy/toolbox/debian.sh'),
+  'default_font.py': packageFile('deploy/toolbox/default_font.py'),
 };
 
 export function hostRuntimesFolder(config: Pick<Config, 'dataFolder'> & Partial<Pick<Config, 'sandbox'>>): string {

@@ -1,5 +1,5 @@
 export { createDriver, dockerAnswers, prepareSandboxes } from './choose-driver.js';
-export type { Desk } from './desk.js';
+export type { Desk, Job } from './desk.js';
 export { removeFromDocker } from './docker-removal.js';
-export { hostRuntimesFolder, type Place, type Programs, type Sandbox } from './driver.js';
+export { hostRuntimesFolder, type Place, type Programs, type Sandbox, TOOLBOX_FILES } from './driver.js';
 export { Sandboxes, type Seat } from './sandboxes.js';

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { CodedError } from '#libs/foundation';
 import { emptyFolder, RunnerError } from '#libs/runner-protocol';
@@ -8,6 +9,9 @@ const BEGIN_TIMEOUT_MS = 60_000;
 const RETIRE_TIMEOUT_MS = 5000;
 /** A runtime has to get as far as its turn being stopped in plain words. */
 const LEAST_FILE_LIMIT = 256 * 2 ** 20;
+
+/** Below those of conversations. */
+const ASIDE_UID = 1000;
 
 export interface Seat extends Place {
   uid: number;
@@ -22,6 +26,7 @@ interface Entry {
   tenantId: string;
   sandbox: Promise<Sandbox>;
   turns: number;
+  image: Place['image'];
   /** Its agent's context is needed between two turns. */
   isScratch: boolean;
 }
@@ -76,22 +81,27 @@ export class Sandboxes implements OnApplicationShutdown {
 
   /** For a place with a `scratchId`. What an earlier use of that id has left goes first, and nothing stays afterwards. */
   async inScratch<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
-    const discard = async (): Promise<void> => {
-      if (!this.driver.discard)
-        throw new CodedError(
-          'no_scratch_sandbox',
-          'A replay needs a sandbox of its own, and this Workmate runs with none.',
-        );
-      const key = this.keyOf(place);
-      const entry = this.entries.get(key);
-      if (entry) this.retire(key, entry);
-      await this.retiring.get(key);
-      await this.driver.discard(place);
+    if (this.driver.isUnconfined)
+      throw new CodedError(
+        'no_scratch_sandbox',
+        'A replay needs a sandbox of its own, and this Workmate runs with none.',
+      );
+    return this.discarding(place, work);
+  }
+
+  /** An empty desk for work that is no turn's, in a scratch sandbox. Nothing of it stays. */
+  aside<Result>(
+    tenant: Pick<Place, 'tenantId' | 'image'>,
+    signal: AbortSignal,
+    work: (desk: Desk) => Promise<Result>,
+  ): Promise<Result> {
+    const id = randomUUID();
+    const seat = { ...tenant, conversationId: id, scratchId: id, concurrentTurns: 1, uid: ASIDE_UID, fence: 1 };
+    const use = async (): Promise<Result> => {
+      const desk = await this.take(seat, signal);
+      return work(desk).finally(() => desk.release(null));
     };
-    await discard();
-    return work().finally(() =>
-      discard().catch((err: unknown) => this.logger.warn({ err }, 'a scratch sandbox could not be removed')),
-    );
+    return this.discarding(seat, use);
   }
 
   count(): { busy: number; idle: number } {
@@ -118,6 +128,20 @@ export class Sandboxes implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     for (const [key, entry] of this.entries) this.retire(key, entry);
     await Promise.all(this.retiring.values());
+  }
+
+  private async discarding<Result>(place: Place, work: () => Promise<Result>): Promise<Result> {
+    const discard = async (): Promise<void> => {
+      const key = this.keyOf(place);
+      const entry = this.entries.get(key);
+      if (entry) this.retire(key, entry);
+      await this.retiring.get(key);
+      await this.driver.discard(place);
+    };
+    await discard();
+    return work().finally(() =>
+      discard().catch((err: unknown) => this.logger.warn({ err }, 'a scratch sandbox could not be removed')),
+    );
   }
 
   private keyOf(place: Place): string {
@@ -161,6 +185,8 @@ export class Sandboxes implements OnApplicationShutdown {
 
   private async visitOnce<Result>(place: Place, work: Visit<Result>): Promise<Result> {
     const key = this.keyOf(place);
+    const open = this.entries.get(key);
+    if (open?.turns === 0 && place.image !== undefined && (open.image ?? null) !== place.image) this.retire(key, open);
     const entry = this.entries.get(key) ?? this.open(key, place);
     this.entries.delete(key);
     this.entries.set(key, entry);
@@ -181,7 +207,13 @@ export class Sandboxes implements OnApplicationShutdown {
 
   private open(key: string, place: Place): Entry {
     const sandbox = Promise.resolve(this.retiring.get(key)).then(() => this.openInTime(place));
-    const entry = { tenantId: place.tenantId, sandbox, turns: 0, isScratch: place.scratchId !== undefined };
+    const entry = {
+      tenantId: place.tenantId,
+      sandbox,
+      turns: 0,
+      image: place.image,
+      isScratch: place.scratchId !== undefined,
+    };
     const forget = (): void => {
       if (this.entries.get(key) === entry) this.entries.delete(key);
     };

@@ -14,6 +14,7 @@ export {
   RULES_VERSION,
   withRole,
   overflowNote,
+  ON_BRANCH,
   PAUSED,
   PAUSED_AND_OVERTAKEN,
   request,

@@ -26,6 +26,11 @@ const OVERHEARD = section(
   'The request below was said in the room, and not to you. Answer only if you can help; otherwise answer NO_REPLY.',
 );
 
+export const ON_BRANCH = section(
+  'note',
+  "This workspace follows a repository. Your changes stay on this conversation's own branch, until you hand them in with the open_pull_request tool.",
+);
+
 /** Changes with the words that every session is given. */
 export const RULES_VERSION = `rules-${sha256(HOUSE_RULES).slice(0, 8)}`;
 

@@ -9,6 +9,8 @@ export class Tenant {
   @Column('bytea') sealedKey!: Buffer;
   /** Null takes the installation's default. */
   @Column('integer', { nullable: true }) concurrentTurns!: number | null;
+  /** Null takes the installation's own. */
+  @Column('text', { nullable: true }) sandboxImage!: string | null;
   /** Where its days begin and end. */
   @Column('text') timeZone!: string;
   /** Nobody gets in, and no turn starts. Nothing is removed. */

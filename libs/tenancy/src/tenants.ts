@@ -16,7 +16,9 @@ import { TenantDb, type TenantTx } from './tenant-db.js';
 import { TenantSecrets } from './tenant-secrets.js';
 import { Tenant } from './tenant.entity.js';
 
-export type TenantChanges = Partial<Pick<Tenant, 'name' | 'concurrentTurns' | 'timeZone' | 'suspended'>>;
+export type TenantChanges = Partial<
+  Pick<Tenant, 'name' | 'concurrentTurns' | 'sandboxImage' | 'timeZone' | 'suspended'>
+>;
 
 const NO_WALLS =
   'With --sandbox none nothing keeps companies apart, so it serves only one. Start Workmate with Docker or bubblewrap.';
@@ -71,6 +73,7 @@ export class Tenants implements OnModuleInit {
     const id = newId();
     const tenant: Tenant = {
       concurrentTurns: null,
+      sandboxImage: null,
       timeZone: 'UTC',
       suspended: false,
       ...fields,
@@ -108,7 +111,10 @@ export class Tenants implements OnModuleInit {
     return id ? this.get(id) : undefined;
   }
 
-  update(id: string, changes: TenantChanges): Promise<Tenant> {
+  async update(id: string, changes: TenantChanges): Promise<Tenant> {
+    const { kind } = this.config.sandbox;
+    if (changes.sandboxImage && kind !== 'docker' && kind !== 'kubernetes')
+      throw new Refusal('invalid', 'invalid_input', `sandboxImage: the sandbox "${kind}" has no images.`);
     return this.db.run(id, async (tx) => {
       if (Object.keys(changes).length > 0) await tx.manager.update(Tenant, id, changes);
       return currentTenant(tx);

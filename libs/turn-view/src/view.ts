@@ -33,6 +33,7 @@ export const Changes = z.object({
   state: z.enum(['saved', 'private', 'unfinished', 'conflict', 'undone', 'discarded', 'continued']),
   files: z.array(FileChange).describe('At most 1,000'),
   fileCount: z.int(),
+  onBranch: z.boolean().optional().describe('What is `private` is handed in by a pull request, and cannot be saved'),
   /** Who saved, undid or discarded it. */
   by: z.string().optional(),
   /** Files that others have changed since, so that saving would replace their work. */

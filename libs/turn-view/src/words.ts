@@ -51,6 +51,7 @@ const en = {
   } satisfies Record<Exclude<Asked['status'], 'open'>, (name: string) => string>,
   pickOne: 'Pick one',
   option: (marker: string) => `Option ${marker}`,
+  onBranch: (files: number) => `Changed ${count(files, 'file')} on this conversation's branch`,
   changes: {
     saved: (files: number) =>
       files > 0 ? `Changed ${count(files, 'file')} in the workspace` : 'Passed on to the maintainers',
@@ -121,6 +122,7 @@ const zh: typeof en = {
   },
   pickOne: '请选择',
   option: (marker) => `选 ${marker}`,
+  onBranch: (files) => `在本对话的分支上改动了 ${files} 个文件`,
   changes: {
     saved: (files) => (files > 0 ? `改动了工作区的 ${files} 个文件` : '已提交给维护者'),
     private: (files) => `改动了 ${files} 个文件，仅本对话可见`,

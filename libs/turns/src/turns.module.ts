@@ -7,6 +7,7 @@ import { CONFIG, type Config } from '#libs/foundation';
 import { EgressModule, GatewayModule } from '#libs/gateway';
 import { IdentityModule } from '#libs/identity';
 import { IntegrationsModule } from '#libs/integrations';
+import { KnowledgeIndexer, KnowledgeModule } from '#libs/knowledge';
 import { ErasurePort, MemoryModule } from '#libs/memory';
 import { ModelsModule } from '#libs/models';
 import { createDriver, Sandboxes } from '#libs/sandbox';
@@ -31,8 +32,10 @@ import { Claims } from './running/claim.js';
 import { Materials } from './running/material.js';
 import { Parking } from './running/parking.js';
 import { Reaches } from './running/reach.js';
+import { SetUps } from './running/set-up.js';
 import { TurnRunner } from './running/turn-runner.js';
 import { TurnTelemetry } from './running/turn-telemetry.js';
+import { TurnTools } from './running/turn-tools.js';
 import { BudgetWarnings } from './spending/budget-warnings.js';
 import { StorageKeeper } from './storage/storage-keeper.js';
 import { StorageWatch } from './storage/storage-watch.js';
@@ -82,6 +85,7 @@ export class TurnsModule {}
     EgressModule,
     GatewayModule,
     IntegrationsModule,
+    KnowledgeModule,
     MemoryModule,
     ModelsModule,
     StorageModule,
@@ -92,16 +96,19 @@ export class TurnsModule {}
     BudgetWarnings,
     Chores,
     Claims,
+    KnowledgeIndexer,
     Materials,
     Parking,
     Reaches,
     Renewals,
     Reviews,
+    SetUps,
     StorageKeeper,
     StorageWatch,
     TraceEraser,
     TurnRunner,
     TurnTelemetry,
+    TurnTools,
     {
       provide: Sandboxes,
       inject: [CONFIG],
@@ -109,6 +116,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [BudgetWarnings, Chores, Sandboxes, StorageKeeper, TurnRunner],
+  exports: [BudgetWarnings, Chores, KnowledgeIndexer, Sandboxes, StorageKeeper, TurnRunner],
 })
 export class TurnRunnerModule {}

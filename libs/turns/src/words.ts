@@ -11,6 +11,7 @@ const en = {
       `Waiting for a maintainer's approval, because it would change the bot for everyone: ${files}`,
     private: (files: string) => `Kept private in this conversation, and not saved to the workspace: ${files}`,
   },
+  onBranch: (files: string) => `Changed on this conversation's branch: ${files}`,
   unanswered: 'Nobody answered my request in time, so it was denied.',
   readOnly: 'This bot is read-only, so its changes to files were not saved.',
   cutAtLimit: "(The answer was cut off at the model's output limit.)",
@@ -81,6 +82,7 @@ const zh: typeof en = {
     protected: (files) => `以下改动会影响所有人使用的机器人，正在等待维护者批准：${files}`,
     private: (files) => `仅本对话可见，尚未保存到工作区：${files}`,
   },
+  onBranch: (files) => `已在本对话的分支上改动：${files}`,
   unanswered: '我的请求无人及时答复，已按拒绝处理。',
   readOnly: '这个机器人是只读的，它对文件的改动没有保存。',
   cutAtLimit: '（回答达到模型的输出上限，已被截断。）',
@@ -103,8 +105,8 @@ export function named(paths: string[], language: Language): string {
   return WORDS[language].files(paths.slice(0, NAMED_FILES).map(literally), paths.length - NAMED_FILES);
 }
 
-const WORK_NOTES = Object.values(WORDS).flatMap(({ saved, held }) =>
-  [saved, held.private, held.stopped, held.conflict].map((note) => note('')),
+const WORK_NOTES = Object.values(WORDS).flatMap(({ saved, onBranch, held }) =>
+  [saved, onBranch, held.private, held.stopped, held.conflict].map((note) => note('')),
 );
 
 /** For a place that shows what has become of the files since, where such a note would soon be untrue. */

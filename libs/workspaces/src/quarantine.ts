@@ -10,7 +10,7 @@ const ABANDONED_MS = 3600_000;
 export class Quarantine extends Repository {
   private constructor(
     folder: string,
-    private readonly objects: string,
+    readonly objects: string,
   ) {
     super(folder, objects);
   }

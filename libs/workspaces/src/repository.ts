@@ -117,14 +117,18 @@ export class Repository {
     });
   }
 
-  commit(tree: string, parent: string | undefined, { author, subject, act, trailers }: Authorship): Promise<string> {
+  commit(
+    tree: string,
+    parents: string | string[] | undefined,
+    { author, subject, act, trailers }: Authorship,
+  ): Promise<string> {
     const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
     const lines = Object.entries({ ...trailers, [ACT_TRAILER]: act }).flatMap(([key, values]) =>
       [values].flat().map((value) => `${key}: ${oneLine(value)}\n`),
     );
     // Git refuses a name that is all punctuation.
     const name = /[\p{L}\p{N}]/u.test(author) ? oneLine(author) : 'Workmate';
-    return this.git.line(['commit-tree', tree, ...(parent ? ['-p', parent] : [])], {
+    return this.git.line(['commit-tree', tree, ...[parents ?? []].flat().flatMap((parent) => ['-p', parent])], {
       input: `${oneLine(subject)}\n\n${lines.join('')}`,
       env: {
         GIT_AUTHOR_NAME: name,

@@ -25,19 +25,31 @@ export class WorkspaceRepository extends Repository {
 
   async create(templateFolder: string, authorship: Authorship): Promise<void> {
     await this.createEmpty();
-    const entries = await readdir(templateFolder, { recursive: true, withFileTypes: true });
-    const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-    const objects = await this.git.line(['hash-object', '-w', '--no-filters', '--', ...files]);
-    const changes = objects.split('\n').map((object, index) => ({
-      mode: '100644',
-      object,
-      rawPath: rawPath(relative(templateFolder, files[index] ?? '')),
-    }));
-    await this.git.line([
-      'update-ref',
-      MAIN,
-      await this.commit(await this.treeWith(undefined, changes), undefined, authorship),
-    ]);
+    const tree = await this.treeWith(undefined, await this.filesOf(templateFolder));
+    await this.git.line(['update-ref', MAIN, await this.commit(tree, undefined, authorship)]);
+  }
+
+  /** Adds the folders' files to `main`, except where that has a file which is not just as `plainFolder` has it. */
+  async furnish(folders: string[], plainFolder: string, authorship: Authorship): Promise<void> {
+    const [plain = [], ...added] = await Promise.all([plainFolder, ...folders].map((folder) => this.filesOf(folder)));
+    const replaceable = new Set(plain.map(({ object }) => object));
+    await this.amend(authorship, async (main) => {
+      const entries = (await this.git.fields(['ls-tree', '-r', '-z', main])).map((entry) => entry.split(/\t(.*)/s));
+      const taken = entries.flatMap(([about = '', path = '']) => (replaceable.has(about.slice(-40)) ? [] : `${path}/`));
+      const isFree = ({ rawPath }: Change): boolean =>
+        !taken.some((path) => `${rawPath}/`.startsWith(path) || path.startsWith(`${rawPath}/`));
+      return added.flat().filter(isFree);
+    });
+  }
+
+  /** Makes one commit of the changes that `plan` finds for `main` as it is then, unless they change nothing. */
+  async amend(authorship: Authorship, plan: (main: string) => Change[] | Promise<Change[]>): Promise<void> {
+    for (;;) {
+      const main = await this.main();
+      const tree = await this.treeWith(main, await plan(main));
+      if ((await this.changes(main, tree)).length === 0) return;
+      if (await this.moveMain(main, await this.commit(tree, main, authorship))) return;
+    }
   }
 
   /** Reads the ref's own file where there is one, which saves every turn a process. */
@@ -125,11 +137,15 @@ export class WorkspaceRepository extends Repository {
     return pageOf(files, limit);
   }
 
-  async hasTooManyPaths(): Promise<boolean> {
-    let count = 0;
-    for await (const chunk of this.git.stream(['ls-tree', '-r', '-t', '-z', MAIN]) as AsyncIterable<Buffer>)
-      if ((count += chunk.filter((byte) => byte === 0).length) > MOST_PATHS) return true;
-    return false;
+  private async filesOf(folder: string): Promise<Change[]> {
+    const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+    const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+    const objects = await this.git.line(['hash-object', '-w', '--no-filters', '--', ...files]);
+    return objects.split('\n').map((object, index) => ({
+      mode: '100644',
+      object,
+      rawPath: rawPath(relative(folder, files[index] ?? '')),
+    }));
   }
 
   private async approvedEntries(commit: string): Promise<string[]> {

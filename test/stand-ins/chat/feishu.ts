@@ -2,6 +2,7 @@ import { createCipheriv, hash, randomBytes } from 'node:crypto';
 import protobuf from 'protobufjs';
 import type { WebSocket } from 'ws';
 import { editRefusal, feishuAction, readFeishuCard } from './feishu-cards.js';
+import { FeishuDrive } from './feishu-drive.js';
 import { FeishuRegistrations } from './feishu-registrations.js';
 import {
   type Answer,
@@ -80,6 +81,7 @@ export class FeishuStandIn extends ChatPlatform {
   /** Clear it to end every access token. */
   readonly accessTokens = new Map<string, App>();
   readonly registrations = new FeishuRegistrations();
+  readonly drive = new FeishuDrive(openId);
 
   private readonly routes: Route[] = [
     [
@@ -177,6 +179,13 @@ export class FeishuStandIn extends ChatPlatform {
       'im:resource',
       (_app, [kind = ''], _body, call) => this.upload(kind, call),
     ],
+    ...this.drive.routes.map(([method, path, scope, work]): Route => [
+      method,
+      path,
+      'document',
+      scope,
+      (app, ids, body, { url }) => work(app, ids, Object.fromEntries(url.searchParams), body),
+    ]),
   ];
 
   credentials(app: App, transport: Transport) {
@@ -337,7 +346,11 @@ export class FeishuStandIn extends ChatPlatform {
     if (scope && app.missingScopes.has(scope))
       return this.errorAnswer(99991672, `Access denied. One of the following scopes is required: [${scope}].`);
     if (this.isOverRate(app, call.method + pattern.source, 1000 / 60, 50)) return this.errorAnswer(429);
-    return this.perform(app, operation, body, () => work(app, pattern.exec(path)?.slice(1) ?? [], body, call));
+    const hasOwnRate = /raw_content|files.*download/.test(path);
+    if (hasOwnRate && this.isOverRate(app, `own ${pattern.source}`, 5, 5)) return this.errorAnswer(99991400);
+    return this.perform(app, operation, operation === 'document' ? { path } : body, () =>
+      work(app, pattern.exec(path)?.slice(1) ?? [], body, call),
+    );
   }
 
   private groupsOf(app: App) {

@@ -19,7 +19,8 @@ export type Operation =
   | 'thread'
   | 'react'
   | 'upload'
-  | 'download';
+  | 'download'
+  | 'document';
 
 export const randomId = (prefix: string) => prefix + randomBytes(8).toString('hex');
 

@@ -672,6 +672,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["BotsController_templates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/bots/{bot}": {
         parameters: {
             query?: never;
@@ -1451,6 +1467,118 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["WorkspaceSettingsController_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["WorkspaceSettingsController_update"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/upstream/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["WorkspaceSettingsController_sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["KnowledgeController_standing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/knowledge/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["KnowledgeController_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/knowledge/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["KnowledgeController_list"];
+        put?: never;
+        post: operations["KnowledgeController_add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/knowledge/sources/{id}/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["KnowledgeController_sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace}/knowledge/sources/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["KnowledgeController_remove"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2877,6 +3005,23 @@ export interface components {
             maintainers: string[];
             isRetired: boolean;
         };
+        Template: {
+            name: "analyst" | "knowledge-desk" | "engineer";
+            title: {
+                en: string;
+                zh: string;
+            };
+            about: {
+                en: string;
+                zh: string;
+            };
+            role: {
+                en: string;
+                zh: string;
+            };
+            tier: "read-only" | "manual" | "allowlist" | "auto";
+            registries: string[];
+        };
         Runtime: {
             name: string;
             title: string;
@@ -2887,7 +3032,7 @@ export interface components {
         Integration: {
             id: string;
             slug: string;
-            kind: "http" | "mcp";
+            kind: "http" | "mcp" | "database";
             description: string;
             url: string;
             sandboxUrl: string;
@@ -2982,6 +3127,7 @@ export interface components {
                     removed: number | null;
                 }[];
                 fileCount: number;
+                onBranch?: boolean;
                 by?: string;
                 overtaken?: string[];
                 holdId?: string;
@@ -3051,6 +3197,16 @@ export interface components {
             bots: string[];
             mayChange: boolean;
             gitUrl: string;
+        };
+        KnowledgeSource: {
+            id: string;
+            url: string;
+            title: string;
+            folder: string;
+            documents: number;
+            problem: string | null;
+            syncedAt: string | null;
+            isSyncing: boolean;
         };
         Storage: {
             limitBytes: number;
@@ -3498,6 +3654,7 @@ export interface operations {
                             slug: string;
                             name: string;
                             concurrentTurns: number | null;
+                            sandboxImage: string | null;
                             suspended: boolean;
                         }[];
                         next: string | null;
@@ -3542,6 +3699,7 @@ export interface operations {
                         slug: string;
                         name: string;
                         concurrentTurns: number | null;
+                        sandboxImage: string | null;
                         suspended: boolean;
                         inviteUrl: string;
                         mailed: boolean;
@@ -3606,6 +3764,7 @@ export interface operations {
                 "application/json": {
                     name?: string;
                     concurrentTurns?: number | null;
+                    sandboxImage?: string | null;
                     suspended?: boolean;
                 };
             };
@@ -3621,6 +3780,7 @@ export interface operations {
                         slug: string;
                         name: string;
                         concurrentTurns: number | null;
+                        sandboxImage: string | null;
                         suspended: boolean;
                     };
                 };
@@ -5277,7 +5437,7 @@ export interface operations {
             content: {
                 "application/json": {
                     name: string;
-                    role: string;
+                    role?: string;
                     model: string;
                     utilityModel?: string | null;
                     runtime?: string;
@@ -5296,6 +5456,7 @@ export interface operations {
                     members?: "all" | string[];
                     maintainers?: string[];
                     isRetired?: boolean;
+                    template?: "analyst" | "knowledge-desk" | "engineer";
                 };
             };
         };
@@ -5306,6 +5467,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Bot"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BotsController_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Template"][];
+                        next: string | null;
+                    };
                 };
             };
             default: {
@@ -5740,7 +5931,7 @@ export interface operations {
                     };
                     bots?: string[];
                     slug: string;
-                    kind: "http" | "mcp";
+                    kind: "http" | "mcp" | "database";
                 };
             };
         };
@@ -7060,6 +7251,7 @@ export interface operations {
                                 removed: number | null;
                             }[];
                             fileCount: number;
+                            onBranch?: boolean;
                             by?: string;
                             overtaken?: string[];
                         };
@@ -7140,6 +7332,7 @@ export interface operations {
                                 removed: number | null;
                             }[];
                             fileCount: number;
+                            onBranch?: boolean;
                             by?: string;
                             overtaken?: string[];
                             holdId?: string;
@@ -7446,6 +7639,7 @@ export interface operations {
                             removed: number | null;
                         }[];
                         fileCount: number;
+                        onBranch?: boolean;
                         by?: string;
                         overtaken?: string[];
                     };
@@ -7710,6 +7904,7 @@ export interface operations {
                     branch?: string;
                     username?: string;
                     password?: string;
+                    forge?: "github" | "gitlab";
                 };
             };
         };
@@ -7843,6 +8038,320 @@ export interface operations {
                         diff: string;
                     };
                 };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WorkspaceSettingsController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        setUp: string | null;
+                        upstream: {
+                            forge: "github" | "gitlab";
+                            url: string;
+                            branch: string;
+                            hasToken: boolean;
+                            problem: string | null;
+                            syncedAt: string;
+                            isSyncing: boolean;
+                        } | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WorkspaceSettingsController_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    setUp?: string | null;
+                    token?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        setUp: string | null;
+                        upstream: {
+                            forge: "github" | "gitlab";
+                            url: string;
+                            branch: string;
+                            hasToken: boolean;
+                            problem: string | null;
+                            syncedAt: string;
+                            isSyncing: boolean;
+                        } | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    WorkspaceSettingsController_sync: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_standing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        isCurrent: boolean;
+                        readFiles: number;
+                        problems: {
+                            path: string;
+                            problem: "password_protected" | "scanned" | "corrupt" | "too_large" | "unsupported" | "empty" | "no_toolbox" | "index_full" | "document_closed" | "secret_in_file" | "unavailable";
+                            message: string;
+                        }[];
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_search: {
+        parameters: {
+            query: {
+                q: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            path: string;
+                            place: string;
+                            text: string;
+                            url: string;
+                        }[];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["KnowledgeSource"][];
+                        next: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_add: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    url: string;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnowledgeSource"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_sync: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KnowledgeController_remove: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             default: {
                 headers: {

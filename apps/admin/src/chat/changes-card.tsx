@@ -28,13 +28,15 @@ const STATES: Record<Changes['state'], [Tone, string]> = {
   continued: ['plain', t('Went on in a later request', '已在之后的请求中继续')],
 };
 
+const ON_BRANCH: [Tone, string] = ['good', t("On this chat's branch", '在本对话的分支上')];
+
 const TurnDiff = ({ id }: { id: string }): ReactNode => (
   <Diff diff={api.useSuspenseQuery('get', '/api/v1/turns/{id}/diff', { params: { path: { id } } }).data.diff} />
 );
 
 export function ChangesCard({
   turn,
-  changes: { state, files, fileCount, holdId },
+  changes: { state, files, fileCount, holdId, onBranch },
 }: {
   turn: Turn;
   changes: Changes;
@@ -42,11 +44,13 @@ export function ChangesCard({
   const { isRequester, maintains } = useStanding(turn);
   if (fileCount === 0) return null;
   const [isHeld, isAside] = [state === 'private', state === 'unfinished' || state === 'conflict'];
+  const [tone, title] = isHeld && onBranch ? ON_BRANCH : STATES[state];
+  const maySave = isRequester && isHeld && !onBranch;
   const undo = (): Promise<unknown> => client.POST('/api/v1/turns/{id}/undo', { params: { path: { id: turn.id } } });
   return (
     <Card isTight>
       <Text fw={500}>
-        <Status tone={STATES[state][0]}>{STATES[state][1]}</Status>
+        <Status tone={tone}>{title}</Status>
       </Text>
       <div>
         {files.slice(0, LISTED).map(({ path, added, removed }) => (
@@ -77,7 +81,7 @@ export function ChangesCard({
         )}
       </div>
       <Group gap="xs">
-        {isRequester && holdId && (isHeld || isAside) && (
+        {holdId && (maySave || (isRequester && isAside)) && (
           <HoldButtons
             path={{ workspace: turn.workspace, id: holdId }}
             release={isHeld ? t('Save to the workspace', '保存到工作区') : t('Keep', '保留')}
@@ -90,7 +94,7 @@ export function ChangesCard({
         {(isRequester || maintains) && (state === 'saved' || isHeld) && (
           <ActionButton label={t('Undo', '撤销')} run={undo} />
         )}
-        {isRequester && isHeld && (
+        {maySave && (
           <Text size="xs" c="dimmed">
             {t("Saving takes all of this chat's private work.", '保存会包含本对话的全部私人改动。')}
           </Text>

@@ -97,7 +97,10 @@ export function wordsOf({ action, memberName: whom, data }: TrailEntry): { words
     case 'integration_revoked':
       return say(`Took ${data.integration} from ${data.bot}`, `收回了 ${data.bot} 的 ${data.integration}`);
     case 'secret_used':
-      return say(`Used the secret of ${data.integration}`, `使用了 ${data.integration} 的密钥`);
+      return say(
+        `Used the secret of ${data.integration ?? data.workspace}`,
+        `使用了 ${data.integration ?? data.workspace} 的密钥`,
+      );
     default:
       return {
         words: action,

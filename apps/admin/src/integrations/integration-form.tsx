@@ -31,6 +31,13 @@ const FIELDS = {
   host_unreachable: 'url',
   integration_redirects: 'url',
   not_mcp: 'url',
+  account_can_write: 'authName',
+};
+
+const ADDRESSES: Record<Integration['kind'], string> = {
+  http: 'https://crm.example/v1',
+  mcp: 'https://tracker.example/mcp',
+  database: 'postgres://db.acme.example:5432/shop',
 };
 
 function valuesOf({ id: _id, sandboxUrl: _inner, tools: _tools, authName, ...plain }: Integration): Values {
@@ -51,6 +58,14 @@ export function IntegrationForm({ saved, onDone }: { saved?: Integration; onDone
   const form = useForm<Values>({ initialValues: saved ? valuesOf(saved) : BLANK });
   const { kind, auth } = form.values;
   const { named } = AUTHS[auth];
+  const isDatabase = kind === 'database';
+  function chooseKind(chosen: Integration['kind']): void {
+    const usual =
+      chosen === 'database'
+        ? ({ auth: 'basic', policy: 'allow' } as const)
+        : { auth: BLANK.auth, policy: BLANK.policy };
+    form.setValues({ kind: chosen, ...((isDatabase || chosen === 'database') && usual) });
+  }
 
   async function submit(values: Values): Promise<void> {
     const touched = touchedIn(form);
@@ -76,12 +91,7 @@ export function IntegrationForm({ saved, onDone }: { saved?: Integration; onDone
     >
       {!saved && (
         <>
-          <Chips
-            label={t('Kind', '类型')}
-            options={KINDS}
-            value={kind}
-            onChange={(chosen) => form.setFieldValue('kind', chosen)}
-          />
+          <Chips label={t('Kind', '类型')} options={KINDS} value={kind} onChange={chooseKind} />
           <TextInput
             label={t('Short name', '英文标识')}
             placeholder="crm"
@@ -92,22 +102,38 @@ export function IntegrationForm({ saved, onDone }: { saved?: Integration; onDone
       )}
       <TextInput
         label={t('Address', '服务地址')}
-        placeholder={kind === 'http' ? 'https://crm.example/v1' : 'https://tracker.example/mcp'}
+        placeholder={ADDRESSES[kind]}
+        description={
+          isDatabase &&
+          t(
+            'PostgreSQL, MySQL or MariaDB. A whole connection string will do.',
+            '支持 PostgreSQL、MySQL 和 MariaDB，可以直接粘贴连接串。',
+          )
+        }
         inputMode="url"
         autoCapitalize="none"
         {...form.getInputProps('url')}
       />
-      <SimpleGrid cols={{ base: 1, xs: named ? 2 : 1 }} spacing="sm">
-        <NativeSelect
-          label={t('Authentication', '认证方式')}
-          data={Object.entries(AUTHS).map(([value, { label }]) => ({ value, label }))}
-          {...form.getInputProps('auth')}
+      {isDatabase ? (
+        <TextInput
+          label={t('User name', '用户名')}
+          description={t('An account that may write is refused.', '有写入权限的账号会被拒绝。')}
+          autoCapitalize="none"
+          {...form.getInputProps('authName')}
         />
-        {named && <TextInput {...named} autoCapitalize="none" {...form.getInputProps('authName')} />}
-      </SimpleGrid>
+      ) : (
+        <SimpleGrid cols={{ base: 1, xs: named ? 2 : 1 }} spacing="sm">
+          <NativeSelect
+            label={t('Authentication', '认证方式')}
+            data={Object.entries(AUTHS).map(([value, { label }]) => ({ value, label }))}
+            {...form.getInputProps('auth')}
+          />
+          {named && <TextInput {...named} autoCapitalize="none" {...form.getInputProps('authName')} />}
+        </SimpleGrid>
+      )}
       {auth !== 'none' && (
         <SecretInput
-          label={t('Secret', '密钥')}
+          label={isDatabase ? t('Password', '密码') : t('Secret', '密钥')}
           placeholder={saved && saved.auth !== 'none' ? STORED_SECRET : undefined}
           description={t(
             'It is stored encrypted, sent only to this address, and never given to a bot. Use one with few rights.',

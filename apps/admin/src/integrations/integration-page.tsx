@@ -39,11 +39,13 @@ function Summary({ integration }: { integration: Integration }): ReactNode {
           </div>
         ))}
       </SimpleGrid>
-      <Copyable
-        label={t('Address for skills and scripts', '技能和脚本使用的地址')}
-        value={sandboxUrl}
-        about={t(`It works in the shell of its bots: ${example}`, `可在获得授权的机器人的命令行中使用：${example}`)}
-      />
+      {kind !== 'database' && (
+        <Copyable
+          label={t('Address for skills and scripts', '技能和脚本使用的地址')}
+          value={sandboxUrl}
+          about={t(`It works in the shell of its bots: ${example}`, `可在获得授权的机器人的命令行中使用：${example}`)}
+        />
+      )}
     </Card>
   );
 }
@@ -57,6 +59,8 @@ export default function IntegrationPage(): ReactNode {
 
   async function check(): Promise<void> {
     const checked = await answerOf(client.POST('/api/v1/integrations/{integration}/check', { params }));
+    if (integration.kind === 'database')
+      return toast(t('It answers, and the account can only read.', '连接正常，且该账号只能读取。'));
     const tools = several(checked.integration.tools.length, 'tool', '个工具');
     toast(
       checked.status === null

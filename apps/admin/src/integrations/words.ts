@@ -3,7 +3,11 @@ import { t } from '../language';
 
 export const INTEGRATIONS = t('Integrations', '集成');
 
-export const KINDS: Record<Integration['kind'], string> = { http: 'HTTP API', mcp: t('MCP server', 'MCP 服务器') };
+export const KINDS: Record<Integration['kind'], string> = {
+  http: 'HTTP API',
+  mcp: t('MCP server', 'MCP 服务器'),
+  database: t('Database', '数据库'),
+};
 
 export const POLICIES: Record<Integration['policy'], string> = {
   allow: t('Allow', '允许'),
@@ -15,6 +19,7 @@ export const POLICIES: Record<Integration['policy'], string> = {
 export const POLICY_SUBJECTS: Record<Integration['kind'], string> = {
   http: t('Requests that may change something', '可能改动数据的请求'),
   mcp: t('Tools with no rule of their own', '未单独设置的工具'),
+  database: t('Queries', '查询'),
 };
 
 /** `named` is what `authName` means with it. */

@@ -60,14 +60,22 @@ export function NewCompany(): ReactNode {
 }
 
 function EditCompany({ tenant, close }: { tenant: Tenant; close: () => void }): ReactNode {
-  const form = useForm<{ name: string; concurrentTurns: number | '' }>({
-    initialValues: { name: tenant.name, concurrentTurns: tenant.concurrentTurns ?? '' },
+  const form = useForm<{ name: string; concurrentTurns: number | ''; sandboxImage: string }>({
+    initialValues: {
+      name: tenant.name,
+      concurrentTurns: tenant.concurrentTurns ?? '',
+      sandboxImage: tenant.sandboxImage ?? '',
+    },
   });
-  const submit = ({ name, concurrentTurns }: typeof form.values): Promise<void> =>
+  const submit = ({ name, concurrentTurns, sandboxImage }: typeof form.values): Promise<void> =>
     client
       .PATCH('/api/v1/operator/tenants/{id}', {
         params: { path: { id: tenant.id } },
-        body: { name, concurrentTurns: concurrentTurns === '' ? null : concurrentTurns },
+        body: {
+          name,
+          concurrentTurns: concurrentTurns === '' ? null : concurrentTurns,
+          sandboxImage: sandboxImage.trim() || null,
+        },
       })
       .then(close);
   return (
@@ -77,6 +85,12 @@ function EditCompany({ tenant, close }: { tenant: Tenant; close: () => void }): 
         label={t('Turns at once', '同时进行的任务数')}
         placeholder={t("Its plan's, or the installation's default", '按套餐或系统默认值')}
         {...form.getInputProps('concurrentTurns')}
+      />
+      <TextInput
+        label={t('Sandbox image', '沙箱镜像')}
+        placeholder={t("The installation's own", '使用系统默认镜像')}
+        autoCapitalize="none"
+        {...form.getInputProps('sandboxImage')}
       />
     </Form>
   );

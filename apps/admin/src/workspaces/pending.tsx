@@ -34,6 +34,16 @@ export function Pending({ workspace: { slug: workspace, mayChange } }: { workspa
   const holds = useAll(['holds', workspace], (query) =>
     client.GET('/api/v1/workspaces/{workspace}/holds', { params: { path: { workspace }, query } }),
   );
+  const { upstream } = api.useSuspenseQuery('get', '/api/v1/workspaces/{workspace}/settings', {
+    params: { path: { workspace } },
+  }).data;
+  const releases = {
+    protected: mayChange ? t('Approve', '批准') : undefined,
+    private: upstream ? undefined : t('Save', '保存'),
+    stopped: t('Save', '保存'),
+    conflict: t('Save', '保存'),
+  };
+  const reasons = upstream ? { ...REASONS, private: t("On a conversation's branch", '在对话的分支上') } : REASONS;
   if (holds.length === 0)
     return (
       <Empty title={t('Nothing is pending', '没有待处理的改动')}>
@@ -45,16 +55,12 @@ export function Pending({ workspace: { slug: workspace, mayChange } }: { workspa
     );
   return holds.map(({ id, reason, paths }) => (
     <Card key={id}>
-      <Named name={paths.join(', ')} below={REASONS[reason]} />
+      <Named name={paths.join(', ')} below={reasons[reason]} />
       <Fold isLazy label={t('Show the changes', '查看改动')}>
         <HeldDiff path={{ workspace, id }} />
       </Fold>
       <Group gap="xs">
-        <HoldButtons
-          path={{ workspace, id }}
-          release={reason !== 'protected' ? t('Save', '保存') : mayChange ? t('Approve', '批准') : undefined}
-          discard={t('Discard', '丢弃')}
-        />
+        <HoldButtons path={{ workspace, id }} release={releases[reason]} discard={t('Discard', '丢弃')} />
       </Group>
     </Card>
   ));

@@ -13,8 +13,17 @@ import { FileEditor } from './editor';
 import { FileView } from './file';
 import { Folder } from './folder';
 import { CommitView, History } from './history';
-import { linkTo } from './links';
+import { Knowledge } from './knowledge';
 import { Pending } from './pending';
+import { WorkspaceSettings } from './settings';
+
+const TABS = {
+  files: t('Files', '文件'),
+  knowledge: t('Knowledge', '知识'),
+  history: t('History', '历史'),
+  pending: t('Pending changes', '待处理的改动'),
+  settings: t('Settings', '设置'),
+};
 
 function Cloning({ workspace: { gitUrl, mayChange } }: { workspace: Workspace }): ReactNode {
   return (
@@ -55,8 +64,9 @@ export default function WorkspacePage(): ReactNode {
     edit: <FileEditor {...props} />,
     history: commit ? <CommitView workspace={workspace} commit={commit} /> : <History {...props} />,
     pending: <Pending workspace={workspace} />,
+    knowledge: <Knowledge workspace={workspace} />,
+    settings: <WorkspaceSettings workspace={workspace} />,
   };
-  const [files, history, pending] = [linkTo(slug, 'files'), linkTo(slug, 'history'), `/workspaces/${slug}/pending`];
   return (
     <Page
       title={slug}
@@ -68,12 +78,8 @@ export default function WorkspacePage(): ReactNode {
       }
     >
       <Tabs
-        current={tab === 'history' ? history : tab === 'pending' ? pending : files}
-        places={[
-          { href: files, label: t('Files', '文件') },
-          { href: history, label: t('History', '历史') },
-          { href: pending, label: t('Pending changes', '待处理的改动') },
-        ]}
+        current={`/workspaces/${slug}/${Object.hasOwn(TABS, tab) ? tab : 'files'}`}
+        places={Object.entries(TABS).map(([name, label]) => ({ href: `/workspaces/${slug}/${name}`, label }))}
       />
       <Guarded key={`${tab} ${commit} ${path}`}>
         {Object.hasOwn(contents, tab) ? contents[tab] : <Folder {...props} />}

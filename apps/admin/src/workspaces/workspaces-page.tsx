@@ -1,24 +1,35 @@
 import { SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { answerOf, client, refresh } from '../api/client';
 import { useBotName, useWorkspaces } from '../api/pages';
-import { slugOf } from '../format';
 import { t } from '../language';
 import { useRights } from '../session/session';
+import { Chips } from '../ui/chips';
 import { DialogButton } from '../ui/dialog';
 import { Form, given, SecretInput } from '../ui/form';
 import { Empty, Page } from '../ui/page';
 import { Named, Quiet, Rows } from '../ui/rows';
+import { forgeIn, ForgeTokenInput, GitUrlInput, slugIn } from './repository-fields';
+
+const WAYS = {
+  copy: t('Copy it once', '只复制一次'),
+  github: t('Follow it on GitHub', '跟随 GitHub'),
+  gitlab: t('Follow it on GitLab', '跟随 GitLab'),
+};
 
 function Import(): ReactNode {
   const form = useForm({ initialValues: { url: '', slug: '', branch: '', username: '', password: '' } });
   const [, navigate] = useLocation();
-  const proposedSlug = slugOf(/([^/]+?)(\.git)?[/\s]*$/.exec(form.values.url)?.[1] ?? '');
+  const proposedSlug = slugIn(form.values.url);
+  const [chosen, setWay] = useState<keyof typeof WAYS>();
+  const way = chosen ?? forgeIn(form.values.url) ?? 'copy';
+  const forge = way === 'copy' ? undefined : way;
   async function submit({ url, slug, branch, username, password }: typeof form.values): Promise<void> {
     const body = {
       url,
+      forge,
       slug: slug || proposedSlug,
       branch: given(branch),
       username: given(username),
@@ -35,16 +46,12 @@ function Import(): ReactNode {
       label={t('Import', '导入')}
       fields={{ slug_taken: 'slug', private_address: 'url' }}
     >
-      <TextInput
-        label={t('Git URL', 'Git 地址')}
-        placeholder="https://git.acme.example/handbook.git"
-        description={t(
-          'One branch with its history, of up to 500 MB. It is copied once.',
-          '导入一个分支及其历史，不超过 500 MB，只复制一次。',
-        )}
+      <GitUrlInput
+        description={t('One branch with its history, of up to 500 MB.', '导入一个分支及其历史，不超过 500 MB。')}
         data-autofocus
         {...form.getInputProps('url')}
       />
+      <Chips label={t('Afterwards', '导入之后')} options={WAYS} value={way} onChange={setWay} />
       <SimpleGrid cols={2}>
         <TextInput label={t('Short name', '英文标识')} placeholder={proposedSlug} {...form.getInputProps('slug')} />
         <TextInput
@@ -52,17 +59,22 @@ function Import(): ReactNode {
           placeholder={t('The default', '默认分支')}
           {...form.getInputProps('branch')}
         />
-        <TextInput
-          label={t('User name, if needed', '用户名（如需要）')}
-          autoComplete="off"
-          {...form.getInputProps('username')}
-        />
-        <SecretInput
-          label={t('Token, if needed', '令牌（如需要）')}
-          description={t('It is not stored.', '不会被保存。')}
-          {...form.getInputProps('password')}
-        />
+        {!forge && (
+          <>
+            <TextInput
+              label={t('User name, if needed', '用户名（如需要）')}
+              autoComplete="off"
+              {...form.getInputProps('username')}
+            />
+            <SecretInput
+              label={t('Token, if needed', '令牌（如需要）')}
+              description={t('It is not stored.', '不会被保存。')}
+              {...form.getInputProps('password')}
+            />
+          </>
+        )}
       </SimpleGrid>
+      {forge && <ForgeTokenInput {...form.getInputProps('password')} />}
     </Form>
   );
 }

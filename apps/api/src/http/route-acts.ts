@@ -34,7 +34,7 @@ const NOT_RECORDED_HERE = new Set([
 
 /** The fields whose text is a code. Any other text may be a secret or someone's words, and the trail is never erased. */
 const CODES = new Set(
-  'slug model utilityModel runtime tier workspace platform transport api baseUrl apiUrl timeZone scope plan currency monthly perTurn perMember amount'.split(
+  'slug model utilityModel runtime tier workspace platform transport api baseUrl apiUrl timeZone scope plan currency monthly perTurn perMember amount template sandboxImage'.split(
     ' ',
   ),
 );

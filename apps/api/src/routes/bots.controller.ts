@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Patch, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { SafeCommand, Tier } from '#libs/agents';
-import { type Bot, Bots } from '#libs/bots';
+import { type Bot, Bots, TemplateName, TEMPLATES } from '#libs/bots';
 import { displayName, mapPage, type Page, slug, storableText } from '#libs/foundation';
+import { Egress, PresetName } from '#libs/gateway';
 import { Actor } from '#libs/identity';
 import { WireApiName } from '#libs/models';
 import { CurrentActor, Needs } from '../http/access.js';
@@ -58,9 +59,19 @@ const Fields = z.strictObject({
 });
 
 const BotChanges = Fields.partial();
-const NewBot = BotChanges.required({ slug: true, name: true, role: true, model: true }).meta({
-  examples: [{ slug: 'analyst', name: 'Ada', role: 'You answer questions about stock.', model: 'main/large' }],
-});
+const NewBot = BotChanges.required({ slug: true, name: true, model: true })
+  .extend({
+    template: TemplateName.optional().describe(
+      'Gives it instructions, skills, hosts and the settings that you leave out',
+    ),
+  })
+  .refine(({ role, template }) => role !== undefined || template, {
+    path: ['role'],
+    error: 'is needed, unless there is a template',
+  })
+  .meta({
+    examples: [{ slug: 'analyst', name: 'Ada', role: 'You answer questions about stock.', model: 'main/large' }],
+  });
 const BotView = z.object({ id: z.uuid(), revision: z.int(), ...Fields.shape }).meta({ id: 'Bot' });
 type BotView = z.infer<typeof BotView>;
 const RevisionView = z.object({
@@ -89,6 +100,17 @@ const RuntimeView = z
     isInstalled: z.boolean(),
   })
   .meta({ id: 'Runtime' });
+const inBoth = z.object({ en: z.string(), zh: z.string() });
+const TemplateView = z
+  .object({
+    name: TemplateName,
+    title: inBoth,
+    about: inBoth,
+    role: inBoth,
+    tier: Tier,
+    registries: z.array(z.string()),
+  })
+  .meta({ id: 'Template' });
 const RuntimesQuery = z.object({
   bot: slug.optional().describe('Also the agents that people have connected to this bot'),
   all: z.stringbool().default(false).describe('Also those that the operator could install'),
@@ -108,7 +130,10 @@ function viewOf({ id, slug, revision, settings, openToAll, memberIds, maintainer
 
 @Controller()
 export class BotsController {
-  constructor(private readonly bots: Bots) {}
+  constructor(
+    private readonly bots: Bots,
+    private readonly egress: Egress,
+  ) {}
 
   @Post('bots')
   @Needs('create', 'Bot')
@@ -117,7 +142,24 @@ export class BotsController {
     @CurrentActor() actor: Actor,
     @Body({ schema: NewBot }) fields: z.infer<typeof NewBot>,
   ): Promise<BotView> {
-    return viewOf(await this.bots.create(actor, fields));
+    const presets = z.array(PresetName).parse(fields.template ? TEMPLATES[fields.template].registries : []);
+    return viewOf(
+      await this.bots.create(actor, fields, async (tx, { slug }) => {
+        if (presets.length > 0) await this.egress.changeIn(tx, actor, slug, { presets });
+      }),
+    );
+  }
+
+  @Get('templates')
+  @Needs('read', 'Bot')
+  @Answers('List the templates that a bot can start from', 200, listOf(TemplateView))
+  templates(): Page<z.infer<typeof TemplateView>> {
+    const items = TemplateName.options.map((name) => ({
+      name,
+      ...TEMPLATES[name],
+      tier: TEMPLATES[name].settings.tier,
+    }));
+    return { items, next: null };
   }
 
   @Get('bots')

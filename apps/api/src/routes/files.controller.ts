@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { WorkspaceAccess } from '#libs/bots';
 import type { Page } from '#libs/foundation';
 import { Actor } from '#libs/identity';
+import { KNOWLEDGE, Knowledge } from '#libs/knowledge';
 import { type Authorship, Intake } from '#libs/workspaces';
 import { CurrentActor, Needs } from '../http/access.js';
 import { TakesFile } from '../http/body-reader.js';
@@ -20,6 +21,7 @@ export class FilesController {
   constructor(
     private readonly access: WorkspaceAccess,
     private readonly intake: Intake,
+    private readonly knowledge: Knowledge,
   ) {}
 
   @Get()
@@ -69,7 +71,9 @@ export class FilesController {
     const { 'if-match': seen, 'if-none-match': unwanted } = request.headers;
     // A proxy that compresses may have weakened the tag, or added to it.
     const replaces = unwanted === '*' ? null : seen === '*' ? undefined : (seen?.match(/[0-9a-f]{40}/)?.[0] ?? seen);
-    return { commit: await repository.writeFile(path, request.body, authorshipOf(actor, `Save ${path}`), replaces) };
+    const commit = await repository.writeFile(path, request.body, authorshipOf(actor, `Save ${path}`), replaces);
+    await this.noticeChange(actor, workspace, path);
+    return { commit };
   }
 
   @Delete('*path')
@@ -82,7 +86,14 @@ export class FilesController {
     @FilePath() path: string,
   ): Promise<{ commit: string }> {
     const repository = await this.access.open(actor, workspace, 'update');
-    return { commit: await repository.removeFile(path, authorshipOf(actor, `Remove ${path}`)) };
+    const commit = await repository.removeFile(path, authorshipOf(actor, `Remove ${path}`));
+    await this.noticeChange(actor, workspace, path);
+    return { commit };
+  }
+
+  /** So that the first search need not wait for the file to be read. */
+  private async noticeChange(actor: Actor, workspace: string, path: string): Promise<void> {
+    if (path.startsWith(`${KNOWLEDGE}/`)) await this.knowledge.notice(await this.access.visit(actor, workspace));
   }
 }
 

@@ -22,7 +22,9 @@ import { listOf, PageQuery, SlugOf } from '../http/shapes.js';
 const Changes = z
   .strictObject({
     description: Description.describe('What it is for and how to use it, in words that the agent is given'),
-    url: IntegrationUrl.describe("An API's base address, or an MCP server's endpoint"),
+    url: IntegrationUrl.describe(
+      "An API's base address, an MCP server's endpoint, or a database's postgres:// or mysql:// address",
+    ),
     auth: Auth.describe('How the secret is sent; `bearer` by default'),
     authName: AuthName.nullable().describe('The header, the query parameter or the user name'),
     secret: Secret.describe('Never shown again'),
@@ -78,7 +80,11 @@ export class IntegrationsController {
 
   @Post()
   @Needs('create', 'Integration')
-  @Answers('Add an integration. An MCP server is asked for its tools.', 201, IntegrationView)
+  @Answers(
+    'Add an integration. An MCP server is asked for its tools, and a database for the rights of its account.',
+    201,
+    IntegrationView,
+  )
   async create(
     @CurrentActor() actor: Actor,
     @Body({ schema: NewIntegration }) fields: z.infer<typeof NewIntegration>,

@@ -19,9 +19,22 @@ const NewTenant = z
   .strictObject({ slug, name: displayName, ownerEmail: email, concurrentTurns: concurrentTurns.optional() })
   .meta({ examples: [{ slug: 'acme', name: 'Acme', ownerEmail: 'owner@acme.example' }] });
 const suspended = z.boolean().describe('Nobody gets in, and no turn starts. Nothing is removed.');
-const TenantChanges = z.strictObject({ name: displayName, concurrentTurns, suspended }).partial();
+const sandboxImage = z
+  .string()
+  .trim()
+  .regex(/^[a-z0-9][\w.:/@-]{0,299}$/i, 'must be the name of an image, as in registry.example/sandbox:2')
+  .nullable()
+  .describe("Made from Workmate's sandbox image; null takes that itself");
+const TenantChanges = z.strictObject({ name: displayName, concurrentTurns, sandboxImage, suspended }).partial();
 
-const TenantView = z.object({ id: z.uuid(), slug: z.string(), name: z.string(), concurrentTurns, suspended });
+const TenantView = z.object({
+  id: z.uuid(),
+  slug: z.string(),
+  name: z.string(),
+  concurrentTurns,
+  sandboxImage,
+  suspended,
+});
 const CreatedTenant = TenantView.extend({
   ...invitationFields,
   ownerToken: z.string().describe('Shown once. Stops working when the owner accepts the invitation.'),
@@ -59,7 +72,7 @@ export class TenantsController {
   }
 
   @Patch(':id')
-  @Answers("Change a tenant's name or limit, or suspend it", 200, TenantView)
+  @Answers("Change a tenant's name, limit or image, or suspend it", 200, TenantView)
   update(
     @IdOf('tenant') id: string,
     @Body({ schema: TenantChanges }) changes: z.infer<typeof TenantChanges>,

@@ -4,7 +4,7 @@ import { WorkspaceAccess, type WorkspaceListing } from '#libs/bots';
 import { httpUrl, mapPage, type Page, PublicUrl, slug } from '#libs/foundation';
 import { Actor } from '#libs/identity';
 import { FileChange } from '#libs/turn-view';
-import { type Commit, commitOf, type FolderEntry, folderOf, historyOf, Workspaces } from '#libs/workspaces';
+import { type Commit, commitOf, type FolderEntry, folderOf, Forge, historyOf, Workspaces } from '#libs/workspaces';
 import { CurrentActor, Needs } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 import { listOf, NumberedPageQuery, PageQuery, SlugOf, timestamp } from '../http/shapes.js';
@@ -24,8 +24,12 @@ const NewWorkspace = z
       .regex(/^[^\s\p{C}~^:?*[\\]{1,250}$/u, "must be a branch's name")
       .optional(),
     username: oneLine.optional(),
-    password: oneLine.optional().describe('Or a token. It is used once, and not stored.'),
+    password: oneLine.optional().describe('Or a token. It is stored only with `forge`.'),
+    forge: Forge.optional().describe(
+      'With it the workspace follows the repository, and work is handed in by pull requests',
+    ),
   })
+  .refine(({ url, forge }) => url ?? !forge, { path: ['url'], error: 'is needed with forge' })
   .meta({ examples: [{ slug: 'handbook' }] });
 
 const path = z.string().default('');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { succeeds } from '#launcher/programs.js';
 import { packageFile } from '#libs/foundation';
 import { KNOWN_PROFILES, type KnownProfile, RECEIPT } from '#libs/runtimes';
+import { TOOLBOX_FILES } from '#libs/sandbox';
 import { installInto } from '../runtimes/install.js';
 
 /** Docker's names, and npm's. */
@@ -48,6 +49,7 @@ export function layOutContexts(
       if (name.startsWith(`${binary.name}-`)) rmSync(join(packages, name), { recursive: true });
   }
   cpSync(packageFile('dist/sandbox'), sandbox, { recursive: true });
+  for (const [name, file] of Object.entries(TOOLBOX_FILES)) cpSync(file, join(sandbox, name));
 
   for (const [name, context] of Object.entries({ server, sandbox })) {
     cpSync(packageFile(`deploy/images/${name}.Dockerfile`), join(context, 'Dockerfile'));

@@ -17,10 +17,12 @@ interface Options {
   base: string;
   runtimes?: string;
   with: KnownProfile[];
+  toolbox: boolean;
+  browser?: boolean;
   push?: boolean;
 }
 
-const IMAGES = ['server', 'sandbox'];
+const BROWSER_DOCKERFILE = packageFile('deploy/images/browser.Dockerfile');
 const { version } = z
   .object({ version: z.string() })
   .parse(JSON.parse(readFileSync(packageFile('package.json'), 'utf8')));
@@ -51,7 +53,15 @@ function freeRuntimes(list: string): KnownProfile[] {
   return profiles.filter(({ bundle }) => !bundle);
 }
 
-function build({ registry, tag, platform: architectures, base, runtimes, with: builtIn, push }: Options): void {
+/** A base with no way to Debian's packages still gets its image. */
+function buildSandbox(args: string[], hasToolbox: boolean): void {
+  if (hasToolbox && succeeds('docker', ['build', ...args])) return;
+  run('docker', ['build', '--build-arg', 'TOOLBOX=false', ...args]);
+  if (hasToolbox) console.error('WARNING: the sandbox image has no Python toolbox, as that could not be installed.');
+}
+
+function build(given: Options): void {
+  const { registry, tag, platform: architectures, base, runtimes, with: builtIn, toolbox, browser, push } = given;
   if (!succeeds('docker', ['version', '--format', 'Docker {{.Server.Version}}']))
     throw new Error('Building needs the docker command and an engine that answers it.');
   const isList = architectures.length > 1;
@@ -61,19 +71,22 @@ function build({ registry, tag, platform: architectures, base, runtimes, with: b
     const contexts = mkdtempSync(join(tmpdir(), 'workmate-images-'));
     try {
       layOutContexts(contexts, architecture, runtimes, builtIn);
-      const options = [
+      const target = (image: string): string[] => [
         '--platform',
         `linux/${architecture}`,
-        '--build-arg',
-        `BASE=${base.replace('{arch}', architecture)}`,
+        '--tag',
+        nameOf(image, architecture),
       ];
-      for (const image of IMAGES)
-        run('docker', ['build', ...options, '--tag', nameOf(image, architecture), join(contexts, image)]);
+      const from = ['--build-arg', `BASE=${base.replace('{arch}', architecture)}`];
+      run('docker', ['build', ...target('server'), ...from, join(contexts, 'server')]);
+      buildSandbox([...target('sandbox'), ...from, join(contexts, 'sandbox')], toolbox);
+      const layer = ['--build-arg', `SANDBOX=${nameOf('sandbox', architecture)}`, '--file', BROWSER_DOCKERFILE];
+      if (browser) run('docker', ['build', ...target('sandbox-browser'), ...layer, packageFile('deploy/toolbox')]);
     } finally {
       rmSync(contexts, { recursive: true, force: true });
     }
   }
-  for (const image of IMAGES) {
+  for (const image of ['server', 'sandbox', ...(browser ? ['sandbox-browser'] : [])]) {
     const parts = architectures.map((architecture) => nameOf(image, architecture));
     if (push) for (const part of parts) run('docker', ['push', part]);
     if (push && isList) {
@@ -94,6 +107,8 @@ const program = new Command('npm run images --')
   .option('--base <image>', 'Debian with Node 24; {arch} stands for the architecture', 'node:24-bookworm-slim')
   .option('--runtimes <dir>', 'your own runtimes, to be built in', folder)
   .option('--with <names>', 'freely licensed runtimes, to be built in', freeRuntimes, [])
+  .option('--no-toolbox', 'leave Python and its libraries out of the sandbox')
+  .option('--browser', 'also build workmate-sandbox-browser, with Chromium')
   .option('--push', 'push them, as one name for all platforms')
   .parse();
 try {

@@ -9,6 +9,7 @@ import type { Migration } from '#libs/foundation';
 import { gatewayMigrations } from '#libs/gateway';
 import { identityMigrations } from '#libs/identity';
 import { integrationsMigrations } from '#libs/integrations';
+import { knowledgeMigrations } from '#libs/knowledge';
 import { memoryMigrations } from '#libs/memory';
 import { modelsMigrations } from '#libs/models';
 import { reflectionMigrations } from '#libs/reflection';
@@ -40,4 +41,5 @@ export const MIGRATIONS: Migration[] = [
   ...reflectionMigrations,
   ...teamworkMigrations,
   ...connectorsMigrations,
+  ...knowledgeMigrations,
 ];

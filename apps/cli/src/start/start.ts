@@ -4,6 +4,7 @@ import { greet } from './first-run.js';
 import { startPostgres } from './postgres.js';
 import { runPreparation } from './run-preparation.js';
 import { Service } from './service.js';
+import { fetchToolbox } from './toolbox.js';
 
 export interface StartOptions {
   data?: string;
@@ -54,7 +55,7 @@ export async function start(options: StartOptions): Promise<void> {
       WORKMATE_HOST: options.host,
       WORKMATE_PORT: options.port?.toString(),
     };
-    const env = {
+    const env: NodeJS.ProcessEnv = {
       ...settings,
       ...(await runPreparation({ ...settings, DATABASE_URL: maintenanceUrl }, stopping.signal)),
     };
@@ -66,6 +67,7 @@ export async function start(options: StartOptions): Promise<void> {
     env.WORKMATE_PORT = new URL(url).port;
     console.log(`Workmate is ready at ${url}`);
     if (data.logFile) console.log(`Its log is ${data.logFile}`);
+    if (env.WORKMATE_TOOLBOX_FOLDER) fetchToolbox(env.WORKMATE_TOOLBOX_FOLDER, stopping.signal);
 
     greet({ url, token: data.settings.WORKMATE_OPERATOR_TOKEN }, data.operatorTokenSource).catch((error: Error) => {
       if (!stopping.signal.aborted) console.error(`workmate: ${error.message}`);

@@ -30,6 +30,7 @@ import { dataOf, FeishuApi } from './api.js';
 import { feishuCard } from './cards.js';
 import { answerFeishuClick } from './clicks.js';
 import { FileSource } from './content.js';
+import { FeishuDocuments } from './documents/documents.js';
 import { withEnclosures } from './enclosures.js';
 import { NO_THREAD_OR_EDIT, NOTHING_TO_REPLY_TO } from './errors.js';
 import { feishuEventOf, type MergedEvent, verifiedEvent } from './events.js';
@@ -74,6 +75,7 @@ export class FeishuAdapter implements Adapter {
   readonly manners: Adapter['manners'];
   /** A card takes five edits a second, which is less than the app's 1,000 a minute. */
   readonly limits = { fileBytes: 30 * MB, paceMs: 250, editPaceMs: 250, settleMs: 0 };
+  readonly documents: FeishuDocuments;
   private readonly api: FeishuApi;
   private readonly past: FeishuHistory;
   private readonly people: FeishuPeople;
@@ -84,6 +86,7 @@ export class FeishuAdapter implements Adapter {
     private readonly outbound: Outbound,
   ) {
     this.api = new FeishuApi(credentials, outbound);
+    this.documents = new FeishuDocuments(this.api, app.name);
     this.past = new FeishuHistory(this.api, app);
     this.people = new FeishuPeople(this.api, this.past);
     this.manners = {

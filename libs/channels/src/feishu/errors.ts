@@ -6,6 +6,9 @@ export const NOTHING_TO_REPLY_TO = 'reply_target_gone';
 /** To a reply it means that there can be no thread, and to an edit that the message is out of edits. */
 export const NO_THREAD_OR_EDIT = 'feishu:230072';
 
+/** The general one, and those of messages, sheets, Bases, files and permissions. */
+const RATE_LIMITS = [99991400, 230020, 90217, 1254290, 1061045, 1063006];
+
 const KNOWN_ERRORS: [codes: number[], trouble: Trouble, code: string, message: string][] = [
   [[1, 230049, 200810, 1000040343], 'unclear', 'platform_unreachable', 'Feishu is busy.'],
   [
@@ -58,9 +61,12 @@ export function missingScope(scope: string, purpose?: string): PlatformError {
 
 /** Feishu's own words can quote what was sent, so only a scope's name is taken from them. */
 export function feishuError(code: number, said: string, resetSeconds: number): PlatformError {
-  if (code === 99991400 || code === 230020) return rateLimited('Feishu', resetSeconds);
+  if (RATE_LIMITS.includes(code)) return rateLimited('Feishu', resetSeconds);
   if (code === 99991672 || code === 230027)
-    return missingScope(/\b(?:im|contact):[\w.:]*\w/.exec(said)?.[0] ?? 'that this call needs');
+    return missingScope(
+      /\b(?:im|contact|docx?|docs|wiki|drive|space|sheets|bitable|base):[\w.:]*\w/.exec(said)?.[0] ??
+        'that this call needs',
+    );
   const known = KNOWN_ERRORS.find(([codes]) => codes.includes(code));
   return known
     ? new PlatformError(known[1], known[2], `${known[3]} (${code})`)

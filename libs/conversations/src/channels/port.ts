@@ -7,6 +7,7 @@ import type { Mentions } from '../attention.js';
 import type { RoomKind } from '../conversation.js';
 import type { Language } from '../language.js';
 import type { RoomSettings } from '../room-settings.js';
+import type { Documents } from './documents.js';
 
 // The one port between Workmate and a chat platform. Every call to the platform fails with a PlatformError.
 
@@ -160,6 +161,7 @@ export interface Adapter {
    * A post that failed unclearly may still appear within `settleMs`.
    */
   readonly limits: { fileBytes: number; paceMs: number; editPaceMs: number; settleMs: number };
+  readonly documents?: Documents;
 
   /** Throws a Refusal for a request that is forged, stale or malformed. Resolves with the body to respond with, if any. */
   takeWebhook(request: WebhookRequest, take: Take): Promise<object | undefined>;

@@ -7,6 +7,7 @@ export const EXCLUDED_TABLES: Record<string, string> = {
   chore: 'Work in progress, which can hold words that are being erased',
   reservation: 'Calls in progress, which come into the ledger when they end',
   seen_event: 'Marks against repeated deliveries',
+  knowledge_passage: 'The search index, which is made from the files in knowledge/',
   posting: 'The search index, which is made from the messages',
   search_document: 'The search index, which is made from the messages',
   search_page: 'The search index, which is made from the messages',

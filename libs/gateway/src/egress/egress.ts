@@ -4,7 +4,7 @@ import { record } from '#libs/audit';
 import { findBot } from '#libs/bots';
 import { type CodedError, Outbound, type Page, type PageRequest, Refusal } from '#libs/foundation';
 import type { Actor } from '#libs/identity';
-import { TenantDb } from '#libs/tenancy';
+import { TenantDb, type TenantTx } from '#libs/tenancy';
 import { type ConnectionFilter, type ConnectionRecord, readConnections } from './connection-log.js';
 import { ForwardProxy } from './forward-proxy.js';
 import { HostGate, type Leave } from './host-gate.js';
@@ -47,27 +47,29 @@ export class Egress {
   }
 
   change(actor: Actor, slug: string, changes: Partial<HostRules>): Promise<HostRules> {
-    return this.db.run(actor.tenantId, async (tx) => {
-      await tx.rows('select from bot where slug = $1 for no key update', [slug]);
-      const bot = await findBot(tx, actor, slug, 'administer');
-      const before = await hostRulesOf(tx, bot.id);
-      const { hosts = before.hosts, presets = before.presets, others = before.others } = changes;
-      for (const entry of hosts) if (!before.hosts.includes(entry)) this.refuseBarred(entry);
-      const rules = { hosts, presets: [...new Set(presets)].sort(), others };
-      await tx.rows(
-        `insert into host_rules (bot_id, hosts, presets, others) values ($1, $2, $3, $4)
+    return this.db.run(actor.tenantId, (tx) => this.changeIn(tx, actor, slug, changes));
+  }
+
+  async changeIn(tx: TenantTx, actor: Actor, slug: string, changes: Partial<HostRules>): Promise<HostRules> {
+    await tx.rows('select from bot where slug = $1 for no key update', [slug]);
+    const bot = await findBot(tx, actor, slug, 'administer');
+    const before = await hostRulesOf(tx, bot.id);
+    const { hosts = before.hosts, presets = before.presets, others = before.others } = changes;
+    for (const entry of hosts) if (!before.hosts.includes(entry)) this.refuseBarred(entry);
+    const rules = { hosts, presets: [...new Set(presets)].sort(), others };
+    await tx.rows(
+      `insert into host_rules (bot_id, hosts, presets, others) values ($1, $2, $3, $4)
          on conflict (tenant_id, bot_id) do update set hosts = $2, presets = $3, others = $4`,
-        [bot.id, rules.hosts, rules.presets, others],
-      );
-      const [added, removed] = [onlyIn(rules, before), onlyIn(before, rules)];
-      if (added || removed || others !== before.others)
-        await record(tx, {
-          action: 'hosts_changed',
-          actorId: actor.member.id,
-          data: { bot: slug, added, removed, others },
-        });
-      return rules;
-    });
+      [bot.id, rules.hosts, rules.presets, others],
+    );
+    const [added, removed] = [onlyIn(rules, before), onlyIn(before, rules)];
+    if (added || removed || others !== before.others)
+      await record(tx, {
+        action: 'hosts_changed',
+        actorId: actor.member.id,
+        data: { bot: slug, added, removed, others },
+      });
+    return rules;
   }
 
   connections(

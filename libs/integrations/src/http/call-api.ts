@@ -42,7 +42,12 @@ export function callApiTool(keyring: Keyring, calls: ApiCalls): AgentTool<typeof
     async run({ integration: slug, method, path, headers = {}, body }, callerLeft) {
       const integration = await keyring.find(slug);
       if (integration.kind !== 'http')
-        return keyring.turnDown(integration, `"${slug}" is an MCP server. Use its own tools.`);
+        return keyring.turnDown(
+          integration,
+          integration.kind === 'mcp'
+            ? `"${slug}" is an MCP server. Use its own tools.`
+            : `"${slug}" is a database. Use query_database.`,
+        );
       const given = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
       const { 'content-length': _, ...own } = endToEnd(Object.fromEntries(given));
       const bytes = body ? Buffer.from(body) : undefined;

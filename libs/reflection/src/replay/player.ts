@@ -68,6 +68,7 @@ export class Player {
       conversationId: conversation.id,
       uid: conversation.uid,
       concurrentTurns: 1,
+      image: tenant.sandboxImage,
       storageLimit: this.config.storage.limitMb * 2 ** 20,
       scratchId: study.claimed.id,
     };

@@ -39,9 +39,12 @@ export class BubblewrapDriver implements SandboxDriver {
     programs: Programs,
   ) {
     const dataFolder = realpathSync(config.dataFolder);
+    const { toolboxFolder } = config.sandbox;
+    const path = toolboxFolder ? `${toolboxFolder}/bin:${PATH_INSIDE}` : PATH_INSIDE;
     this.walls = [
       ...'--unshare-ipc --unshare-pid --unshare-net --unshare-uts --unshare-cgroup-try --hostname sandbox'.split(' '),
-      ...`--die-with-parent --new-session --chdir / --setenv PATH ${PATH_INSIDE} --cap-drop ALL`.split(' '),
+      ...'--die-with-parent --new-session --chdir / --cap-drop ALL --setenv PATH'.split(' '),
+      path,
       ...IDENTITY,
       ...['/usr', '/bin', '/sbin', '/lib', '/lib64'].flatMap(systemFolder),
       ...['/usr/src', ...(dataFolder.startsWith('/usr/') ? [dataFolder] : [])]
@@ -59,6 +62,7 @@ export class BubblewrapDriver implements SandboxDriver {
         ([name, file]) => program(name, file),
       ),
       ...npmMounts(),
+      ...(toolboxFolder ? readOnly(toolboxFolder) : []),
     ];
   }
 

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { z } from 'zod';
-import { CodedError, packageFile, sha256 } from '#libs/foundation';
-import { HOST_KIT, type Programs, RUNNER_FILES } from '../driver.js';
+import { CodedError, type Config, packageFile, sha256 } from '#libs/foundation';
+import { HOST_KIT, type Programs, RUNNER_FILES, TOOLBOX_FILES } from '../driver.js';
 
 const BuildMessage = z.object({
   stream: z.string().optional(),
@@ -14,20 +14,40 @@ const BuildMessage = z.object({
   error: z.string().optional(),
 });
 
+type Recipe = Pick<Config['sandbox'], 'baseImage' | 'hasToolbox'>;
+
 /** Builds the sandbox image unless the engine has one made of the same parts. Resolves with its name. */
-export async function ensureImage(
+export function ensureImage(
   docker: Docker,
-  base: string,
+  recipe: Recipe,
   programs: Programs,
   progress: (line: string) => void,
 ): Promise<string> {
-  const scripts = { Dockerfile: packageFile('deploy/images/sandbox.Dockerfile'), ...RUNNER_FILES };
+  // An installation with no way to Debian's packages still has to start.
+  return buildImage(docker, recipe, programs, progress).catch(async (error: unknown) => {
+    if (!recipe.hasToolbox) throw error;
+    const image = await buildImage(docker, { ...recipe, hasToolbox: false }, programs, progress);
+    progress(
+      'WARNING: bots have no Python toolbox, as it could not be installed. Each start tries again, unless WORKMATE_TOOLBOX is false.',
+    );
+    return image;
+  });
+}
+
+async function buildImage(
+  docker: Docker,
+  { baseImage: base, hasToolbox }: Recipe,
+  programs: Programs,
+  progress: (line: string) => void,
+): Promise<string> {
+  const buildargs = { BASE: base, TOOLBOX: String(hasToolbox) };
+  const scripts = { Dockerfile: packageFile('deploy/images/sandbox.Dockerfile'), ...TOOLBOX_FILES, ...RUNNER_FILES };
   const parts = await Promise.all([
     ...Object.values(scripts).map((file) => readFile(file, 'utf8')),
     ...Object.entries(programs).map(async ([name, file]) => `${name} ${(await stat(file)).size}`),
     readFile(packageFile('package.json'), 'utf8'),
   ]);
-  const tag = `workmate-sandbox:${sha256([base, ...parts].join('\0')).slice(0, 12)}`;
+  const tag = `workmate-sandbox:${sha256([...Object.values(buildargs), ...parts].join('\0')).slice(0, 12)}`;
   if ((await docker.listImages({ filters: { reference: [tag] } })).length > 0) return tag;
 
   progress(`Building the sandbox image ${tag} from ${base}`);
@@ -39,7 +59,7 @@ export async function ensureImage(
       await symlink(file, join(context, name));
     for (const [name, file] of Object.entries(programs)) await symlink(file, join(context, 'bin', name));
     const tar = spawn('tar', ['-ch', '--mode=a+rX', '-C', context, '.'], { stdio: ['ignore', 'pipe', 'inherit'] });
-    const build = await docker.buildImage(tar.stdout, { t: tag, buildargs: { BASE: base }, forcerm: true });
+    const build = await docker.buildImage(tar.stdout, { t: tag, buildargs, forcerm: true });
     await follow(docker, build, progress);
     return tag;
   } catch (cause) {

@@ -15,6 +15,7 @@ const SOCKET = '/run/workmate/runner.sock';
 const MB = 2 ** 20;
 const PIDS_PER_AGENT = 256;
 const OPEN_ATTEMPTS = 50;
+const OWN_IMAGE = 'workmate.image';
 
 const WALLS: Docker.HostConfig = {
   AutoRemove: true,
@@ -52,10 +53,14 @@ export class DockerDriver implements SandboxDriver {
   async open(place: Place): Promise<Sandbox> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.connect(await this.ensureRunning(place));
+        const container = await this.ensureRunning(place);
+        const sandbox = await this.connect(container);
+        if (attempt > 1 || !(await this.makesWay(container, sandbox, place))) return sandbox;
+        sandbox.link.close();
+        await sandbox.stopped();
       } catch (error) {
         // Another worker is making the container, or the engine is removing one whose runner has just exited.
-        if (!hasStatus(error, 404, 409) || attempt === OPEN_ATTEMPTS) throw error;
+        if (!hasStatus(error, 404, 409) || attempt >= OPEN_ATTEMPTS) throw error;
         await sleep(100);
       }
     }
@@ -99,6 +104,16 @@ export class DockerDriver implements SandboxDriver {
     }
   }
 
+  /** One that was made of another image ends, unless it has a turn. */
+  private async makesWay(container: Docker.Container, { link }: Sandbox, { image }: Place): Promise<boolean> {
+    const labels = await container.inspect().then(
+      ({ Config }) => Config.Labels,
+      () => undefined,
+    );
+    if (image === undefined || !labels || (labels[OWN_IMAGE] || null) === image) return false;
+    return (await link.call('retire', {}, AbortSignal.timeout(5000))).retired;
+  }
+
   private outputOf(raw: NodeJS.ReadWriteStream): PassThrough {
     const output = new PassThrough();
     // This does not end its outputs.
@@ -139,11 +154,11 @@ export class DockerDriver implements SandboxDriver {
     const memory = memoryMb * MB;
     const runtimes = hostRuntimesFolder(this.config);
     return {
-      Image: this.image,
+      Image: place.image ?? this.image,
       User: '0:0',
       Entrypoint: ['node'],
       Cmd: [`${INSIDE.kit}/runner.mjs`, JSON.stringify({ ...runner, socket: SOCKET })],
-      Labels: { 'workmate.tenant': tenantId },
+      Labels: { 'workmate.tenant': tenantId, [OWN_IMAGE]: place.image ?? '' },
       HostConfig: {
         ...WALLS,
         Init: true,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
 import type { Config } from '#libs/foundation';
 import type { RunnerOptions } from '#libs/runner-protocol';
 import { listingOf, measureCommand, readSizes } from '../desk-sizes.js';
@@ -17,6 +18,7 @@ import { desksFolder, startChildRunner } from './child-runner.js';
 
 /** `--sandbox none`: the agent runs with all the rights of the user who started Workmate. */
 export class UnconfinedDriver implements SandboxDriver {
+  readonly isUnconfined = true;
   readonly folders: Folders;
 
   constructor(
@@ -37,16 +39,27 @@ export class UnconfinedDriver implements SandboxDriver {
       : new Map();
   }
 
+  discard(place: Place): Promise<void> {
+    return rm(this.rootOf(place), { recursive: true, force: true });
+  }
+
   open(place: Place): Promise<Sandbox> {
     const runner: RunnerOptions = {
-      root: desksFolder(this.config, place),
+      root: this.rootOf(place),
       walls: 'none',
       idleMs: this.config.sandbox.idleMs,
       maxAgents: 1,
     };
-    const path = [...Object.values(this.programs).map((file) => dirname(file)), process.env.PATH].join(delimiter);
+    const { toolboxFolder } = this.config.sandbox;
+    const own = Object.values(this.programs).map((file) => dirname(file));
+    const path = [...(toolboxFolder ? [`${toolboxFolder}/bin`] : []), ...own, process.env.PATH].join(delimiter);
     return Promise.resolve(
       startChildRunner(process.execPath, [RUNNER_FILES['runner.mjs'], JSON.stringify(runner)], path),
     );
+  }
+
+  private rootOf(place: Place): string {
+    const desks = desksFolder(this.config, place);
+    return place.scratchId ? join(desks, '../scratch', place.scratchId) : desks;
   }
 }

@@ -7,11 +7,12 @@ import { buttonsOf } from './buttons.js';
 const FILE_LINES = 10;
 const PATH_CHARACTERS = 90;
 
-function verbsFor({ state, overtaken, fileCount }: Changes): Verb[] {
+function verbsFor({ state, overtaken, fileCount, onBranch }: Changes): Verb[] {
   switch (state) {
     case 'saved':
       return fileCount > 0 ? ['diff', 'undo'] : [];
     case 'private':
+      if (onBranch) return ['diff', 'undo'];
       return [...(overtaken ? (['save-anyway'] as const) : (['save', 'save-always'] as const)), 'diff', 'undo'];
     case 'unfinished':
     case 'conflict':
@@ -37,10 +38,17 @@ export function changesCard(cardId: string, changes: Changes, language: Language
       ({ path, added, removed }) =>
         `${shortPath(path)}  ${added === null ? `(${words.binary})` : `+${added} −${removed}`}`,
     );
+  const isOnBranch = state === 'private' && changes.onBranch;
   const footers: Partial<Record<Changes['state'], string>> = { private: words.savesTogether, undone: words.onlyFiles };
   return {
-    title: words.changes[state](fileCount) + (by ? ` (${words.by(oneLine(by, 60))})` : ''),
-    tone: state === 'saved' ? 'good' : ['undone', 'discarded', 'continued'].includes(state) ? 'plain' : 'asking',
+    title:
+      (isOnBranch ? words.onBranch : words.changes[state])(fileCount) + (by ? ` (${words.by(oneLine(by, 60))})` : ''),
+    tone:
+      state === 'saved' || isOnBranch
+        ? 'good'
+        : ['undone', 'discarded', 'continued'].includes(state)
+          ? 'plain'
+          : 'asking',
     sections: [
       ...(fileCount > 0
         ? [{ lines: [...lines, ...(fileCount > lines.length ? [words.more(fileCount - lines.length)] : [])] }]
@@ -49,6 +57,6 @@ export function changesCard(cardId: string, changes: Changes, language: Language
     ],
     selects: [],
     buttons: buttonsOf(cardId, verbsFor(changes), language),
-    footer: footers[state],
+    footer: isOnBranch ? undefined : footers[state],
   };
 }

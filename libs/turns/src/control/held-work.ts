@@ -17,6 +17,7 @@ import {
   isProtected,
   type Landing,
   lockHold,
+  settingsOf,
   settleHold,
   storeDraft,
   type Visit,
@@ -124,6 +125,8 @@ export class HeldWork {
     repository: ConversationRepository,
     overwrite: boolean,
   ): Promise<Landing & { savedAs?: string | null }> {
+    if ((await settingsOf(tx, draft.workspaceId)).upstream)
+      throw new Refusal('conflict', 'needs_pull_request', WORDS[caller.language].needsPullRequest);
     await refuseWhileWorking(tx, draft.conversationId, caller);
     const turn = await findTurn(tx, draft.turnId);
     if (!turn) throw new Error("A draft's turn has vanished.");

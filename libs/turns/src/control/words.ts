@@ -23,6 +23,8 @@ const en = {
   protectedConflict: (files: string) =>
     `It cannot be applied, as ${files} has been changed since. Deny it, and ask for the change again.`,
   notYourWork: 'Only the person who asked for this work can do that.',
+  needsPullRequest:
+    'This workspace follows a repository, so changes get into it by a pull request. Ask the bot for one.',
   othersWork: "The private work here is partly other people's, so nothing was discarded. Undo takes back your own.",
   isHeld: 'That work was never saved, so there is nothing to undo. Discard drops it.',
   mayNotUndo: 'Only the person who asked for this work, or a maintainer of the bot, can undo it.',
@@ -54,6 +56,7 @@ const zh: typeof en = {
   pickEach: '请先在每个列表中各选一项。',
   protectedConflict: (files) => `${files} 之后已被改动，无法应用。请拒绝后重新提出修改。`,
   notYourWork: '只有提出这项工作的人可以这样做。',
+  needsPullRequest: '这个工作区跟随一个代码仓库，改动需要通过合并请求进入。请让机器人提交一个。',
   othersWork: '这里的私有改动有一部分是别人的，因此没有丢弃任何内容。可以用“撤销”收回你自己的改动。',
   isHeld: '这些改动从未保存，无需撤销。可以用“丢弃”去掉它们。',
   mayNotUndo: '只有提出这项工作的人或机器人的维护者可以撤销。',

@@ -1,22 +1,20 @@
 import { Inject, Injectable, Logger } from '@nestjs/common';
 import type { LogWriter } from '#libs/audit';
 import { BudgetExceeded } from '#libs/billing';
-import { AttachmentStore, Outbox } from '#libs/conversations';
+import { Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, inSpan, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { keepOutOfLogs } from '#libs/masking';
-import { History, Learning } from '#libs/memory';
 import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
-import { conflictNote } from '#libs/sessions';
-import { keptBytes, noRoom, Storage } from '#libs/storage';
+import { conflictNote, ON_BRANCH } from '#libs/sessions';
+import { keptBytes, noRoom } from '#libs/storage';
 import { TenantDb } from '#libs/tenancy';
 import { extendDraft, type HoldReason, type Work } from '#libs/workspaces';
 import { Renewals } from '../afterwards/renewals.js';
 import { TurnExtensions } from '../extension.js';
 import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
-import { askChoiceTool } from './ask-choice.js';
 import { Asker, type AskingMeans } from './asker.js';
 import type { Claim, Footing } from './claim.js';
 import { asStopped, storeEnding } from './finish.js';
@@ -26,11 +24,12 @@ import type { LivePanel } from './live-panel.js';
 import { Materials } from './material.js';
 import { Reaches } from './reach.js';
 import { SecretFiles } from './secrecy.js';
-import { sendFileTool } from './send-file.js';
+import { SetUps } from './set-up.js';
 import { takeUpPausedWork } from './take-up-paused-work.js';
 import { TurnAgent } from './turn-agent.js';
 import { TurnCheckout } from './turn-checkout.js';
 import { TurnTelemetry } from './turn-telemetry.js';
+import { TurnTools } from './turn-tools.js';
 import { Watchdog } from './watchdog.js';
 import type { Workplace } from './workplace.js';
 
@@ -47,6 +46,11 @@ const NO_ANSWER = new CodedError('no_answer', 'The agent ended its turn without 
 
 function held(reason: HoldReason, ...works: (Work | undefined)[]): Ending['holds'] {
   return works.flatMap((work) => (work ? [{ ...work, reason }] : []));
+}
+
+/** Then it joins the conversation's draft, which is its branch where the workspace follows a repository. */
+async function staysOffMain({ claim, draft, material }: Workplace): Promise<boolean> {
+  return draft !== undefined || claim.workspace.upstream !== null || material.isPrivate();
 }
 
 /** Only an earlier attempt can have told the session of it. */
@@ -66,12 +70,10 @@ export class Attempts {
     private readonly sandboxes: Sandboxes,
     private readonly gateway: Gateway,
     private readonly materials: Materials,
-    private readonly store: AttachmentStore,
-    private readonly learning: Learning,
-    private readonly history: History,
+    private readonly tools: TurnTools,
+    private readonly setUps: SetUps,
     private readonly renewals: Renewals,
     private readonly reaches: Reaches,
-    private readonly storage: Storage,
     private readonly storageWatch: StorageWatch,
     private readonly telemetry: TurnTelemetry,
     private readonly extensions: TurnExtensions,
@@ -104,7 +106,6 @@ export class Attempts {
       // Its question has been recalled meanwhile.
       if (!turn.hasActed && !material.trigger) return neverBegun(claim);
       const asker = new Asker(claim, log, panel, watchdog, this.asking);
-      const reach = this.reaches.open(claim, log, watchdog, asker);
       const at = { ...claim, tenantId: tenant.id };
       const equipment = await Promise.all(
         this.extensions.all.flatMap((each) => each.equip?.(at, (asking) => asker.ask(asking)) ?? []),
@@ -116,34 +117,13 @@ export class Attempts {
         fence: turn.fence,
         concurrentTurns,
         hidden: runtime.hidden,
+        image: tenant.sandboxImage,
         ...(runtime.machine ? { elsewhere: runtime.machine.place } : { storageLimit: claim.storage.limit }),
       };
       const giveUp = turn.hasActed ? undefined : watchdog.signal;
       const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat, giveUp));
       const secretFiles = new SecretFiles();
-      const tools = [
-        sendFileTool({
-          claim,
-          desk,
-          log,
-          store: this.store,
-          storage: this.storage,
-          secretFiles,
-          limit: material.fileLimit,
-          signal: watchdog.signal,
-        }),
-        // Nobody writes in a side conversation, so a pick would not reach it.
-        ...(conversation.homeId ? [] : [askChoiceTool(turn, log)]),
-        this.history.tool(tenant.id, conversation, turn.id),
-        ...(claim.bot.settings.remembers === false || conversation.homeId
-          ? []
-          : [this.learning.tool({ tenantId: tenant.id, turn, conversation, log })]),
-        ...reach.tools,
-        ...equipment.flatMap((each) => each.tools),
-      ];
-      const gateway = this.openGateway(claim, footing, log, watchdog, tools, reach.outside);
-      claim.mask.add(keepOutOfLogs(gateway.token));
-      const place: Workplace = {
+      const seated = {
         ...footing,
         claim,
         material,
@@ -154,14 +134,16 @@ export class Attempts {
         desk,
         log,
         watchdog,
-        gateway,
-        tools,
-        notes: equipment.flatMap((each) => each.notes),
+        notes: [...(claim.workspace.upstream ? [ON_BRANCH] : []), ...equipment.flatMap((each) => each.notes)],
         asker,
-        reach,
+        reach: this.reaches.open(claim, log, watchdog, asker, desk),
         renewals: this.renewals,
         secretFiles,
       };
+      const tools = [...this.tools.for(seated), ...equipment.flatMap((each) => each.tools)];
+      const gateway = this.openGateway(claim, footing, log, watchdog, tools, seated.reach.outside);
+      claim.mask.add(keepOutOfLogs(gateway.token));
+      const place: Workplace = { ...seated, gateway, tools };
       const work = (): Promise<Ending> => this.runAtDesk(place);
       const ending = await (runtime.machine ? work() : this.storageWatch.during(place, work));
       const warnings = secretFiles.warnings(turn.terms.language);
@@ -192,6 +174,7 @@ export class Attempts {
       if (claim.meter instanceof BudgetExceeded) throw claim.meter;
       desk.serveGateway((connection) => gateway.accept(connection));
       await inSpan('checkout', {}, () => checkout.prepare(watchdog.signal));
+      if (!hasOwnFiles) place.notes.push(...(await this.setUps.ensure(place)));
       const takenUp = await takeUpPausedWork(place, hasOwnFiles);
       continues = takenUp?.holdId;
       const agent = new TurnAgent(place, takenUp?.commit, over.signal);
@@ -223,12 +206,12 @@ export class Attempts {
   }
 
   private async conclude(place: Workplace, agent: TurnAgent, checkout: TurnCheckout, said: string): Promise<Ending> {
-    const { claim, log, draft, material } = place;
+    const { claim, log, draft } = place;
     const { signal } = place.watchdog;
     const result = { answer: shorten(storableText(claim.mask.text(said)), MAX_ANSWER_CHARACTERS) };
     const hasChanges = await checkout.hasChanges(false, signal);
     if (hasChanges && claim.bot.settings.tier === 'read-only') return { result, holds: [], discardedChanges: true };
-    const isPrivate = hasChanges && (draft !== undefined || (await material.isPrivate()));
+    const isPrivate = hasChanges && (await staysOffMain(place));
     const own = isPrivate ? await checkout.collectWhole(signal) : undefined;
     if (own)
       return { result, holds: [{ ...own, reason: 'private', draft: await extendDraft(claim.repository, draft, own) }] };
@@ -261,16 +244,16 @@ export class Attempts {
   }
 
   /** What a failed turn had done is kept, off `main`. */
-  private async salvage({ claim, draft, material }: Workplace, checkout: TurnCheckout): Promise<Ending['holds']> {
+  private async salvage(place: Workplace, checkout: TurnCheckout): Promise<Ending['holds']> {
     const signal = AbortSignal.timeout(SALVAGE_MS);
     try {
       if (!(await checkout.hasChanges(true, signal))) return [];
-      if (draft || (await material.isPrivate()))
+      if (await staysOffMain(place))
         return held('stopped', await checkout.collectWhole(signal)).map((hold) => ({ ...hold, isPrivate: true }));
       const { ordinary, guarded } = await checkout.collect(signal);
       return [...held('stopped', ordinary), ...held('protected', guarded)];
     } catch (err) {
-      this.logger.warn({ err, turnId: claim.turn.id }, 'the work of a failed turn could not be kept');
+      this.logger.warn({ err, turnId: place.claim.turn.id }, 'the work of a failed turn could not be kept');
       return [];
     }
   }

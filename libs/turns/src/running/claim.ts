@@ -22,7 +22,15 @@ import { narrower } from '#libs/runtimes';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
 import { Storage, type StorageUse } from '#libs/storage';
 import { currentTenant, KnownSecrets, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
-import { type ConversationRepository, type Draft, findDraft, startFromDraft, Workspaces } from '#libs/workspaces';
+import {
+  type ConversationRepository,
+  type Draft,
+  findDraft,
+  settingsOf,
+  startFromDraft,
+  Workspaces,
+  type WorkspaceSettings,
+} from '#libs/workspaces';
 import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
 import { findPausedWork, type PausedWork } from '../spending/paused-work.js';
@@ -56,6 +64,7 @@ export interface Claim {
   /** The entries that apply here. */
   memory: Entry[];
   repository: ConversationRepository;
+  workspace: WorkspaceSettings;
   pausedWork: PausedWork | undefined;
   /** An error where its sandbox time does not fit a budget, and nothing where no agent is to run. */
   meter: SandboxMeter | BudgetExceeded | undefined;
@@ -173,7 +182,11 @@ export class Claims {
       untoldNotes(tx, conversationId),
     ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
-    const draft = keepsWorkPrivate(conversation) ? await findDraft(tx, conversationId, bot.workspaceId) : undefined;
+    const [workspace, held] = await Promise.all([
+      settingsOf(tx, bot.workspaceId),
+      findDraft(tx, conversationId, bot.workspaceId),
+    ]);
+    const draft = workspace.upstream || keepsWorkPrivate(conversation) ? held : undefined;
     const footing = await Promise.all([
       findModel(tx, bot.settings.model),
       this.runtimes.named(tx, bot.id, bot.settings.runtime),
@@ -232,6 +245,7 @@ export class Claims {
       notes,
       memory,
       repository,
+      workspace,
       pausedWork,
       meter,
     };

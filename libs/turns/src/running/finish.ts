@@ -62,12 +62,12 @@ export function asStopped({ work, holds, size, continues, warnings }: Ending): E
 }
 
 /** Reads from git what the cards will show, so that the outcome's transaction need not. */
-async function described({ repository }: Claim, settled: Settled): Promise<Settled> {
+async function described({ repository, workspace }: Claim, settled: Settled): Promise<Settled> {
   const diffs = new Map<string, string>();
   let work = settled.commit ? await describeWork(repository, settled.commit, 'saved') : undefined;
   for (const { commit, reason } of settled.ending.holds) {
     if (reason === 'protected') diffs.set(commit, await diffOf(repository, commit, true));
     else work = await describeWork(repository, commit, HELD_STATES[reason]);
   }
-  return { ...settled, work, diffs };
+  return { ...settled, work: work && workspace.upstream ? { ...work, onBranch: true } : work, diffs };
 }

@@ -8,6 +8,7 @@ import {
   AttachmentStore,
   type Briefing,
   Briefings,
+  type Documents,
   giveObserved,
   keepsWorkPrivate,
   markTakenFiles,
@@ -81,6 +82,12 @@ export class Material {
           ]
         : [],
     );
+  }
+
+  /** Only through the bot's own app. A side conversation may be posting through a colleague's. */
+  get documents(): Documents | undefined {
+    const channel = this.briefing?.channel;
+    return channel?.botId === this.claim.bot.id ? channel.adapter.documents : undefined;
   }
 
   /** The messages whose files the request may be about, the triggers last. Every new thread is given its room's talk again. */

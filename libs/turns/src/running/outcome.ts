@@ -6,19 +6,27 @@ import { named, WORDS } from '../words.js';
 
 const LISTED_FILES = 1000;
 
+interface Circumstances {
+  choice: ChoiceGroup[] | null;
+  hasExpiredQuestion: boolean | undefined;
+  onBranch: boolean;
+}
+
 /** `commit` is where the ending's work landed, and `files` what the agent asked to send. `text` is what the room is told, if anything, and `groups` what it is asked to pick from. */
 export function outcomeOf(
   { result, work, holds, discardedChanges, remarks = [], warnings: given = [] }: Ending,
   commit: string | undefined,
   files: Attachment[],
   { language, isAddressed, cause }: Terms,
-  { choice, hasExpiredQuestion }: { choice: ChoiceGroup[] | null; hasExpiredQuestion: boolean | undefined },
+  { choice, hasExpiredQuestion, onBranch }: Circumstances,
 ): { status: TurnStatus; outcome: Outcome; text?: string | undefined; groups?: ChoiceGroup[] | undefined } {
   const words = WORDS[language];
   const isCancelled = 'cancelled' in result;
   const { sent, unsent } = Object.groupBy(isCancelled ? [] : files, ({ problem }) => (problem ? 'unsent' : 'sent'));
   const warnings = [
-    ...holds.map(({ reason, paths }) => words.held[reason](named(paths, language))),
+    ...holds.map(({ reason, paths }) =>
+      (onBranch && reason === 'private' ? words.onBranch : words.held[reason])(named(paths, language)),
+    ),
     ...(hasExpiredQuestion ? [words.unanswered] : []),
     ...(discardedChanges ? [words.readOnly] : []),
     ...(unsent

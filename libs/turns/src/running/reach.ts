@@ -1,8 +1,10 @@
+import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import type { LogWriter } from '#libs/audit';
 import { sha256 } from '#libs/foundation';
 import { type AgentTool, Egress, type HostRules, type Leave, listedHosts, type Outside } from '#libs/gateway';
-import { Lender, type Loan } from '#libs/integrations';
+import { type Borrower, Lender, type Loan } from '#libs/integrations';
+import type { Desk } from '#libs/sandbox';
 import { section } from '#libs/sessions';
 import type { Asking } from '../control/questions.js';
 import type { Asker } from './asker.js';
@@ -16,10 +18,12 @@ const WORDS = {
   en: {
     wantsHost: (bot: string) => `${bot} wants to connect to a host that is not on its list, for the rest of this task.`,
     wantsIntegration: (bot: string, slug: string) => `${bot} wants to use the integration "${slug}".`,
+    wantsPullRequest: (bot: string) => `${bot} wants to push this conversation's changes, and open a pull request.`,
   },
   zh: {
     wantsHost: (bot: string) => `${bot} 想在本次任务中连接一个不在其名单上的主机。`,
     wantsIntegration: (bot: string, slug: string) => `${bot} 想使用集成“${slug}”。`,
+    wantsPullRequest: (bot: string) => `${bot} 想推送本对话的改动，并提交合并请求。`,
   },
 };
 
@@ -56,6 +60,7 @@ export class Reach {
 
   constructor(
     proxy: Outside['proxy'],
+    readonly borrower: Borrower,
     private readonly loan: Loan,
     hosts: string[],
   ) {
@@ -83,7 +88,7 @@ export class Reaches {
   ) {}
 
   /** It holds nothing until the gateway that it is given to serves a request. */
-  open(claim: Claim, log: LogWriter, watchdog: Watchdog, asker: Asker): Reach {
+  open(claim: Claim, log: LogWriter, watchdog: Watchdog, asker: Asker, desk: Desk): Reach {
     const { tenant, bot, turn, hostRules, integrations } = claim;
     const { name, tier } = bot.settings;
     const words = WORDS[turn.terms.language];
@@ -92,18 +97,18 @@ export class Reaches {
         leaveFor(asker, { summary: words.wantsHost(name), detail: entry, patternKey: `host:${entry}`, pattern: entry }),
       giveUp: (reason) => watchdog.stop(reason),
     });
-    const loan = this.lender.lend(
-      {
-        tenantId: tenant.id,
-        bot,
-        requesterId: turn.requesterId,
-        traffic,
-        ask: ({ integration, ...call }) =>
-          leaveFor(asker, { summary: words.wantsIntegration(name, integration), ...call }),
+    const borrower: Borrower = {
+      tenantId: tenant.id,
+      bot,
+      requesterId: turn.requesterId,
+      traffic,
+      ask: ({ integration, ...call }) => {
+        const summary = integration ? words.wantsIntegration(name, integration) : words.wantsPullRequest(name);
+        return leaveFor(asker, { summary, ...call });
       },
-      integrations,
-      log,
-    );
-    return new Reach(proxy, loan, tier === 'read-only' ? [] : hostsNote(hostRules));
+      handOver: (file, bytes) => desk.put(file, bytes.length, Readable.from([bytes]), watchdog.signal),
+    };
+    const loan = this.lender.lend(borrower, integrations, log);
+    return new Reach(proxy, borrower, loan, tier === 'read-only' ? [] : hostsNote(hostRules));
   }
 }

@@ -38,7 +38,7 @@ export class TurnCheckout {
   private readonly claim: Claim;
   private readonly desk: Desk;
 
-  constructor(private readonly place: Workplace) {
+  constructor(private readonly place: Omit<Workplace, 'gateway' | 'tools'>) {
     ({ claim: this.claim, desk: this.desk, startCommit: this.at } = place);
     this.isThisTurns = this.claim.turn.hasActed && this.desk.found.checkout?.commit === this.at;
   }

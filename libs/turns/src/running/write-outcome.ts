@@ -61,6 +61,7 @@ export async function writeOutcome(
   const { status, outcome, text, groups } = outcomeOf(ending, commit, files, turn.terms, {
     choice: turn.choice,
     hasExpiredQuestion: claim.hasExpiredQuestion,
+    onBranch: claim.workspace.upstream !== null,
   });
   const choice = groups && (await openChoice(tx, claim, groups));
   if (choice) outcome.choice = Asked.parse(choice);

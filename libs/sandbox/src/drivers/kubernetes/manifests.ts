@@ -45,6 +45,7 @@ export class Manifests {
     const { cpus, turnMemoryMb } = this.config.sandbox;
     const spec = this.spec(
       {
+        image: place.image ?? this.image,
         command: ['node', `${INSIDE.kit}/runner.mjs`, JSON.stringify({ ...runner, port: RUNNER_PORT })],
         env: [{ name: LINK_KEY_VARIABLE, valueFrom: { secretKeyRef: { name, key: 'key' } } }],
         ports: [{ name: 'link', containerPort: RUNNER_PORT }],
