@@ -17,7 +17,8 @@ const settings = {
       headless: true,
       // Its own sandbox needs namespaces, which the container does not give.
       chromiumSandbox: false,
-      proxy: { server: origin, username, password, bypass: process.env.NO_PROXY },
+      // As for other programs, only these are the sandbox's own, and not all of 127.0.0.0/8.
+      proxy: { server: origin, username, password, bypass: '<-loopback>,localhost,127.0.0.1,[::1]' },
     },
   },
 };

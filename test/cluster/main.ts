@@ -35,7 +35,7 @@ function buildImages() {
   try {
     const runtimes = join(folder, 'runtimes');
     cpSync(fromRoot('test/stand-ins/light-agent'), join(runtimes, 'light'), { recursive: true });
-    run('npm', 'run', '--silent', 'images', '--', '--tag', TAG, '--base', base, '--runtimes', runtimes);
+    run('npm', 'run', '--silent', 'images', '--', '--tag', TAG, '--base', base, '--runtimes', runtimes, '--no-toolbox');
     buildPostgresql(join(folder, 'postgresql'), base);
     // For the upgrade, which needs other names.
     for (const image of [IMAGES.server, IMAGES.sandbox]) run('docker', 'tag', image, `${image}-next`);

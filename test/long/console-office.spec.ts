@@ -82,6 +82,7 @@ it('adds a database, once its account cannot write', async () => {
   expect(await visitor.barriers('office-database')).toEqual([]);
   await shop.sql('revoke insert on stock from clerk');
   await visitor.press('Add');
+  await visitor.page.waitForURL('**/integrations/shop');
   await visitor.press('Check');
   await visitor.see('It answers, and the account can only read.');
 });

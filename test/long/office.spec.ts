@@ -285,62 +285,55 @@ with zipfile.ZipFile(sys.stdout.buffer, "w") as wheel:
     }
   });
 
-  it(
-    sandbox === 'docker'
-      ? "gives one company an image with a browser, which keeps to the bot's hosts"
-      : "refuses a company's own image",
-    async () => {
-      const company = await world.company();
-      const choose = (sandboxImage: string | null) =>
-        world.installation.operator.request('PATCH', `/operator/tenants/${company.id}`, { sandboxImage });
-      const image = 'workmate-test-browser:latest';
-      expect((await choose(image)).status).toBe(sandbox === 'docker' ? 200 : 400);
-      if (sandbox !== 'docker') return;
+  it('gives one company an image with a browser, which keeps to its hosts, only where there are images', async () => {
+    const company = await world.company();
+    const choose = (sandboxImage: string | null) =>
+      world.installation.operator.request('PATCH', `/operator/tenants/${company.id}`, { sandboxImage });
+    const image = 'workmate-test-browser:latest';
+    expect((await choose(image)).status).toBe(sandbox === 'docker' ? 200 : 400);
+    if (sandbox !== 'docker') return;
 
-      await choose(null);
-      const bot = await company.bot(asTemplate('analyst'));
-      const hasBrowser = async () =>
-        (await run(company, bot, 'test -x /opt/workmate/mcp/browser; echo $?')).reply === '0';
-      expect(await hasBrowser()).toBe(false);
-      const docker = (...args: string[]) => execFileSync('docker', args, { encoding: 'utf8' }).trim();
-      const usual = docker('inspect', '--format', '{{.Config.Image}}', `workmate-${company.id}`);
-      docker(
-        'build',
-        '--quiet',
-        '--tag',
-        image,
-        '--build-arg',
-        `SANDBOX=${usual}`,
-        '--file',
-        fromRoot('deploy/images/browser.Dockerfile'),
-        fromRoot('deploy/toolbox'),
-      );
-      await choose(image);
-      expect(await hasBrowser()).toBe(true);
+    await choose(null);
+    const bot = await company.bot(asTemplate('analyst'));
+    const hasBrowser = async () =>
+      (await run(company, bot, 'test -x /opt/workmate/mcp/browser; echo $?')).reply === '0';
+    expect(await hasBrowser()).toBe(false);
+    const docker = (...args: string[]) => execFileSync('docker', args, { encoding: 'utf8' }).trim();
+    const usual = docker('inspect', '--format', '{{.Config.Image}}', `workmate-${company.id}`);
+    docker(
+      'build',
+      '--quiet',
+      '--tag',
+      image,
+      '--build-arg',
+      `SANDBOX=${usual}`,
+      '--file',
+      fromRoot('deploy/images/browser.Dockerfile'),
+      fromRoot('deploy/toolbox'),
+    );
+    await choose(image);
+    expect(await hasBrowser()).toBe(true);
 
-      const page = '<meta charset="utf-8"><body><script>document.write("<h1>库存 " + 6 * 7)</script>';
-      const [open, closed] = await Promise.all(
-        [1, 2].map(() =>
-          site((_visit, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page)),
-        ),
-      );
-      await company.patch(`/bots/${bot}/egress`, { hosts: [open.host], others: 'deny' });
-      const visit = async (url: string) =>
-        (
-          await company.ask(
-            bot,
-            world.script(use('browser_browser_navigate', { url }), use('browser_browser_snapshot', {}), repeatOutput),
-          )
-        ).reply;
-      expect(await visit(open.url)).toContain('库存 42');
-      expect([await visit(closed.url), closed.visits]).toEqual([
-        expect.stringContaining("not among this bot's hosts"),
-        [],
-      ]);
-      const reasons = (await company.get('/connections?limit=1000')).items.map(({ host }) => host);
-      expect(new Set(reasons)).toEqual(new Set([new URL(open.url).hostname]));
-      await choose(null);
-      expect(await hasBrowser()).toBe(false);
-    },
-  );
+    const page = '<meta charset="utf-8"><body><script>document.write("<h1>库存 " + 6 * 7)</script>';
+    const [open, closed] = await Promise.all(
+      [1, 2].map(() => site((_visit, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page))),
+    );
+    await company.patch(`/bots/${bot}/egress`, { hosts: [open.host], others: 'deny' });
+    const visit = async (url: string) =>
+      (
+        await company.ask(
+          bot,
+          world.script(use('browser_browser_navigate', { url }), use('browser_browser_snapshot', {}), repeatOutput),
+        )
+      ).reply;
+    expect(await visit(open.url)).toContain('库存 42');
+    expect([await visit(closed.url), closed.visits]).toEqual([
+      expect.stringContaining("not among this bot's hosts"),
+      [],
+    ]);
+    const reasons = (await company.get('/connections?limit=1000')).items.map(({ host }) => host);
+    expect(new Set(reasons)).toEqual(new Set([new URL(open.url).hostname]));
+    await choose(null);
+    expect(await hasBrowser()).toBe(false);
+  });
 });

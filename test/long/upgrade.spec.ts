@@ -8,7 +8,7 @@ import { Installation } from '../support/installation.js';
 import { Office } from '../support/office.js';
 
 /** The commits that were released, since there have been chats. */
-const RELEASES = ['069812e', '80a8979', 'f379bc3', '95b7fbf', 'a12448a', '7c1f689'];
+const RELEASES = ['069812e', '80a8979', 'f379bc3', '95b7fbf', 'a12448a', '7c1f689', '2589a85'];
 
 it.each(RELEASES)('what the release %s stored opens whole, and its conversations go on', async (release) => {
   const [model, slack] = [await ScriptedModel.start(), await new SlackStandIn().start()];

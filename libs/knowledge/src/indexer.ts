@@ -71,7 +71,7 @@ export class KnowledgeIndexer implements OnModuleDestroy {
     }
     let lacksToolbox = false;
     if (forSandbox.length > 0)
-      await this.sandboxes.aside({ tenantId, image }, signal, async (desk) => {
+      await this.sandboxes.aside({ id: workspaceId, tenantId, image }, signal, async (desk) => {
         // At least one, however long the sandbox took to start.
         do {
           const [file] = forSandbox.splice(0, 1) as [ShelvedFile];

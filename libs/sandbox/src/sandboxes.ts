@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { CodedError } from '#libs/foundation';
 import { emptyFolder, RunnerError } from '#libs/runner-protocol';
@@ -89,13 +88,12 @@ export class Sandboxes implements OnApplicationShutdown {
     return this.discarding(place, work);
   }
 
-  /** An empty desk for work that is no turn's, in a scratch sandbox. Nothing of it stays. */
+  /** An empty desk for work that is no turn's, in a scratch sandbox. An `id` serves one piece of work at a time. */
   aside<Result>(
-    tenant: Pick<Place, 'tenantId' | 'image'>,
+    { id, ...tenant }: Pick<Place, 'tenantId' | 'image'> & { id: string },
     signal: AbortSignal,
     work: (desk: Desk) => Promise<Result>,
   ): Promise<Result> {
-    const id = randomUUID();
     const seat = { ...tenant, conversationId: id, scratchId: id, concurrentTurns: 1, uid: ASIDE_UID, fence: 1 };
     const use = async (): Promise<Result> => {
       const desk = await this.take(seat, signal);

@@ -10,7 +10,7 @@ const MEASURE_EVERY_MS = 10;
 
 // MySQL runs a comment that begins with "/*!" or "/*M!". An account may always SET its own password.
 const QUERY =
-  /^(?:[\s(]|--\s[^\n\r]*\n|\/\*(?!!|M!)(?:(?!\*\/|\/\*)[^])*\*\/)*(select|with|values|table|show|describe|desc|explain)\b/i;
+  /^(?:[\s(]|--[^\n\r]*\r?\n|\/\*(?!!|M!)(?:(?!\*\/|\/\*)[^])*\*\/)*(select|with|values|table|show|describe|desc|explain)\b/i;
 
 const TOO_SLOW = new Refusal(
   'too_large',

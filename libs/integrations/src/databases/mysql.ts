@@ -57,6 +57,8 @@ export const connectToMysql: Connect = async (socket, login) => {
       if (!Array.isArray(rows)) return { columns: [], rows: [] };
       return { columns: fields.map(({ name }) => name), rows: rows as (string | null)[][] };
     },
-    cancel: async (other) => void (await (await logIn(other, login)).query(`kill ${connection.threadId}`)),
+    async cancel(other) {
+      await (await logIn(other, login)).query(`kill ${connection.threadId}`);
+    },
   };
 };

@@ -7,7 +7,7 @@ const Pull = z
   .transform(({ number, html_url, state }): PullRequest => ({ number, url: html_url, isOpen: state === 'open' }));
 
 /** GitHub's own hosts have their API on a host of its own, and an Enterprise Server under a path. */
-export function gitHubApiUrl(origin: string): string {
+function gitHubApiUrl(origin: string): string {
   const { hostname } = new URL(origin);
   return /^github\.com$|\.ghe\.com$/.test(hostname) ? `https://api.${hostname}` : `${origin}/api/v3`;
 }

@@ -10,7 +10,8 @@ import { TenantDb } from '#libs/tenancy';
 import { type ConversationRepository, pushBranch, settingsOf, type Upstream, Upstreams } from '#libs/workspaces';
 import { destinationOf } from '../integration.js';
 import type { Borrower } from '../keyring.js';
-import { type ForgeApi, forgeApi, type PullRequest } from './forge.js';
+import { forgeApi } from './connect.js';
+import type { ForgeApi, PullRequest } from './forge.js';
 
 const PATIENCE_MS = 5 * 60_000;
 
