@@ -42,6 +42,21 @@ describe("a tenant's pod", () => {
     expect((await company.ask(await company.lightBot(), run(`${search}; ${knock}`))).reply).toBe('0\nrefused');
   });
 
+  it('is made of the image that the operator has chosen, and a document is opened in a pod of its own', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    await company.ask(bot, run('echo kept >~/note'));
+    const sandboxImage = `${IMAGES.sandbox}-next`;
+    await world.installation.operator.patch(`/operator/tenants/${company.id}`, { sandboxImage });
+    expect((await company.ask(bot, run('cat ~/note'))).reply).toBe('kept');
+    expect((await podOf(company)).spec.containers[0].image).toBe(sandboxImage);
+
+    // These images have no toolbox, which only a script in the pod can find out.
+    await company.putFile(bot, 'knowledge/a.docx', 'x');
+    const problem = async () => (await company.get(`/workspaces/${bot}/knowledge`)).problems[0]?.problem;
+    expect(await until('the reading', problem, SLOW_MS)).toBe('no_toolbox');
+  });
+
   it('is measured, folders that the agent has closed included, and is removed with its tenant', async () => {
     const company = await world.company();
     await company.ask(await company.lightBot(), run('mkdir ~/x && head -c 30M /dev/urandom >~/x/big && chmod 0 ~/x'));

@@ -12,6 +12,7 @@ import { Office } from '../support/office.js';
 import { useOpenWorld } from '../support/outside.js';
 import { ensureStockedBase, ensureToolbox, makeSamples } from '../support/toolbox.js';
 import { until } from '../support/waiting.js';
+import { useWorld } from '../support/world.js';
 
 /** Real OpenCode, and nothing but the template's settings. */
 const asTemplate = (template: string) => ({ template, runtime: undefined, tier: undefined, role: undefined });
@@ -26,7 +27,7 @@ const examplesOf = (skill: string) =>
 const STOCK =
   '品名,库存,日均销量,盘点日期\n咖啡豆,1200,150.5,2026-03-01\n纸杯,300,80,2026-03-02\n燕麦奶,45,12.25,2026-03-15\n';
 const SAVED_AS =
-  'clean.csv gbk.csv bom.csv unicode.txt titled.csv german.csv typed.csv american.csv web.xls old.xls sheets.xlsx'.split(
+  'clean.csv gbk.csv bom.csv unicode.txt titled.csv german.csv typed.csv american.csv units.csv web.xls old.xls sheets.xlsx'.split(
     ' ',
   );
 
@@ -94,7 +95,15 @@ describe.each(sandboxes())('under %s', (sandbox) => {
   it('reads a table alike however it was saved, and names what it cannot read or has to ask', async () => {
     const company = await world.company();
     const bot = await company.lightBot({ template: 'analyst' });
-    const bad = ['locked.xlsx', 'cut.xlsx', 'bomb.xlsx', 'empty.csv', 'doubtful.csv'];
+    const bad = [
+      'locked.xlsx',
+      'cut.xlsx',
+      'bomb.xlsx',
+      'empty.csv',
+      'doubtful.csv',
+      'short-gbk.csv',
+      'short-utf8.csv',
+    ];
     await putSamples(company, bot, 'docs', [...SAVED_AS.map((name) => `stock-${name}`), ...bad]);
     const code = `import json
 from tools.tables import read_tables
@@ -119,6 +128,7 @@ print(json.dumps({name: first(name).to_csv(index=False, float_format="%g") for n
       'either the day or the month',
     ])
       expect(shown).toContain(words);
+    expect(shown.match(/王五,780/g)).toHaveLength(2);
   });
 
   it('writes Word and PDF as the skill shows, draws Chinese whatever font is asked for, and installs with pip', async () => {
@@ -336,4 +346,26 @@ with zipfile.ZipFile(sys.stdout.buffer, "w") as wheel:
     await choose(null);
     expect(await hasBrowser()).toBe(false);
   });
+});
+
+describe('at the first start under bubblewrap', () => {
+  const world = useWorld('bubblewrap', (own) => ({
+    WORKMATE_TOOLBOX: 'true',
+    WORKMATE_TOOLBOX_FOLDER: join(own, 'toolbox'),
+  }));
+
+  it('answers while the toolbox is fetched, and then has it in the same conversation', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    const look = async () =>
+      (
+        await company.ask(
+          bot,
+          world.script(shell('python3 -c "import pdfminer; print(pdfminer.__file__)" 2>&1'), repeatOutput),
+        )
+      ).reply;
+    expect(await look()).not.toContain('/toolbox/');
+    await until('the toolbox', () => world.installation.output.includes('The toolbox is ready.'), 900_000);
+    expect(await look()).toContain('/toolbox/env/');
+  }, 960_000);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { partsOfMarkdown, passagesOf } from './passages.js';
 
 it('cuts any text into short passages, and loses only white space', () => {

@@ -6,10 +6,11 @@ import unicodedata
 
 import pandas as pd
 
-NO_VALUE = {"-", "--", "—", "/", "n/a", "#n/a", "null", "无"}
+NO_VALUE = {"-", "--", "—", "/", "n/a", "#n/a", "nan", "null", "无"}
 CURRENCY = re.compile(r"^(-?)[¥$€£]\s*|\s*[元€]$")
 WITH_POINT = re.compile(r"[-+]?([1-9]\d{0,2}([, ']\d{3})+|0|[1-9]\d{0,14})(\.\d+)?")
 WITH_COMMA = re.compile(r"[-+]?([1-9]\d{0,2}([. ']\d{3})+|0|[1-9]\d{0,14})(,\d+)?")
+EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][-+]\d\d?")
 TIME = r"(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?)?"
 YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?" + TIME)
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})" + TIME)
@@ -64,6 +65,8 @@ def _number(cell, pattern):
     if isinstance(cell, (int, float)):
         return cell
     text = CURRENCY.sub(r"\1", re.sub(r"^\((.*)\)$", r"-\1", str(cell).replace("−", "-")))
+    if EXPONENT.fullmatch(text):
+        return float(text)
     digits = text.removesuffix("%").strip()
     if not pattern.fullmatch(digits):
         raise ValueError(cell)

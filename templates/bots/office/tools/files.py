@@ -8,6 +8,7 @@ import olefile
 
 LARGEST_MB = 50
 LARGEST_UNPACKED_MB = 500
+# The first that fits is taken. A table has too few words for the library to judge by language.
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 MAIN_PARTS = {"xl/workbook.xml": "xlsx", "word/document.xml": "docx", "ppt/presentation.xml": "pptx"}
 NEVER_TEXT = {".pdf", ".xlsx", ".xlsm", ".docx", ".pptx"}
@@ -49,7 +50,8 @@ def kind_of(path):
 
 
 def text_in(path):
-    match = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=0.5).best()
+    matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=100)
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match):
         raise Unreadable(path, "unsupported")
     return str(match).lstrip("\ufeff")

@@ -34,7 +34,7 @@ def _filled(row):
 
 def _table(cells, separator, header_row):
     width = max(map(len, cells), default=0)
-    cleaned = ([(cell.strip() or None) if isinstance(cell, str) else cell for cell in row] for row in cells)
+    cleaned = ([(cell.replace("\xa0", " ").strip() or None) if isinstance(cell, str) else cell for cell in row] for row in cells)
     rows = {number: row + [None] * (width - len(row)) for number, row in enumerate(cleaned, 1) if _filled(row)}
     if not rows:
         return None
@@ -52,6 +52,9 @@ def _table(cells, separator, header_row):
         elif row != header:
             body.append(row)
 
+    if len(body) > 1 and _are_units(*body[:2]):
+        notes.append(f"The row of units is left out: {' | '.join(_filled(body.pop(0)))}")
+
     columns = {}
     for place, name in enumerate(_names(header, rows.get(header_row - 1))):
         columns[name], doubt = typed([row[place] for row in body], separator)
@@ -62,6 +65,14 @@ def _table(cells, separator, header_row):
     frame = pd.DataFrame(columns)
     frame.attrs["notes"] = notes
     return frame
+
+
+def _are_units(row, below):
+    def has_digits(cell):
+        return re.search(r"\d", str(cell))
+
+    pairs = [(cell, under) for cell, under in zip(row, below) if cell is not None]
+    return all(isinstance(cell, str) and not has_digits(cell) and has_digits(under) for cell, under in pairs)
 
 
 def _find_header(rows):
