@@ -36,8 +36,10 @@ export class DueWork {
   attend(tenantId: string): void {
     if (this.running.size >= AT_ONCE || this.running.has(tenantId) || this.stopping.signal.aborted) return;
     const done = this.doOne(tenantId)
-      .catch((err: unknown) => this.logger.warn({ err, tenantId, table: this.duty.table }, 'due work failed'))
-      .finally(() => this.running.delete(tenantId));
+      .finally(() => this.running.delete(tenantId))
+      // A backlog does not wait for the next sweep.
+      .then((hasWorked) => (hasWorked && !this.stopping.signal.aborted ? this.sweep() : undefined))
+      .catch((err: unknown) => this.logger.warn({ err, tenantId, table: this.duty.table }, 'due work failed'));
     this.running.set(tenantId, done);
   }
 
@@ -46,10 +48,10 @@ export class DueWork {
     await Promise.all(this.running.values());
   }
 
-  private async doOne(tenantId: string): Promise<void> {
+  private async doOne(tenantId: string): Promise<boolean> {
     const { table, leaseMs } = this.duty;
     const claimed = await this.db.run(tenantId, (tx) => this.claim(tx));
-    if (!claimed) return;
+    if (!claimed) return false;
     const write = (sql: string, ...values: unknown[]): Promise<unknown> =>
       this.db.run(tenantId, (tx) => tx.rows(sql, [claimed.id, ...values]));
     const renewal = `update ${table} set leased_until = now() + $2 * interval '1 millisecond'
@@ -71,6 +73,7 @@ export class DueWork {
         againMs,
       );
     }
+    return true;
   }
 
   private async claim(tx: TenantTx): Promise<{ id: string; dueAt: string } | undefined> {

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { WorkspaceAccess } from '#libs/bots';
 import { httpStatusOf, notFound, Refusal, slug } from '#libs/foundation';
 import { type Actor, Credentials } from '#libs/identity';
+import { Knowledge } from '#libs/knowledge';
 import {
   advertisement,
   GIT_SERVICES,
@@ -57,6 +58,7 @@ function bodyOf(request: GitRequest, service: GitService): Readable {
 /** Git's smart HTTP. Whoever may read a workspace can clone it, and whoever may write its files can push. */
 export function serveGitOverHttp(app: NestExpressApplication): void {
   const [credentials, access, intake] = [app.get(Credentials), app.get(WorkspaceAccess), app.get(Intake)];
+  const knowledge = app.get(Knowledge);
 
   const route =
     (
@@ -98,7 +100,10 @@ export function serveGitOverHttp(app: NestExpressApplication): void {
         output: response,
         signal: left.signal,
         admit: (arrival) => intake.admitCommits(actor.tenantId, arrival),
-        onPush: (from, to) => access.notePush(actor, workspace, from, to),
+        async onPush(from, to) {
+          await access.notePush(actor, workspace, from, to);
+          await knowledge.notice(await access.visit(actor, workspace));
+        },
       }).catch((error: unknown) => {
         // Git has told its client why.
         if (!(error instanceof GitError)) throw error;

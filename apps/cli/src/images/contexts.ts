@@ -10,7 +10,7 @@ import { installInto } from '../runtimes/install.js';
 export const ARCHITECTURES = { amd64: 'x64', arm64: 'arm64' } as const;
 export type Architecture = keyof typeof ARCHITECTURES;
 
-const SHIPPED = ['package.json', 'LICENSE', 'bin', 'dist', 'deploy/images', 'templates'];
+const SHIPPED = ['package.json', 'LICENSE', 'bin', 'dist', 'deploy/images', 'deploy/toolbox', 'templates'];
 
 export function run(command: string, args: string[], cwd?: string): void {
   if (!succeeds(command, args, cwd)) throw new Error(`"${command} ${args[0]}" failed; its output is above.`);
