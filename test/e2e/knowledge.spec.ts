@@ -172,6 +172,24 @@ it('reads sheets, Bases and files, and says how to share what the bot cannot ope
   expect(await read(lin, sheet.url)).toContain('lacks the scope sheets:spreadsheet:readonly');
 });
 
+it("lets nothing of a restricted document reach the group's next turn", async () => {
+  const { lin, wang } = office;
+  const open = shared({ type: 'docx', title: 'Leave', text: 'days-18', isOpenToCompany: true });
+  const closed = shared({ type: 'docx', title: 'Salaries', text: 'pay-9000', owner: lin });
+  async function foundByWang(word: string) {
+    let onDisk = '';
+    // The word itself must not get into the session.
+    const look = shell(`grep -rlas "$(echo ${btoa(word)} | base64 -d)" "$HOME" /tmp . | wc -l`);
+    const steps = [look, ({ toolOutput }) => ((onDisk = toolOutput), say('Done.'))];
+    const { raw } = await office.ask(wang, { steps });
+    return { inContext: raw.includes(word), onDisk: parseInt(onDisk) > 0 };
+  }
+  expect(await read(lin, open.url)).toContain('days-18');
+  expect(await foundByWang('days-18')).toEqual({ inContext: true, onDisk: true });
+  expect(await read(lin, closed.url)).toContain('pay-9000');
+  expect(await foundByWang('pay-9000')).toEqual({ inContext: false, onDisk: false });
+});
+
 it('holds the work of a private group once it has read a restricted document', async () => {
   office.group.isPrivate = true;
   const { url } = shared({ type: 'docx', title: 'Salaries', text: 'High', owner: office.lin });

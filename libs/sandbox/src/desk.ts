@@ -142,10 +142,19 @@ export class Desk {
   }
 
   /** Never fails: a runner that cannot be told loses its link, which ends the turn's processes too. */
-  async release(warmAgent: string | null): Promise<void> {
+  release(warmAgent: string | null): Promise<void> {
+    return this.end(warmAgent, this.isOverLimit);
+  }
+
+  /** No file stays, and so none of the runtime's history. */
+  releaseEmptied(): Promise<void> {
+    return this.end(null, true);
+  }
+
+  private async end(warmAgent: string | null, wipe: boolean): Promise<void> {
     this.released.abort();
-    const timeout = AbortSignal.timeout(this.isOverLimit ? WIPE_TIMEOUT_MS : END_TIMEOUT_MS);
-    await this.sandbox.link.call('end', { ...this.turn, warmAgent, wipe: this.isOverLimit }, timeout).catch(() => {
+    const timeout = AbortSignal.timeout(wipe ? WIPE_TIMEOUT_MS : END_TIMEOUT_MS);
+    await this.sandbox.link.call('end', { ...this.turn, warmAgent, wipe }, timeout).catch(() => {
       if (timeout.aborted) this.sandbox.link.close();
     });
     this.onRelease();

@@ -5,6 +5,7 @@ import { Parking1799000002000 } from './migrations/parking.js';
 import { Regrets1798800003000 } from './migrations/regrets.js';
 import { Turns1798200008000 } from './migrations/turns.js';
 import { TurnTelemetry1798700000020 } from './migrations/telemetry.js';
+import { Confidences1799100005000 } from './migrations/confidences.js';
 import { History1798500007000 } from './migrations/history.js';
 
 export const turnsMigrations = [
@@ -16,6 +17,7 @@ export const turnsMigrations = [
   Regrets1798800003000,
   Floors1798900004000,
   Parking1799000002000,
+  Confidences1799100005000,
 ];
 
 export { addChore, lockClaims } from './afterwards/chore.js';

@@ -81,6 +81,8 @@ export interface Turn {
   /** A model response has held a tool call, so the turn may have had effects. */
   hasActed: boolean;
   hasContinued: boolean;
+  /** Its agent was given a document that others in its group may not read, so nothing of its session may outlive it. */
+  hasReadInConfidence: boolean;
   /** Its agent's model calls have not passed the gateway. */
   isUnmetered: boolean;
   /** Set while it waits for a machine that its room has been told is away. */
@@ -100,6 +102,7 @@ export const TURN_COLUMNS = `id, conversation_id as "conversationId", requester_
   session_id as "sessionId", base_commit as "baseCommit", status, fence, attempts, has_acted as "hasActed",
   has_continued as "hasContinued", terms, is_stopped as "isStopped", ending, outcome, work, choice, author_key as "authorKey",
   created_at as "createdAt", trace_parents as "traceParents", is_unmetered as "isUnmetered", parked_since as "parkedSince",
+  has_read_in_confidence as "hasReadInConfidence",
   case when told_of_absence and status = 'queued' then parked_until end as "waitsUntil"`;
 
 /** Notified when someone asks for the turn to stop. */

@@ -200,7 +200,7 @@ export class Attempts {
       place.asker.close();
       const settled = gateway.close();
       // The reply need not wait for this: the link delivers it before any command of the next turn.
-      void desk.release(warmKey);
+      void (claim.turn.hasReadInConfidence ? desk.releaseEmptied() : desk.release(warmKey));
       await settled;
     }
   }

@@ -57,7 +57,7 @@ export class TurnTools {
     ];
   }
 
-  private forDocuments({ claim, material: { documents }, reach }: Place): AgentTool[] {
+  private forDocuments({ claim, log, material: { documents }, reach }: Place): AgentTool[] {
     const { tenant, turn, conversation, mask } = claim;
     if (!documents) return [];
     return [
@@ -69,6 +69,9 @@ export class TurnTools {
         onRestricted: async () => {
           await this.db.run(tenant.id, (tx) => markTakenFiles(tx, conversation.id));
           conversation.hasTakenFiles = true;
+          if (conversation.kind !== 'group') return;
+          await log.write((tx) => tx.rows('update turn set has_read_in_confidence = true where id = $1', [turn.id]));
+          turn.hasReadInConfidence = true;
         },
       }),
     ];

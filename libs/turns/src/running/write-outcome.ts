@@ -171,7 +171,7 @@ async function updateSession(
 ): Promise<void> {
   if (ending.isUnheard) await takeBackObserved(tx, turn.conversationId, turn.id);
   else if (!turn.ending) await forgetNotes(tx, turn.conversationId, notes);
-  if (ending.spoiledSession) await closeSession(tx, sessionId, 'unusable');
+  if (ending.spoiledSession || turn.hasReadInConfidence) await closeSession(tx, sessionId, 'unusable');
   else if (status === 'cancelled' && !ending.isUnheard) await markStopped(tx, sessionId);
   else if ('answer' in ending.result) await markAnswered(tx, sessionId, turn.ending ? undefined : asTold(memory));
   const mayKnow = [
