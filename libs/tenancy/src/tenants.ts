@@ -108,7 +108,7 @@ export class Tenants implements OnModuleInit {
 
   async findBySlug(slug: string): Promise<Tenant | undefined> {
     const [id] = await this.db.lookUp('tenant_of_slug', slug);
-    return id ? this.get(id) : undefined;
+    return id ? this.find(id) : undefined;
   }
 
   async update(id: string, changes: TenantChanges): Promise<Tenant> {
@@ -122,9 +122,22 @@ export class Tenants implements OnModuleInit {
   }
 
   async list({ after, limit }: PageRequest): Promise<Page<Tenant>> {
+    const ids = await this.db.lookUp('tenant_ids', after ?? null, limit + 1);
+    const { items, next } = pageOf(
+      ids.map((id) => ({ id })),
+      limit,
+    );
     const tenants: Tenant[] = [];
-    for (const id of await this.db.lookUp('tenant_ids', after ?? null, limit + 1)) tenants.push(await this.get(id));
-    return pageOf(tenants, limit);
+    for (const { id } of items) {
+      const tenant = await this.find(id);
+      if (tenant) tenants.push(tenant);
+    }
+    return { items: tenants, next };
+  }
+
+  /** One that has just been looked up may have been removed since. */
+  private async find(id: string): Promise<Tenant | undefined> {
+    return (await this.db.run(id, (tx) => tx.manager.findOneBy(Tenant, { id }))) ?? undefined;
   }
 
   private requireWalls(): void {
