@@ -61,7 +61,16 @@ describe("a company's data", () => {
     const read = (path: string) => readFileSync(join(folder, path));
     const manifest = JSON.parse(read('manifest.json').toString());
 
-    const EXCLUDED = ['chore', 'credential', 'posting', 'reservation', 'search_document', 'search_page', 'seen_event'];
+    const EXCLUDED = [
+      'chore',
+      'credential',
+      'knowledge_passage',
+      'posting',
+      'reservation',
+      'search_document',
+      'search_page',
+      'seen_event',
+    ];
     expect(Object.keys(manifest.excludedTables).sort()).toEqual(EXCLUDED);
     for (const table of ['usage_entry', 'invoice'])
       expect(read(`tables/${table}.jsonl`).toString()).toMatch(/^(?![^]*operator_cost)\{/);

@@ -55,6 +55,7 @@ export class LogWriter {
     this.append({ type, data: payload === given ? data : { ...data, masked: true }, payload });
   }
 
+  /** Only within a {@link write}, with which it stands or falls. */
   addModelRequest(data: EventData, sent: Record<string, unknown>): void {
     const { rest, lists, chains, maskedSha256 } = this.requests.of(sent);
     const masking = maskedSha256 !== undefined && { masked: true, maskedSha256 };
@@ -77,7 +78,10 @@ export class LogWriter {
       for (const { chains } of this.pending.splice(0, count)) for (const { hash } of chains) this.chained.add(hash);
       return result;
     });
-    this.last = written.catch(() => undefined);
+    this.last = written.catch(() => {
+      // Its reservation has failed too, so the call will not be made.
+      this.pending = this.pending.filter(({ type }) => type !== 'model_request');
+    });
     return written;
   }
 

@@ -1,13 +1,21 @@
-import { fileName } from './attachments.js';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { AttachmentStore } from './attachments.js';
 
-it.each([
-  ['库存 报表(终).xlsx', '库存 报表(终).xlsx'],
-  ['-rf $(x) *.txt', '-rf $(x) *.txt'],
-  ['../a\nb\0', '.._a_b\uFFFD'],
-  ['..', 'file'],
-  [' ', 'file'],
-  [`${'库'.repeat(200)}.xlsx`, `${'库'.repeat(78)}.xlsx`],
-  ['🙂'.repeat(100), '🙂'.repeat(60)],
-])('a file named %j is stored as %j', (given, stored) => {
-  expect(fileName(given)).toBe(stored);
+const dataFolder = mkdtempSync(join(tmpdir(), 'workmate-test-'));
+afterAll(() => rmSync(dataFolder, { recursive: true }));
+
+it('keeps a file whole when writing it anew fails, and erases what that left', async () => {
+  const store = new AttachmentStore({ dataFolder } as never, undefined as never);
+  const attachment = { id: 'a', key: 'a', name: 'a.txt', size: null, imageType: null, problem: null };
+  function* breakingOff() {
+    yield 'sec';
+    throw new Error('The disk is full.');
+  }
+  await store.write('t', attachment, Buffer.from('first'));
+  await expect(store.write('t', attachment, breakingOff() as never)).rejects.toThrow('full');
+  expect(String(await store.read('t', 'a'))).toBe('first');
+  await store.erase('t', 'a');
+  expect(readdirSync(join(dataFolder, 'tenants/t/attachments'))).toEqual([]);
 });

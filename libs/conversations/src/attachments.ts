@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { access, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { access, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Inject, Injectable } from '@nestjs/common';
@@ -10,6 +10,7 @@ import { bytesOnDisk } from '#libs/storage';
 import { TenantDb, type TenantTx } from '#libs/tenancy';
 
 export const MAX_FILE_BYTES = 50 * 2 ** 20;
+const PART = '.part';
 const MAX_NAME_BYTES = 240;
 /** What both the models and the platforms show as a picture. */
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
@@ -120,7 +121,9 @@ export class AttachmentStore {
   async write(tenantId: string, attachment: Attachment, bytes: Buffer): Promise<Attachment> {
     const path = this.pathOf(tenantId, attachment.id);
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await writeFile(path, bytes, { flush: true });
+    // A turn that is taken up again may send a file anew, and a full disk must not spoil the first copy.
+    await writeFile(path + PART, bytes, { flush: true });
+    await rename(path + PART, path);
     const type = await fileTypeFromBuffer(bytes.subarray(0, 4096));
     // A text that begins with "GIF" looks like a picture too.
     const image =
@@ -142,8 +145,8 @@ export class AttachmentStore {
     return createReadStream(this.pathOf(tenantId, id));
   }
 
-  erase(tenantId: string, id: string): Promise<void> {
-    return rm(this.pathOf(tenantId, id), { force: true });
+  async erase(tenantId: string, id: string): Promise<void> {
+    for (const name of [id, id + PART]) await rm(this.pathOf(tenantId, name), { force: true });
   }
 
   bytesOf(tenantId: string): Promise<number> {

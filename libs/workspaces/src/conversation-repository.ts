@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { CodedError } from '#libs/foundation';
@@ -177,7 +177,8 @@ export class ConversationRepository extends Repository {
   async ensureExists(): Promise<void> {
     const objects = join(this.git.folder, 'objects');
     const alternates = join(objects, 'info/alternates');
-    if (existsSync(alternates)) return;
+    // A full disk leaves it empty.
+    if (statSync(alternates, { throwIfNoEntry: false })?.size) return;
     await mkdir(this.git.folder, { recursive: true, mode: 0o700 });
     await this.initialize();
     // Relative, so that the data folder can move.
