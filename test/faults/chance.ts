@@ -3,8 +3,10 @@ import { parseArgs } from 'node:util';
 
 export const { values: options } = parseArgs({
   options: {
-    triggers: { type: 'string', default: '1000' },
+    triggers: { type: 'string', default: '2000' },
     commits: { type: 'string', default: '60' },
+    only: { type: 'string' },
+    sandbox: { type: 'string' },
     seed: { type: 'string', default: '1' },
   },
 });

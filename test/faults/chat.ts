@@ -4,11 +4,12 @@ import { say, type Step, use } from '../stand-ins/model/scripted-model.js';
 import type { Office } from '../support/office.js';
 import { until } from '../support/waiting.js';
 import { chance } from './chance.js';
+import { spoiled } from './model.js';
 
 const PATIENCE_MS = 300_000;
-const INTERRUPTED = 'The work was interrupted';
 
 const idsIn = (text: string): string[] => text.match(/\bq\d+\b/g) ?? [];
+const isNotice = ({ text, file }: Message) => !file && !text.includes('Answering');
 const wantsFile = (id: string) => id.endsWith('0');
 
 /** Names the questions of its request, so that each answer can be counted. For a tenth it first sends a file. */
@@ -16,20 +17,21 @@ export const answerQuestions: Step = async ({ prompt, toolOutput }) => {
   const ids = idsIn(prompt.slice(prompt.lastIndexOf('<wm-request>')));
   await sleep(chance(`pause ${ids[0]}`) * 200);
   const file = ids.find(wantsFile);
-  return file && !toolOutput
-    ? use('workmate_send_file', { path: 'AGENTS.md', name: `${file}.md` })
-    : say(`Answering ${ids.join(' ')}`);
+  return spoiled(
+    file && !toolOutput.includes('will be posted')
+      ? use('workmate_send_file', { path: 'AGENTS.md', name: `${file}.md` })
+      : say(`Answering ${ids.join(' ')}`),
+  );
 };
 
 let calls = 0;
 
-/** A tenth of all calls fail: with a 429, or with a 500 or a cut connection that may come after the call was carried out. */
+/** A tenth of all calls fail: with a 429, or with a 500, a cut connection or silence that may come after the call was carried out. */
 export function trouble(operation: Operation): Fault | undefined {
   const roll = chance(`call ${calls++}`);
   if (roll < 0.04) return { error: 429 };
-  return roll < 0.1
-    ? { error: roll < 0.09 ? 500 : 'drop', afterwards: operation === 'post' && roll > 0.07 }
-    : undefined;
+  const error = roll < 0.09 ? 500 : roll < 0.097 ? 'drop' : 'hang';
+  return roll < 0.1 ? { error, afterwards: operation === 'post' && chance(`after ${calls}`) < 0.5 } : undefined;
 }
 
 export interface Asked {
@@ -78,7 +80,7 @@ export async function askQuestions(
       office
         .posts(chat)
         .slice(before)
-        .some(({ text }) => idsIn(text).includes(id) || text.includes(INTERRUPTED));
+        .some((post) => idsIn(post.text).includes(id) || isNotice(post));
     await until(`the answer to ${id}`, isAnswered, PATIENCE_MS).catch(() => undefined);
   }
   return ids.map((id) => ({ id, office, chat }));
@@ -96,18 +98,18 @@ async function fateOf({ company }: Office, id: string) {
 
 /** Goes by what stands in the rooms. The database only tells which questions ended in a notice instead of an answer. */
 export async function tally(asked: Asked[]) {
-  const result = { lost: [] as string[], doubled: [] as string[], interrupted: 0 };
+  const result = { lost: [] as string[], doubled: [] as string[], failures: [] as string[] };
   for (const [chat, questions] of Map.groupBy(asked, (each) => each.chat)) {
     const { office } = questions[0] as Asked;
     const posts = office.posts(chat);
     const failed = await office.company.sql(
-      `select string_agg(text, ' ') as text from turn t join message m on m.turn_id = t.id join conversation c on c.id = t.conversation_id
-       where chat = $1 and m.kind = 'trigger' and outcome->'error'->>'code' = 'interrupted' group by t.id`,
+      `select string_agg(text, ' ') as text, outcome->'error'->>'code' as code from turn t join message m on m.turn_id = t.id join conversation c on c.id = t.conversation_id
+       where chat = $1 and m.kind = 'trigger' and status = 'failed' group by t.tenant_id, t.id`,
       [chat.id],
     );
-    const notices = posts.filter(({ text }) => text.includes(INTERRUPTED)).length;
+    const notices = posts.filter(isNotice).length;
     if (notices !== failed.length) result[notices < failed.length ? 'lost' : 'doubled'].push(`a notice in ${chat.id}`);
-    result.interrupted += failed.length;
+    result.failures.push(...failed.map(({ code }) => code));
 
     const answered = [...posts, ...failed].flatMap(({ text }) => idsIn(text));
     const files = posts.flatMap(({ file }) => idsIn(file?.name ?? ''));

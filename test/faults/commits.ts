@@ -3,6 +3,7 @@ import { say, type ScriptedModel, shell, type Step } from '../stand-ins/model/sc
 import type { Company } from '../support/company.js';
 import { until } from '../support/waiting.js';
 import { chance } from './chance.js';
+import { spoiled } from './model.js';
 
 const persistently = <Value>(work: () => Promise<Value>) =>
   until('the API', () => work().catch(() => undefined), 300_000);
@@ -10,15 +11,14 @@ const persistently = <Value>(work: () => Promise<Value>) =>
 /** Asks through the API, some requests twice, for work that ends in a commit. */
 export async function askForCommits(company: Company, bot: string, room: string, model: ScriptedModel, count: number) {
   const problems: string[] = [];
-  let failed = 0;
+  const failures: string[] = [];
   for (let index = 0; index < count; index++) {
     const id = `${room}-${index}`;
-    const trouble: Step[] = chance(`model ${id}`) < 0.1 ? [{ status: chance(`status ${id}`) < 0.5 ? 429 : 500 }] : [];
     const work: Step = async ({ toolOutput }) => {
       await sleep(chance(`pause ${id}`) * 200);
-      return toolOutput.includes('written') ? say('Done.') : shell(`echo ${id} >docs/${id}.md; echo written`);
+      return spoiled(toolOutput.includes('written') ? say('Done.') : shell(`echo ${id} >docs/${id}.md; echo written`));
     };
-    const text = model.script(...trouble, work);
+    const text = model.script(work);
     const send = () => persistently(() => company.send(bot, text, { room, id }));
     const turnId = await send();
     if (chance(`again ${id}`) < 0.3 && (await send()) !== turnId) problems.push(`${id}: a second turn`);
@@ -31,9 +31,7 @@ export async function askForCommits(company: Company, bot: string, room: string,
     if (outcomes.length !== 1) problems.push(`${id}: ${outcomes.length} outcomes`);
     if (commits.join() !== (turn.commit ?? '') || (turn.status === 'done') !== (commits.length === 1))
       problems.push(`${id}: ${turn.status} with ${commits.length} commits`);
-    if (turn.status !== 'done' && turn.error?.code !== 'interrupted')
-      problems.push(`${id}: ${turn.status} (${turn.error?.code})`);
-    if (turn.status !== 'done') failed++;
+    if (turn.status !== 'done') failures.push(turn.error?.code ?? turn.status);
   }
-  return { problems, failed };
+  return { problems, failures };
 }

@@ -1,23 +1,45 @@
-// Asks bots on every platform, by every transport and through the API, while API and worker are killed, sockets drop, and the
+// Asks bots on every platform, by every transport and through the API, while one mishap follows another, and the
 // platforms and the model fail. Then it counts what stands in the rooms, and checks the books.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ScriptedModel } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
-import { Installation, sandboxes } from '../support/installation.js';
+import { Installation, type Sandbox, sandboxes } from '../support/installation.js';
 import { prepareMachine } from '../support/machine.js';
 import { untilTidy } from '../support/memory.js';
 import { Office, STAND_INS } from '../support/office.js';
+import { until } from '../support/waiting.js';
 import { chance, options } from './chance.js';
 import { answerQuestions, askQuestions, placesOf, tally, trouble } from './chat.js';
 import { askForCommits } from './commits.js';
+import { ownDisk } from './disk.js';
+import { LEASE_SECONDS, mishapsOf } from './mishaps.js';
+import { sandboxesOf } from './sandboxes.js';
 
 const COMMIT_ROOMS = ['first', 'second'];
+const IDLE_SECONDS = 20;
+/** Each names something that this run really does. */
+const FAIR_FAILURES = [
+  'interrupted',
+  'agent_killed',
+  'provider_error',
+  'provider_rate_limited',
+  'provider_stream_cut',
+  'provider_unreachable',
+];
+
+const counted = (names: string[]) =>
+  [...Map.groupBy(names.toSorted(), (name) => name)].map(([name, all]) => `${all.length} ${name}`).join(', ') || 'none';
 
 const release = await prepareMachine();
 const model = await ScriptedModel.start();
 model.fallback = answerQuestions;
 const platforms = await Promise.all(Object.values(STAND_INS).map((StandIn) => new StandIn().start()));
-const installation = new Installation(sandboxes()[0] ?? 'bubblewrap', { WORKMATE_LEASE_SECONDS: '3' });
+const installation = new Installation((options.sandbox as Sandbox | undefined) ?? sandboxes()[0] ?? 'bubblewrap', {
+  WORKMATE_LEASE_SECONDS: String(LEASE_SECONDS),
+  WORKMATE_SANDBOX_IDLE_SECONDS: String(IDLE_SECONDS),
+  WORKMATE_MODEL_SILENCE_SECONDS: '5',
+});
+const disk = process.getuid?.() === 0 ? ownDisk(installation.data) : undefined;
 installation.onLine = (line) => /^\{"level":"(error|fatal)"/.test(line) && console.error(line);
 try {
   await installation.start();
@@ -52,13 +74,19 @@ try {
       ),
     ),
   ]);
-  const done = { worker: 0, api: 0, drops: 0 };
+  const mishaps = Object.entries(mishapsOf({ installation, offices, disk })).filter(
+    ([name]) => options.only?.split(',').includes(name) ?? true,
+  );
+  const happened: string[] = [];
   for (let round = 0; !(await Promise.race([finished, sleep(4000 + chance(`wait ${round}`) * 6000)])); round++) {
-    const roll = chance(`victim ${round}`);
-    const victim = roll < 0.4 ? 'worker' : roll < 0.7 ? 'api' : 'drops';
-    done[victim]++;
-    if (victim !== 'drops') await installation.kill(victim);
-    else for (const { app } of offices) app.dropSockets();
+    // Each has its turn before any has another.
+    const pass = Math.floor(round / mishaps.length);
+    const order = mishaps.toSorted(([a], [b]) => chance(`${a} ${pass}`) - chance(`${b} ${pass}`));
+    const [name, happen] = order[round % order.length] ?? [];
+    if (!name || !happen) throw new Error(`There is no mishap called ${options.only}.`);
+    console.error(`${new Date().toISOString()} ${name}`);
+    await happen(round);
+    happened.push(name);
   }
   // What is still to be delivered again gets its chance to be answered twice.
   await sleep(12_000);
@@ -66,26 +94,34 @@ try {
 
   const [asked, commits] = await finished;
   for (const each of [company, ...offices.map((office) => office.company)]) await untilTidy(each);
-  const { lost, doubled, interrupted } = await tally(asked.flat());
+  const { lost, doubled, failures } = await tally(asked.flat());
   const misbooked = commits.flatMap(({ problems }) => problems);
   const [books] =
     await installation.sql(`select (select count(*) from reservation)::int as open, (select count(*) from turn)::int as turns,
     (select count(*) from event where type = 'model_request')::int as calls, (select count(*) from usage_entry where purpose <> 'sandbox')::int as entries`);
   if (books.open > 0 || books.calls !== books.entries)
     misbooked.push(`the ledger does not balance: ${JSON.stringify(books)}`);
-  for (const [what, list] of Object.entries({ lost, doubled, misbooked }))
-    for (const item of list) console.log(`${what}: ${item}`);
+  failures.push(...commits.flatMap((each) => each.failures));
+  const unexplained = failures.filter((code) => !FAIR_FAILURES.includes(code));
+  const isTidy = async () => (await sandboxesOf(installation)).length === 0;
+  await until('the sandboxes to go', isTidy, 6000 * IDLE_SECONDS).catch(() => undefined);
+  const left = (await sandboxesOf(installation)).map(({ name }) => name);
+
+  const findings = Object.entries({ lost, doubled, misbooked, unexplained, 'left over': left });
+  for (const [what, list] of findings) for (const item of list) console.log(`${what}: ${item}`);
   console.log(
     [
       `${books.turns} turns under ${installation.sandbox} for ${ids.length} triggers in chats and ${options.commits} through the API`,
-      `${done.worker} kills of the worker, ${done.api} of the API, ${done.drops} times all sockets dropped`,
-      `${interrupted + commits.reduce((sum, { failed }) => sum + failed, 0)} turns ended with the notice that they were interrupted`,
-      `${lost.length} lost, ${doubled.length} doubled, ${misbooked.length} misbooked`,
-    ].join('; '),
+      `Mishaps: ${counted(happened)}${disk ? '' : '. NOT RUN: the full disk, which needs root'}`,
+      `Turns that ended with a notice: ${counted(failures)}`,
+      findings.map(([what, list]) => `${list.length} ${what}`).join(', '),
+    ].join('\n'),
   );
-  process.exitCode = lost.length + doubled.length + misbooked.length > 0 ? 1 : 0;
+  process.exitCode = findings.some(([, list]) => list.length > 0) ? 1 : 0;
 } finally {
   model.stop();
+  await installation.stop();
+  disk?.unmount();
   await installation.remove();
   for (const platform of platforms) platform.stop();
   release();
