@@ -3,7 +3,7 @@ import { Duplex, PassThrough } from 'node:stream';
 import * as fc from 'fast-check';
 import type { ChatEvent } from '#libs/conversations';
 import { Refusal } from '#libs/foundation';
-import { Link, ROUTES, serveLink } from '#libs/runner-protocol';
+import { Link, ROUTES, RunnerError, serveLink } from '#libs/runner-protocol';
 import { readContent } from '../../libs/channels/src/feishu/content.js';
 import { readLink } from '../../libs/channels/src/feishu/documents/links.js';
 import { feishuEventOf } from '../../libs/channels/src/feishu/events.js';
@@ -30,7 +30,7 @@ function unlessRefused<Value>(parse: () => Value) {
   }
 }
 
-it('takes for a command only what begins like one', () => {
+it('takes for a command only what begins like one', async () => {
   const typed = fc.tuple(
     fc.constantFrom('/', '！', ' ', 'a'),
     fc.constantFrom('new', 'ＮＥＷ', ''),
@@ -41,10 +41,10 @@ it('takes for a command only what begins like one', () => {
     expect(name).toMatch(parts[0] === 'a' ? /^none$/ : /^[a-z]+$/);
     expect(argument).toBe(argument.trim());
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-it('finds only choices that a card can show and a person can answer', () => {
+it('finds only choices that a card can show and a person can answer', async () => {
   const pieces = [
     '\n1. Tea',
     '\n2. Coffee',
@@ -70,7 +70,7 @@ it('finds only choices that a card can show and a person can answer', () => {
     const firsts = groups.map(({ options }) => options[0].marker).join(' ');
     expect(readPicks(firsts, groups) ?? []).toEqual(groups.map(() => 0));
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
 describe("a platform's payload, with any of its values replaced", () => {
@@ -106,27 +106,27 @@ describe("a platform's payload, with any of its values replaced", () => {
       ...thumb,
       keys: [message?.author.keys, thumb?.personKeys, 'keys' in rest && rest.keys],
     });
-    for (const [name, value] of facts) {
-      if (value instanceof Date) expect([name, value.getTime() >= 0 && value.getTime() < 1e14]).toEqual([name, true]);
-      if (['id', 'chat', 'thread', 'keys'].includes(name))
-        expect(`${name} ${String(value)}`).toMatch(/^[\x20-\x7e]{1,600}$/);
-    }
+    const isStorable = ([name, value]: [string, unknown]) =>
+      value instanceof Date
+        ? value.getTime() >= 0 && value.getTime() < 1e14
+        : !['id', 'chat', 'thread', 'keys'].includes(name) || /^[\x20-\x7e]{1,600}$/.test(String(value));
+    expect(facts.filter((fact) => !isStorable(fact))).toEqual([]);
   }
 
-  it('is read or refused from Slack', () => {
+  it('is read or refused from Slack', async () => {
     const payloads = mutationsOf(...eventsOn(new SlackStandIn()));
-    fc.assert(
+    await fc.assert(
       fc.property(payloads, (payload) => expectStorable(unlessRefused(() => slackEventOf(payload, APP)))),
       RUNS,
     );
   });
 
-  it('is read or refused from Feishu', () => {
+  it('is read or refused from Feishu', async () => {
     const merged = eventsOn(new FeishuStandIn()).map(({ header, event }: Record<string, object>) => ({
       ...header,
       ...event,
     }));
-    fc.assert(
+    await fc.assert(
       fc.property(mutationsOf(...merged), (payload) =>
         expectStorable(unlessRefused(() => feishuEventOf(payload, APP).event)),
       ),
@@ -134,7 +134,7 @@ describe("a platform's payload, with any of its values replaced", () => {
     );
   });
 
-  it("gives text for any content of Feishu's", () => {
+  it("gives text for any content of Feishu's", async () => {
     const line = [
       { tag: 'text', text: 'a' },
       { tag: 'a', href: 'b' },
@@ -154,13 +154,13 @@ describe("a platform's payload, with any of its values replaced", () => {
         expect(readContent(type, JSON.stringify(content), 'om_1').text).toMatch(/\S/);
       },
     );
-    fc.assert(property, RUNS);
+    await fc.assert(property, RUNS);
   });
 });
 
 it.each(Object.entries(WIRE_APIS))(
   'counts no fraction of a token, nor fewer than none, in any stream of %s',
-  (_name, api) => {
+  async (_name, api) => {
     const reply = { text: 'Hello', tool: { name: 'bash', input: { command: 'ls' } } };
     const { events, whole } = WIRES[`/v1${api.path}`](
       reply,
@@ -179,11 +179,11 @@ it.each(Object.entries(WIRE_APIS))(
           expect(Number.isSafeInteger(count) && count >= 0).toBe(true);
       },
     );
-    fc.assert(property, RUNS);
+    await fc.assert(property, RUNS);
   },
 );
 
-it('reads or refuses any link and any connection string', () => {
+it('reads or refuses any link and any connection string', async () => {
   const links = textOf(
     'https://',
     'acme.feishu.cn',
@@ -197,10 +197,9 @@ it('reads or refuses any link and any connection string', () => {
     '#',
     '..',
   );
-  fc.assert(
-    fc.property(
-      links,
-      (typed) => void expect(unlessRefused(() => readLink(typed))?.token ?? 'none').toMatch(/^[a-zA-Z0-9]+$/),
+  await fc.assert(
+    fc.property(links, (typed) =>
+      expect(unlessRefused(() => readLink(typed))?.token ?? 'none').toMatch(/^[a-zA-Z0-9]+$/),
     ),
     RUNS,
   );
@@ -224,7 +223,7 @@ it('reads or refuses any link and any connection string', () => {
     const { url = 'mysql://db:1/shop' } = unlessRefused(() => readConnectionString(scheme + tail)) ?? {};
     expect([readConnectionString(url), Number.isInteger(addressOf(url).port)]).toEqual([{ url }, true]);
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
 describe('the link', () => {
@@ -269,7 +268,7 @@ describe('the link', () => {
       const link = new Link(input, new PassThrough().resume());
       const call = link.call('retire', {}, new AbortController().signal);
       input.end(Buffer.concat([SETTINGS, ...frames]));
-      await expect(call).rejects.toThrow();
+      await expect(call).rejects.toBeInstanceOf(RunnerError);
       await link.closed;
     });
     await fc.assert(property, RUNS);

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { partsOfMarkdown, passagesOf } from './passages.js';
 
-it('cuts any text into short passages, and loses only white space', () => {
+it('cuts any text into short passages, and loses only white space', async () => {
   const piece = fc.constantFrom(
     'word ',
     '。',
@@ -13,7 +13,7 @@ it('cuts any text into short passages, and loses only white space', () => {
     'x'.repeat(2500),
   );
   const bare = (text: string) => text.replace(/\s/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
       const texts = passagesOf(partsOfMarkdown(pieces.join(''))).map(({ text }) => text);
       expect(bare(texts.join(''))).toBe(bare(pieces.join('')));
