@@ -120,6 +120,7 @@ describe('operators', () => {
       slug: 'acme',
       name: 'Acme',
       concurrentTurns: null,
+      sandboxImage: null,
       suspended: false,
     });
     const setUp = new Client(world.installation, made.ownerToken);

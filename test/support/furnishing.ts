@@ -148,12 +148,11 @@ export class Furnishing {
 
   private async feishuFolder() {
     const feishu = this.world.platforms.feishu as FeishuStandIn;
-    const app = await this.once('Feishu app', async () => {
-      const made = feishu.app();
-      await this.company.post(await this.atBot('channels'), feishu.credentials(made, 'webhook'));
-      return made;
-    });
-    return { url: feishu.drive.add({ type: 'folder', title: unique(), apps: [app] }).url };
+    await this.once('Feishu app', async () =>
+      this.company.post(await this.atBot('channels'), feishu.credentials(feishu.app(), 'webhook')),
+    );
+    // The bot may have been given an app before this one, and reads through its first.
+    return { url: feishu.drive.add({ type: 'folder', title: unique(), apps: feishu.apps }).url };
   }
 
   private async subscribe(tenantId: string) {
