@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { MAX_FILE_BYTES } from '#libs/conversations';
 import { CONFIG, type Config, storableText } from '#libs/foundation';
@@ -21,37 +21,22 @@ const TOOLBOX_AWAITED_MS = 15 * 60_000;
 
 /** A worker's part: reads what is new in each workspace's `knowledge/`. */
 @Injectable()
-export class KnowledgeIndexer implements OnModuleDestroy {
-  private readonly due: DueWork;
-
+export class KnowledgeIndexer extends DueWork {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
-    private readonly db: TenantDb,
+    db: TenantDb,
     private readonly workspaces: Workspaces,
     private readonly sandboxes: Sandboxes,
     private readonly secrets: KnownSecrets,
   ) {
-    this.due = new DueWork(db, {
+    super(db, {
       table: 'knowledge_index',
       lookUp: 'tenants_with_unread_knowledge',
       leaseMs: config.turns.leaseMs,
-      work: (...args) => this.catchUp(...args),
     });
   }
 
-  sweep(): Promise<void> {
-    return this.due.sweep();
-  }
-
-  wake(tenantId: string): void {
-    this.due.attend(tenantId);
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.due.stop();
-  }
-
-  private async catchUp(tenantId: string, workspaceId: string, signal: AbortSignal): Promise<number | undefined> {
+  protected async work(tenantId: string, workspaceId: string, signal: AbortSignal): Promise<number | undefined> {
     const repository = this.workspaces.repository(tenantId, workspaceId);
     const main = await repository.main();
     const files = await filesOn(repository, main);

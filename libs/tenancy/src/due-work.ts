@@ -1,4 +1,4 @@
-import { Logger } from '@nestjs/common';
+import { Logger, type OnModuleDestroy } from '@nestjs/common';
 import type { TenantDb, TenantTx } from './tenant-db.js';
 import { isSuspended } from './tenants.js';
 
@@ -11,18 +11,16 @@ export interface Duty {
   /** The SQL function that finds the tenants with a row that is due and not leased. */
   lookUp: string;
   leaseMs: number;
-  /** Resolves with how soon it is due again, if ever. It may be cut off and done again. */
-  work(tenantId: string, id: string, signal: AbortSignal): Promise<number | undefined>;
 }
 
 /** Does slow work for the rows of a table as they fall due: a few at once, and one for each tenant. */
-export class DueWork {
+export abstract class DueWork implements OnModuleDestroy {
   private readonly logger = new Logger(DueWork.name);
   private readonly running = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
 
   constructor(
-    private readonly db: TenantDb,
+    protected readonly db: TenantDb,
     private readonly duty: Duty,
   ) {}
 
@@ -30,10 +28,10 @@ export class DueWork {
   async sweep(): Promise<void> {
     const due = await this.db.lookUp(this.duty.lookUp);
     const from = Math.floor(Math.random() * due.length);
-    for (const tenantId of [...due.slice(from), ...due.slice(0, from)]) this.attend(tenantId);
+    for (const tenantId of [...due.slice(from), ...due.slice(0, from)]) this.wake(tenantId);
   }
 
-  attend(tenantId: string): void {
+  wake(tenantId: string): void {
     if (this.running.size >= AT_ONCE || this.running.has(tenantId) || this.stopping.signal.aborted) return;
     const done = this.doOne(tenantId)
       .finally(() => this.running.delete(tenantId))
@@ -43,10 +41,13 @@ export class DueWork {
     this.running.set(tenantId, done);
   }
 
-  async stop(): Promise<void> {
+  async onModuleDestroy(): Promise<void> {
     this.stopping.abort();
     await Promise.all(this.running.values());
   }
+
+  /** Resolves with how soon the row is due again, if ever. It may be cut off and done again. */
+  protected abstract work(tenantId: string, id: string, signal: AbortSignal): Promise<number | undefined>;
 
   private async doOne(tenantId: string): Promise<boolean> {
     const { table, leaseMs } = this.duty;
@@ -59,7 +60,7 @@ export class DueWork {
     const heartbeat = setInterval(() => void write(renewal, leaseMs).catch(() => undefined), leaseMs / 3);
     let againMs: number | undefined = RETRY_AFTER_MS;
     try {
-      againMs = await this.duty.work(tenantId, claimed.id, this.stopping.signal);
+      againMs = await this.work(tenantId, claimed.id, this.stopping.signal);
     } catch (error) {
       if (!this.stopping.signal.aborted) throw error;
       againMs = 0;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { type Documents, PlatformError, type ShelvedDocument } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, Refusal } from '#libs/foundation';
@@ -30,33 +30,22 @@ const versionOf = ({ key, version }: ShelvedDocument): string => `${key} ${versi
 
 /** A worker's part: makes each source's folder hold what the source holds. Every step can be done again. */
 @Injectable()
-export class Syncer implements OnModuleDestroy {
-  private readonly due: DueWork;
-
+export class Syncer extends DueWork {
   constructor(
     @Inject(CONFIG) config: Config,
-    private readonly db: TenantDb,
+    db: TenantDb,
     private readonly sources: Sources,
     private readonly workspaces: Workspaces,
     private readonly intake: Intake,
   ) {
-    this.due = new DueWork(db, {
+    super(db, {
       table: 'knowledge_source',
       lookUp: 'tenants_with_due_sources',
       leaseMs: config.turns.leaseMs,
-      work: (...args) => this.attend(...args),
     });
   }
 
-  sweep(): Promise<void> {
-    return this.due.sweep();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.due.stop();
-  }
-
-  private async attend(tenantId: string, id: string, signal: AbortSignal): Promise<number | undefined> {
+  protected async work(tenantId: string, id: string, signal: AbortSignal): Promise<number | undefined> {
     const write = (sql: string, ...values: unknown[]): Promise<unknown> =>
       this.db.run(tenantId, (tx) => tx.rows(sql, [id, ...values]));
     const [source] = await this.db.run(tenantId, (tx) => selectSources(tx, 'id = $1', [id]));

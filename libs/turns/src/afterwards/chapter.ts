@@ -5,7 +5,7 @@ import { type Message, messagesOfTurns } from '#libs/conversations';
 import { authorOf, type Chapter, type Evidence, lastHandover, type Past, type Session } from '#libs/sessions';
 import type { TenantTx } from '#libs/tenancy';
 import { VIEWED_EVENTS, Viewer } from '#libs/turn-view';
-import { findTurn, type TurnStatus } from '../turn.js';
+import type { TurnStatus } from '../turn.js';
 
 const MOST_TURNS = 2000;
 const MOST_MESSAGES = 2 * MOST_TURNS;
@@ -78,7 +78,8 @@ async function workIn(tx: TenantTx, conversationId: string, turnId: string): Pro
     if (update && text) outputs.set(update.toolCallId, text.trimEnd().slice(-OUTPUT_CHARACTERS).toWellFormed());
   }
   // A summary is for everyone in the room.
-  if ((await findTurn(tx, turnId))?.hasReadInConfidence) outputs.clear();
+  if ((await tx.rows('select from turn where id = $1 and has_read_in_confidence', [turnId])).length > 0)
+    outputs.clear();
   const { plan, tools } = viewer.view;
   return { plan, tools: tools.map(({ id, title, status }) => ({ title, status, output: outputs.get(id) ?? '' })) };
 }

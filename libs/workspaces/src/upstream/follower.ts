@@ -1,4 +1,4 @@
-import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, type Config, Refusal } from '#libs/foundation';
 import { DueWork, TenantDb } from '#libs/tenancy';
 import { refuseTooManyPaths } from '../importing.js';
@@ -10,33 +10,22 @@ import { Upstreams } from './upstreams.js';
 
 /** A worker's part: keeps each `main` in step with its upstream. */
 @Injectable()
-export class Follower implements OnModuleDestroy {
-  private readonly due: DueWork;
-
+export class Follower extends DueWork {
   constructor(
     @Inject(CONFIG) config: Config,
-    private readonly db: TenantDb,
+    db: TenantDb,
     private readonly workspaces: Workspaces,
     private readonly upstreams: Upstreams,
     private readonly intake: Intake,
   ) {
-    this.due = new DueWork(db, {
+    super(db, {
       table: 'upstream',
       lookUp: 'tenants_with_due_upstreams',
       leaseMs: config.turns.leaseMs,
-      work: (...args) => this.attend(...args),
     });
   }
 
-  sweep(): Promise<void> {
-    return this.due.sweep();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.due.stop();
-  }
-
-  private async attend(tenantId: string, id: string, signal: AbortSignal): Promise<number> {
+  protected async work(tenantId: string, id: string, signal: AbortSignal): Promise<number> {
     const { upstream } = await this.db.run(tenantId, (tx) => settingsOf(tx, id));
     if (!upstream) throw new Error('An upstream has vanished.');
     try {
