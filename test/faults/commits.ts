@@ -16,7 +16,9 @@ export async function askForCommits(company: Company, bot: string, room: string,
     const id = `${room}-${index}`;
     const work: Step = async ({ toolOutput }) => {
       await sleep(chance(`pause ${id}`) * 200);
-      return spoiled(toolOutput.includes('written') ? say('Done.') : shell(`echo ${id} >docs/${id}.md; echo written`));
+      return spoiled(
+        toolOutput.includes('written') ? say('Done.') : shell(`echo ${id} >docs/${id}.md && echo written`),
+      );
     };
     const text = model.script(work);
     const send = () => persistently(() => company.send(bot, text, { room, id }));

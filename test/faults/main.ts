@@ -13,13 +13,14 @@ import { answerQuestions, askQuestions, placesOf, tally, trouble } from './chat.
 import { askForCommits } from './commits.js';
 import { ownDisk } from './disk.js';
 import { LEASE_SECONDS, mishapsOf } from './mishaps.js';
-import { sandboxesOf } from './sandboxes.js';
+import { sandboxesOf } from '../support/sandboxes.js';
 
 const COMMIT_ROOMS = ['first', 'second'];
 const IDLE_SECONDS = 20;
 /** Each names something that this run really does. */
 const FAIR_FAILURES = [
   'interrupted',
+  'outage',
   'agent_killed',
   'provider_error',
   'provider_rate_limited',

@@ -4,7 +4,7 @@ import type { Office } from '../support/office.js';
 import { until } from '../support/waiting.js';
 import { chance } from './chance.js';
 import type { ownDisk } from './disk.js';
-import { type Running, sandboxesOf } from './sandboxes.js';
+import { type Running, sandboxesOf } from '../support/sandboxes.js';
 
 export const LEASE_SECONDS = 3;
 const pastTheLease = () => sleep(2000 * LEASE_SECONDS);

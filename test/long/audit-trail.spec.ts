@@ -114,7 +114,7 @@ it('exports more than a page, as a file that can be verified and as CSV without 
 });
 
 it("records every route that changes something, and a group's reading, without a secret", async () => {
-  const TALK = /messages(\/with-files)?$|\/(stop|feedback|replays|check-runs|answer)$/;
+  const TALK = /messages(\/with-files|\/expected)?$|\/(stop|feedback|replays|check-runs|answer)$/;
   const OF_NO_TENANT = /^\w+ \/operator\/(?!tenants\/\{\w+\}(?!\/deletion))/;
   const company = await world.company();
   const owner = await company.member('owner');

@@ -324,6 +324,7 @@ export class Furnishing {
     'POST /bots/{bot}/memory': () => ({ scope: 'bot', text: unique() }),
     'PATCH /bots/{bot}/memory/{id}': () => ({ text: unique() }),
     'POST /bots/{bot}/messages': () => ({ room: 'all', kind: 'group', text: 'Hello' }),
+    'POST /bots/{bot}/messages/expected': () => ({ room: 'soon' }),
     'POST /bots/{bot}/messages/with-files': () => {
       const form = new FormData();
       form.set('message', JSON.stringify({ room: 'files', kind: 'group', text: 'Hello' }));

@@ -200,6 +200,7 @@ export const RIGHTS: Record<string, string[] | 'public' | 'console'> = {
 
   'GET /bots/{bot}/messages': USERS,
   'POST /bots/{bot}/messages': USERS,
+  'POST /bots/{bot}/messages/expected': USERS,
   'POST /bots/{bot}/messages/with-files': USERS,
   'GET /bots/{bot}/search': USERS,
   'GET /bots/{bot}/sessions': USERS,

@@ -9,7 +9,6 @@ const BLOCK_BYTES = 4096;
 // checks what comes out; these settings just keep what it left behind from getting in the way.
 const ENTER = `set -e
   chmod u+rwx "$DESK/checkout"; cd "$DESK/checkout"
-  find . -type p -delete 2>/dev/null || true
   export GIT_DIR=.git GIT_WORK_TREE=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1`;
 
 const CONFIG = `[core]
@@ -29,6 +28,7 @@ const CONFIG = `[core]
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding';
 
 const SYNC = `${ENTER}
+  find . -type p -delete 2>/dev/null || true
   commit=$1 fresh=$2 keep=$3 config=$4 patterns=$5
   if $fresh; then
     chmod -R u+rwX . 2>/dev/null || true
@@ -47,11 +47,14 @@ const READ_BASE = 'cd "$DESK/checkout/.git" && test -f workmate-base && head -c 
 const STATUS = `cd "$DESK/checkout" && GIT_CONFIG_GLOBAL=/dev/null exec git --git-dir=.git -c core.fsmonitor=false status --porcelain=v2 --branch -unormal 2>&1`;
 
 // A repository made inside the checkout would be stored as a mere pointer, and its files lost.
+// Only files that cannot be read get a new mode, since git hashes every file that has had one.
 const FROM_BASE = `${ENTER}
+  find . -name .git ! -path ./.git -prune -exec sh -c 'chmod -R u+rwX "$@"; rm -rf "$@"' sh {} + \\
+    -o -type p -exec rm -f {} + \\
+    -o -type d ! -perm -700 -exec chmod u+rwx {} ';' \\
+    -o -type f ! -perm -400 -exec chmod u+r {} + 2>/dev/null || true
   printf %s "$2" >.git/config; rm -f .git/index.lock
-  chmod -R u+rwX . 2>/dev/null || true
-  find . -mindepth 2 -path ./.git -prune -o -name .git -prune -exec rm -rf {} +
-  git reset -q "$1"`;
+  git reset -q --no-refresh "$1"`;
 
 const SNAPSHOT = `${FROM_BASE}
   git add --all --sparse

@@ -65,9 +65,10 @@ export class Desk {
     this.files = new Files(this.processes);
   }
 
-  begin({ fence, maxFileBytes, hidden }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
-    if (fence <= this.fence) throw new RunnerError('stale_fence', 'A newer turn has had this conversation.');
+  begin({ fence, maxFileBytes, hidden, isAhead }: Args<'begin'>, link: Http2Session): Promise<Result<'begin'>> {
     const wasTaken = this.holder !== undefined;
+    if (isAhead ? fence < this.fence || wasTaken || this.agent?.isRunning : fence <= this.fence)
+      throw new RunnerError('stale_fence', 'A newer turn has had this conversation.');
     [this.fence, this.holder] = [fence, link];
     return this.inOrder(async () => {
       // A process keeps the limits that it was started with.
@@ -128,6 +129,14 @@ export class Desk {
       }
       return {};
     }, !warmAgent);
+  }
+
+  leaveStarting({ launch, warmAgent }: Args<'leaveStarting'>): Promise<Result<'leaveStarting'>> {
+    [this.holder, this.warmAgent, this.lastUsed] = [undefined, warmAgent, Date.now()];
+    return this.inOrder(async () => {
+      await this.start(launch);
+      return this.markRuntime();
+    });
   }
 
   async wipe(): Promise<Result<'wipe'>> {

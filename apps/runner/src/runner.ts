@@ -40,6 +40,7 @@ export class Runner {
       shed: (args) => this.deskOf(args).checkout.shed(args),
       space: (args) => this.space(args),
       end: (args) => this.end(args),
+      leaveStarting: (args) => this.deskOf(args).leaveStarting(args),
       wipe: (args) => this.deskFor(args).wipe(),
       retire: () => Promise.resolve({ retired: this.retire() }),
     });

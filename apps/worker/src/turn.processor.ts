@@ -2,7 +2,7 @@ import { OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
 import { Inject, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Job } from 'bullmq';
 import { CONFIG, type Config } from '#libs/foundation';
-import { TURN_QUEUE, TurnQueue, TurnRunner, WakeUp } from '#libs/turns';
+import { HeadStarts, TURN_QUEUE, TurnQueue, TurnRunner, WakeUp } from '#libs/turns';
 
 // A wake-up can do no harm however often it runs, so one whose worker keeps dying is no failure.
 @Processor(TURN_QUEUE, { autorun: false, maxStalledCount: 1000 })
@@ -13,6 +13,7 @@ export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap,
     @Inject(CONFIG) private readonly config: Config,
     private readonly queue: TurnQueue,
     private readonly runner: TurnRunner,
+    private readonly headStarts: HeadStarts,
   ) {
     super();
   }
@@ -24,7 +25,8 @@ export class TurnProcessor extends WorkerHost implements OnApplicationBootstrap,
   }
 
   async process(job: Job<unknown>): Promise<void> {
-    const { tenantId } = WakeUp.parse(job.data);
+    const { tenantId, ahead } = WakeUp.parse(job.data);
+    if (ahead) return this.headStarts.give(tenantId, ahead);
     await this.queue.taken(tenantId);
     await this.runner.runNext(tenantId);
   }

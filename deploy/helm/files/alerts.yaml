@@ -77,7 +77,7 @@ groups:
           summary: Turns keep being cut off and taken up again.
           description: Look for workers or sandboxes that are killed, most often for their memory.
       - alert: WorkmateInternalErrors
-        expr: sum by (code) (increase(workmate_turn_failures_total{code=~"internal_error|workspace_unavailable"}[15m])) > 0
+        expr: sum by (code) (increase(workmate_turn_failures_total{code=~"internal_error|outage|workspace_unavailable"}[15m])) > 0
         labels: { severity: warning }
         annotations:
           summary: A turn has failed with {{ $labels.code }}.

@@ -65,6 +65,16 @@ export class BuiltInChannel {
     return receipt;
   }
 
+  /** The actor is about to write in their direct chat, so its agent can be started meanwhile. */
+  async expect(actor: Actor, botSlug: string, room: string): Promise<void> {
+    const memberId = actor.member.id;
+    const conversation = await this.db.run(actor.tenantId, async (tx) => {
+      const bot = await findBot(tx, actor, botSlug, 'use');
+      return enterConversation(tx, builtInAddress(bot.id, { kind: 'direct', room, memberId }));
+    });
+    this.turns.expect(actor.tenantId, conversation.id, memberId);
+  }
+
   /** For a bot that the actor may use. Whoever calls it wakes the turns after the commit. */
   async admit(
     tx: TenantTx,

@@ -51,4 +51,6 @@ export abstract class TurnPort {
   abstract readonly retract: (tx: TenantTx, messageId: string, text: string) => Promise<void>;
   /** Called once the transaction has committed. */
   abstract wake(tenantId: string): void;
+  /** A member is likely to write there soon. */
+  abstract expect(tenantId: string, conversationId: string, memberId: string): void;
 }

@@ -46,3 +46,15 @@ export function notFound(what: string): Refusal {
 export function slugTaken(what: string, slug: string): Refusal {
   return new Refusal('conflict', 'slug_taken', `There is already a ${what} with the slug "${slug}".`);
 }
+
+/** The database or the disk has failed, which is no fault of the work at hand. The same work may succeed later. */
+export class Outage extends Error {
+  constructor(cause: unknown) {
+    super('The database or the disk is not available.', { cause });
+  }
+}
+
+/** A full disk, or PostgreSQL's class 53: no disk, memory or connection is left. */
+export function isOutOfResources(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && /^(ENOSPC|53\w{3})$/.test(String(error.code));
+}

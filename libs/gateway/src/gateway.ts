@@ -24,12 +24,17 @@ export class Gateway {
     tools: AgentTool[],
     outside: Outside,
   ): TurnGateway {
-    // An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
-    // nothing between them, or anywhere else: only this turn's gateway takes it, and that has no address outside the sandbox.
-    const token = createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
     const { id, provider } = context.model;
     const model: ServedModel = { id, api: provider.api, asides, call: (request) => this.caller.call(context, request) };
     const models = new ModelProxy(model, this.config.turns.stepLimit, watcher);
-    return new TurnGateway(token, models, new ToolServer(tools, context.log, watcher), outside);
+    return new TurnGateway(this.tokenOf(conversationId), models, new ToolServer(tools, context.log, watcher), outside);
+  }
+
+  /**
+   * An agent's environment is fixed when it starts, so the token stays the same from turn to turn. It is worth
+   * nothing between them, or anywhere else: only a turn's gateway takes it, and that has no address outside the sandbox.
+   */
+  tokenOf(conversationId: string): string {
+    return createHmac('sha256', this.tokenKey).update(conversationId).digest('base64url');
   }
 }

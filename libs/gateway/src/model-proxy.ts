@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
 import { BudgetExceeded } from '#libs/billing';
-import { CodedError, parseJson, Refusal } from '#libs/foundation';
+import { CodedError, Outage, parseJson, Refusal } from '#libs/foundation';
 import { type ModelFailure, type ModelRequest, WIRE_APIS, type WireApiName } from '#libs/models';
 
 const MAX_REQUEST_MB = 32;
@@ -15,7 +15,7 @@ export interface ProxyWatcher {
   /** Awaited before the agent can learn of a tool call. */
   beforeToolCall(): Promise<void>;
   /** Nothing that the agent could do would help; the turn should end. */
-  giveUp(reason: CodedError): void;
+  giveUp(reason: CodedError | Outage): void;
 }
 
 export interface ServedModel {
@@ -89,6 +89,7 @@ export class ModelProxy {
       });
     } catch (error) {
       if (error instanceof Refusal) this.failure = error;
+      if (error instanceof Outage) this.watcher.giveUp(error);
       if (!(error instanceof BudgetExceeded)) throw error;
       this.refuse(response, 402, error);
       this.watcher.giveUp(error);

@@ -7,7 +7,7 @@ const AttachmentPath = z.string().regex(/^\w+\/(?!\.\.?$)[^/\0\n]+$/);
 const Nothing = z.object({});
 
 /** Every command for a conversation names the turn by its fencing number, and an older one is refused. */
-const Turn = z.object({ conversationId: z.uuid(), fence: z.int().positive() });
+const Turn = z.object({ conversationId: z.uuid(), fence: z.int().nonnegative() });
 
 /** Where attachments are, within the agent's home. */
 export const ATTACHMENTS_FOLDER = 'attachments';
@@ -41,6 +41,8 @@ export const ROUTES = {
       maxFileBytes: z.int().positive().optional(),
       /** A checkout that leaves out other paths than these is not clean. */
       hidden: z.array(RelativePath).optional(),
+      /** Between turns, under the number of the last one. Refused where the desk is taken, or has an agent. */
+      isAhead: z.boolean().optional(),
     }),
     result: z.object({
       /** Holds `checkout`, `home` and `approved`. */
@@ -96,6 +98,8 @@ export const ROUTES = {
   space: { args: z.object({ conversationId: z.uuid() }), result: z.object({ freeBytes: z.number() }) },
   /** Gives the desk back. With `warmAgent`, the runtime stays; nothing else does. With `wipe`, no file does either. */
   end: { args: Turn.extend({ warmAgent: z.string().nullable(), wipe: z.boolean().optional() }), result: Nothing },
+  /** Starts an agent, and gives the desk back while that is still loading. */
+  leaveStarting: { args: Turn.extend({ launch: Launch, warmAgent: z.string() }), result: Nothing },
   /** Ends a conversation's agent, and empties its home and its checkout, unless a turn has them. */
   wipe: {
     args: z.object({ conversationId: z.uuid(), uid: z.int().min(1000) }),

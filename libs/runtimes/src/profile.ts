@@ -51,6 +51,8 @@ export interface Profile {
   instructions?: 'prompt' | undefined;
   /** False where it is to be started for each turn, unless a bot says otherwise. */
   isResident?: boolean;
+  /** It can be started before its turn: until it is spoken to, it needs no gateway, and its launch names no integration. */
+  startsAhead?: boolean;
   /** What it asks for a session's title and the like. The gateway declines those, and the turn is none the worse. */
   asideModels?: string[];
   /** It keeps the word for silence to itself, so that no answer means just that. */

@@ -141,6 +141,12 @@ export class Desk {
     return (await result).tree;
   }
 
+  /** Releases it, with an agent that the next turn can attach to. If this fails, the desk is still to be released. */
+  async leaveStarting(launch: Launch, warmAgent: string, signal: AbortSignal): Promise<void> {
+    await this.sandbox.link.call('leaveStarting', { ...this.turn, launch, warmAgent }, signal);
+    this.onRelease();
+  }
+
   /** Never fails: a runner that cannot be told loses its link, which ends the turn's processes too. */
   release(warmAgent: string | null): Promise<void> {
     return this.end(warmAgent, this.isOverLimit);

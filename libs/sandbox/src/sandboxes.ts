@@ -43,12 +43,25 @@ export class Sandboxes implements OnApplicationShutdown {
   ) {}
 
   /** A pod can take minutes to start. After `giveUp` it goes on starting, for the next turn. */
-  take(seat: Seat, giveUp?: AbortSignal): Promise<Desk> {
+  take(seat: Seat, giveUp?: AbortSignal, notBefore: Promise<void> = Promise.resolve()): Promise<Desk> {
     return new Promise((resolve, reject) => {
       giveUp?.throwIfAborted();
       giveUp?.addEventListener('abort', () => reject(giveUp.reason as Error));
-      this.begin(seat).then((desk) => (giveUp?.aborted ? desk.release(null) : resolve(desk)), reject);
+      notBefore
+        .then(() => this.begin(seat))
+        .then((desk) => (giveUp?.aborted ? desk.release(null) : resolve(desk)), reject);
     });
+  }
+
+  /** Between turns. Resolves with nothing where a turn has the desk, or an agent is warm there. */
+  async takeIfCold(seat: Seat): Promise<Desk | undefined> {
+    await this.driver.vet?.();
+    return this.visit(seat, (sandbox, release) =>
+      this.sit(sandbox, seat, release, true).catch((error: unknown) => {
+        if (!(error instanceof RunnerError) || error.code === 'link_lost') throw error;
+        return void release();
+      }),
+    );
   }
 
   /** Whether the place answers just now. Its link stays open, for the turn that follows. */
@@ -149,17 +162,7 @@ export class Sandboxes implements OnApplicationShutdown {
   private async begin(seat: Seat): Promise<Desk> {
     try {
       if (!seat.elsewhere) await this.driver.vet?.();
-      return await this.visit(seat, async (sandbox, release) => {
-        const turn = { conversationId: seat.conversationId, fence: seat.fence };
-        const maxFileBytes =
-          seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
-        const found = await sandbox.link.call(
-          'begin',
-          { ...turn, uid: seat.uid, maxFileBytes, hidden: seat.hidden },
-          AbortSignal.timeout(BEGIN_TIMEOUT_MS),
-        );
-        return new Desk(sandbox, turn, found, this.driver.folders ?? USUAL_FOLDERS, release);
-      });
+      return await this.visit(seat, (sandbox, release) => this.sit(sandbox, seat, release, false));
     } catch (error) {
       if (error instanceof CodedError) throw error;
       // No one's words have reached the sandbox yet, so this is one message that the log may hold.
@@ -170,6 +173,17 @@ export class Sandboxes implements OnApplicationShutdown {
         { cause: error },
       );
     }
+  }
+
+  private async sit(sandbox: Sandbox, seat: Seat, release: () => void, isAhead: boolean): Promise<Desk> {
+    const turn = { conversationId: seat.conversationId, fence: seat.fence };
+    const maxFileBytes = seat.storageLimit === undefined ? undefined : Math.max(LEAST_FILE_LIMIT, seat.storageLimit);
+    const found = await sandbox.link.call(
+      'begin',
+      { ...turn, uid: seat.uid, maxFileBytes, hidden: seat.hidden, isAhead },
+      AbortSignal.timeout(BEGIN_TIMEOUT_MS),
+    );
+    return new Desk(sandbox, turn, found, this.driver.folders ?? USUAL_FOLDERS, release);
   }
 
   /** `work` keeps the sandbox open until it calls `release`, or fails. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Client, PoolClient } from 'pg';
 import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
 import { validate as isUuid } from 'uuid';
-import { sha256 } from '#libs/foundation';
+import { isOutOfResources, Outage, sha256 } from '#libs/foundation';
 
 const statementNames = new Map<string, string>();
 
@@ -61,12 +61,13 @@ export class TenantTx {
 export class TenantDb {
   constructor(private readonly source: DataSource) {}
 
-  /** The one way to a tenant's data. Keep `work` to the database: no model, agent or platform is called inside it. */
+  /**
+   * The one way to a tenant's data. Keep `work` to the database: no model, agent or platform is called inside it.
+   * Throws an {@link Outage} where the database is away or has no room.
+   */
   async run<Result>(tenantId: string, work: (tx: TenantTx) => Promise<Result>): Promise<Result> {
     if (!isUuid(tenantId)) throw new Error('A tenant transaction needs a tenant.');
-    const runner = this.source.createQueryRunner();
-    const client = (await runner.connect()) as PoolClient;
-    try {
+    return this.connected(async (client, runner) => {
       // It travels with the first statement of the work, which sees nothing if this has failed. The id was checked above.
       const begun = gathering(client).query(`begin; set local app.tenant_id = '${tenantId}'`);
       const tx = new TenantTx(tenantId, runner, client);
@@ -74,19 +75,14 @@ export class TenantDb {
       const [{ command }] = await Promise.all([client.query('commit'), ...tx.unawaited]);
       if (command !== 'COMMIT') throw new Error('A statement had failed, so the transaction was rolled back.');
       return result;
-    } catch (error) {
-      await client.query('rollback').catch(() => undefined);
-      throw error;
-    } finally {
-      await runner.release();
-    }
+    });
   }
 
   /** Calls one of the narrow SQL functions that find tenants' ids before a tenant is known. */
   async lookUp(name: string, ...parameters: unknown[]): Promise<string[]> {
-    const rows = await this.source.query<{ id: string }[]>(
-      `select id from ${callOf(name, parameters)} as id`,
-      parameters,
+    const text = `select id from ${callOf(name, parameters)} as id`;
+    const { rows } = await this.connected((client) =>
+      client.query<{ id: string }>({ name: nameOf(text), text, values: parameters }),
     );
     return rows.map(({ id }) => id);
   }
@@ -99,5 +95,19 @@ export class TenantDb {
     );
     const madeAt = found?.first?.replace('-', '').slice(0, 12);
     return { count: found?.count ?? 0, oldest: madeAt ? new Date(Number.parseInt(madeAt, 16)) : undefined };
+  }
+
+  private async connected<Result>(work: (client: PoolClient, runner: QueryRunner) => Promise<Result>): Promise<Result> {
+    const runner = this.source.createQueryRunner();
+    const client = (await runner.connect().catch((cause: unknown) => Promise.reject(new Outage(cause)))) as PoolClient;
+    try {
+      return await work(client, runner);
+    } catch (error) {
+      // Drivers have many words for a lost connection. That it cannot even roll back covers them all.
+      const isConnected = await client.query('rollback').then(Boolean, () => false);
+      throw !isConnected || isOutOfResources(error) ? new Outage(error) : error;
+    } finally {
+      await runner.release();
+    }
   }
 }

@@ -33,6 +33,7 @@ export { Overview } from './history/overview.js';
 export type { TurnRecord } from './history/turn-records.js';
 export { Linking } from './linking.js';
 export { takeRegrets } from './control/regrets.js';
+export { HeadStarts } from './running/head-start.js';
 export { launchModelOf } from './running/launch-model.js';
 export { unpark } from './running/parking.js';
 export { Watchdog } from './running/watchdog.js';

@@ -84,6 +84,10 @@ export class TurnStarter extends TurnPort {
     this.queue.wake(tenantId);
   }
 
+  expect(tenantId: string, conversationId: string, memberId: string): void {
+    this.queue.askForHeadStart(tenantId, conversationId, memberId);
+  }
+
   /** Behind another turn of its conversation, or for one of the tenant's places. */
   private async hasToWait(tx: TenantTx, turnId: string, conversationId: string): Promise<boolean> {
     const sql = `select from turn where ended_at is null and id <> $1

@@ -29,6 +29,8 @@ import { Overview } from './history/overview.js';
 import { Linking } from './linking.js';
 import { Attempts } from './running/attempt.js';
 import { Claims } from './running/claim.js';
+import { Failures } from './running/failure.js';
+import { HeadStarts } from './running/head-start.js';
 import { Materials } from './running/material.js';
 import { Parking } from './running/parking.js';
 import { Reaches } from './running/reach.js';
@@ -96,6 +98,8 @@ export class TurnsModule {}
     BudgetWarnings,
     Chores,
     Claims,
+    Failures,
+    HeadStarts,
     KnowledgeIndexer,
     Materials,
     Parking,
@@ -116,6 +120,6 @@ export class TurnsModule {}
         new Sandboxes(await createDriver(config, bundledPrograms()), config.sandbox.maxIdle),
     },
   ],
-  exports: [BudgetWarnings, Chores, KnowledgeIndexer, Sandboxes, StorageKeeper, TurnRunner],
+  exports: [BudgetWarnings, Chores, HeadStarts, KnowledgeIndexer, Sandboxes, StorageKeeper, TurnRunner],
 })
 export class TurnRunnerModule {}

@@ -70,6 +70,7 @@ const FAILURES: Record<string, string> = {
   work_too_large: '改动的文件超过 100 MB，未能保存。',
   work_rejected: '改动的文件被 git 拒绝，未能保存。',
   workspace_unavailable: '无法读取机器人的工作区，请联系运维人员。',
+  outage: 'Workmate 的数据库或磁盘在工作途中出了故障。请再说一次；如果一直这样，请告诉运维人员。',
   interrupted: '工作多次被中断，因此没有再重新开始。需要的话请再说一次。',
 };
 

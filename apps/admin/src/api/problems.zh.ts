@@ -65,6 +65,7 @@ const THINGS = 'bot turn conversation message workspace file folder commit hold 
 export const CHINESE_PROBLEMS: Record<string, string> = {
   ...Object.fromEntries(THINGS.map((what) => [`${what}_not_found`, '找不到它。它可能已被删除，或者你没有权限查看。'])),
   unreachable: '无法连接到 Workmate，请检查网络。',
+  not_ready: 'Workmate 的数据库或磁盘暂时不可用，请稍后再试。',
   internal_error: 'Workmate 内部出错，运营方可在日志中查看详情。',
   forbidden: '你没有执行此操作的权限，请联系管理员。',
   signed_out: '登录已失效，请重新登录。',

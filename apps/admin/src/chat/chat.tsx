@@ -1,5 +1,5 @@
 import { Stack, Text } from '@mantine/core';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { api } from '../api/client';
 import type { Bot } from '../api/types';
 import { t } from '../language';
@@ -7,7 +7,7 @@ import { WEB_ROOM } from '../names';
 import { Guarded } from '../ui/guarded';
 import classes from './chat.module.css';
 import { Composer } from './composer';
-import { newMessageId, sendMessage } from './sending';
+import { announceMessage, newMessageId, sendMessage } from './sending';
 import { Transcript } from './transcript';
 
 function Messages({ bot }: { bot: Bot }): ReactNode {
@@ -39,6 +39,7 @@ function Messages({ bot }: { bot: Bot }): ReactNode {
 /** Fills the height that it is given. */
 export function Chat({ bot }: { bot: Bot }): ReactNode {
   const scroller = useRef<HTMLElement>(null);
+  useEffect(() => announceMessage(bot.slug), [bot.slug]);
   return (
     <div className={classes.chat}>
       <section className={classes.scroller} ref={scroller} tabIndex={0} aria-label={t('The conversation', '对话')}>

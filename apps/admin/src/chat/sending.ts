@@ -6,6 +6,12 @@ import { WEB_ROOM } from '../names';
 /** Sending the same `id` again is safe. `randomUUID` would be missing on a page that is not served by HTTPS. */
 export const newMessageId = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
+/** Lets the bot's agent start while the person writes. If it fails, the first answer only takes longer. */
+export function announceMessage(bot: string): void {
+  const request = { params: { path: { bot } }, body: { room: WEB_ROOM } };
+  client.POST('/api/v1/bots/{bot}/messages/expected', request).catch(() => undefined);
+}
+
 /** Resolves with Workmate's own answer, where no turn was started. */
 export async function sendMessage(
   bot: string,

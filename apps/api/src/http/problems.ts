@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
 import type { Response } from 'express';
 import { z } from 'zod';
-import { httpStatusOf, Refusal, shorten } from '#libs/foundation';
+import { httpStatusOf, isOutOfResources, Outage, Refusal, shorten } from '#libs/foundation';
 
 export const Problem = z
   .object({ type: z.string(), title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
@@ -23,6 +23,12 @@ export function invalidInput(issues: readonly Issue[]): Refusal {
 
 function problemOf(error: unknown): Omit<z.infer<typeof Problem>, 'type' | 'title'> {
   if (error instanceof Refusal) return { status: httpStatusOf(error), code: error.code, detail: error.message };
+  if (error instanceof Outage || isOutOfResources(error))
+    return {
+      status: 503,
+      code: 'not_ready',
+      detail: "Workmate's database or disk is not available. Try again shortly.",
+    };
   const status = error instanceof HttpException ? error.getStatus() : error instanceof URIError ? 400 : 500;
   if (status === 404)
     return { status, code: 'route_not_found', detail: 'There is no such route. /api/v1/openapi.json lists them.' };
@@ -40,6 +46,7 @@ const logger = new Logger('Problems');
 export function sendProblem(response: Response, err: unknown): void {
   const problem = problemOf(err);
   if (problem.status === 500) logger.error({ err }, 'a request failed');
+  if (err instanceof Outage || isOutOfResources(err)) logger.warn({ err }, 'a request met an outage');
   if (response.headersSent) return void response.destroy();
   if (problem.status === 401) response.set('www-authenticate', 'Bearer');
   response

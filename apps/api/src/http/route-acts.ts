@@ -5,6 +5,7 @@ import { shorten } from '#libs/foundation';
 const NOT_RECORDED_HERE = new Set([
   // Talk, which has its own log.
   'POST /bots/{bot}/messages',
+  'POST /bots/{bot}/messages/expected',
   'POST /bots/{bot}/messages/with-files',
   'POST /groups/{id}/messages',
   'POST /hooks/{id}/calls',

@@ -42,6 +42,8 @@ const NewMessage = z
   .refine(({ kind, holdWork }) => !holdWork || kind === 'direct', { path: ['holdWork'], error: 'is for direct chats' })
   .meta({ examples: [{ room: 'stock', text: 'What is running low?' }] });
 
+const Expected = z.strictObject({ room: Room.room }).meta({ examples: [{ room: 'stock' }] });
+
 const MessageForm = z.object({
   message: z.string().transform(parseJson).pipe(NewMessage),
   files: z.array(z.file()).max(MOST_FILES),
@@ -80,6 +82,16 @@ export class MessagesController {
     @Body({ schema: NewMessage }) message: z.infer<typeof NewMessage>,
   ): Promise<z.infer<typeof Receipt>> {
     return this.channel.receive(actor, bot, message);
+  }
+
+  @Post('expected')
+  @Answers('Say that you are about to write in a direct chat, so that its agent starts meanwhile', 204)
+  expect(
+    @CurrentActor() actor: Actor,
+    @SlugOf('bot') bot: string,
+    @Body({ schema: Expected }) { room }: z.infer<typeof Expected>,
+  ): Promise<void> {
+    return this.channel.expect(actor, bot, room);
   }
 
   @Post('with-files')

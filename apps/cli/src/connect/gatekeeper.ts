@@ -72,6 +72,7 @@ export class Gatekeeper {
       inspect: pass('inspect'),
       end: pass('end'),
       wipe: pass('wipe'),
+      leaveStarting: refused,
       shed: refused,
       space: refused,
       retire: () => Promise.resolve({ retired: false }),

@@ -9,7 +9,7 @@ const FEWEST_FOR_A_MEDIAN = 10;
 
 /** No change of the bot would help against these. */
 const NOT_ITS_DOING =
-  /^(provider_|sandbox_|operator_|workspace_|private_address|budget_exceeded|storage_limit|interrupted|internal_error|model_unknown|runtime_)/;
+  /^(provider_|sandbox_|operator_|workspace_|private_address|budget_exceeded|storage_limit|interrupted|outage|internal_error|model_unknown|runtime_)/;
 const CORRECTION =
   /^\W*(no[,.!]|nope\b|wrong\b|not (quite|what|like that)\b|that['’]?s (wrong|not|incorrect)|that is (wrong|not|incorrect)|this is (wrong|not|incorrect)|you (forgot|missed|should have|did ?n[o'’]t|got it wrong)|i (said|asked for|meant)\b|不对(?!外)|不是这|错了|你(忘了|漏了|搞错|弄错)|我(说的|要的)是|重做)/iu;
 

@@ -101,6 +101,7 @@ export const openCode: KnownProfile = {
   tiers: Tier.options,
   hidden: PLUGIN_SOURCES,
   takesImages: true,
+  startsAhead: true,
   modelOption,
   dialect: {
     // It sends no plan, and has a tool that writes one.

@@ -5,7 +5,6 @@ import { Outbox } from '#libs/conversations';
 import { CodedError, CONFIG, type Config, inSpan, Notifications, shorten, storableText } from '#libs/foundation';
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { keepOutOfLogs } from '#libs/masking';
-import { RunnerError } from '#libs/runner-protocol';
 import { Sandboxes } from '#libs/sandbox';
 import { conflictNote, ON_BRANCH } from '#libs/sessions';
 import { keptBytes, noRoom } from '#libs/storage';
@@ -16,8 +15,11 @@ import { TurnExtensions } from '../extension.js';
 import { StorageWatch } from '../storage/storage-watch.js';
 import type { Ending } from '../turn.js';
 import { Asker, type AskingMeans } from './asker.js';
-import type { Claim, Footing } from './claim.js';
+import type { Claim } from './claim.js';
+import { Failures } from './failure.js';
 import { asStopped, storeEnding } from './finish.js';
+import { type Footing, seatOf } from './footing.js';
+import { HeadStarts } from './head-start.js';
 import { instructionsFor } from './instructions.js';
 import { CutOff, type Lease, Stopped } from './lease.js';
 import type { LivePanel } from './live-panel.js';
@@ -68,6 +70,8 @@ export class Attempts {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly sandboxes: Sandboxes,
+    private readonly headStarts: HeadStarts,
+    private readonly failures: Failures,
     private readonly gateway: Gateway,
     private readonly materials: Materials,
     private readonly tools: TurnTools,
@@ -89,12 +93,12 @@ export class Attempts {
     this.shutdown.abort();
   }
 
-  /** Throws only {@link CutOff}; any other trouble is an ending. */
+  /** Throws only where the turn is to be taken up again; any other trouble is an ending. */
   async run(claim: Claim, log: LogWriter, lease: Lease, panel: LivePanel): Promise<Ending> {
     if (claim.approach === 'cancel') return neverBegun(claim);
     const watchdog = new Watchdog(this.config.turns, [lease.signal, lease.stopSignal]);
     try {
-      const { footing, turn, conversation, tenant, concurrentTurns } = claim;
+      const { footing, turn, conversation, tenant } = claim;
       if (footing instanceof CodedError) throw footing;
       // One that has acted needs its desk, to keep what it has done.
       if (claim.meter instanceof BudgetExceeded && !turn.hasActed) throw claim.meter;
@@ -110,18 +114,11 @@ export class Attempts {
       const equipment = await Promise.all(
         this.extensions.all.flatMap((each) => each.equip?.(at, (asking) => asker.ask(asking)) ?? []),
       );
-      const seat = {
-        tenantId: tenant.id,
-        conversationId: conversation.id,
-        uid: conversation.uid,
-        fence: turn.fence,
-        concurrentTurns,
-        hidden: runtime.hidden,
-        image: tenant.sandboxImage,
-        ...(runtime.machine ? { elsewhere: runtime.machine.place } : { storageLimit: claim.storage.limit }),
-      };
+      const seat = seatOf(claim, runtime, turn.fence);
       const giveUp = turn.hasActed ? undefined : watchdog.signal;
-      const desk = await this.telemetry.takingDesk(() => this.sandboxes.take(seat, giveUp));
+      const desk = await this.telemetry.takingDesk(() =>
+        this.sandboxes.take(seat, giveUp, this.headStarts.settled(conversation.id)),
+      );
       const secretFiles = new SecretFiles();
       const seated = {
         ...footing,
@@ -152,7 +149,7 @@ export class Attempts {
       if (watchdog.signal.reason instanceof Stopped && !claim.turn.hasActed) return neverBegun(claim);
       // The agent never saw this request, so the next session has to be told of it.
       return {
-        result: this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error),
+        result: await this.failures.resultOf(claim, watchdog.signal.aborted ? watchdog.signal.reason : error),
         holds: [],
         isUnheard: !claim.turn.hasActed,
         spoiledSession: true,
@@ -183,7 +180,7 @@ export class Attempts {
       if (isResident && !watchdog.signal.aborted) warmKey = await agent.warmKey(claim.turn.fence);
       return { ...ending, continues };
     } catch (error) {
-      const result = this.failure(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
+      const result = await this.failures.resultOf(claim, watchdog.signal.aborted ? watchdog.signal.reason : error);
       const code = 'error' in result ? result.error.code : '';
       const isWorthKeeping =
         checkout.isThisTurns && claim.bot.settings.tier !== 'read-only' && !code.startsWith('work_');
@@ -287,23 +284,5 @@ export class Attempts {
       tools,
       outside,
     );
-  }
-
-  private failure({ turn, approach, mask }: Claim, error: unknown): Ending['result'] {
-    if (error instanceof CutOff) throw error;
-    if (error instanceof Stopped) return { cancelled: true };
-    if (error instanceof RunnerError && error.code !== 'command_failed' && approach !== 'give_up')
-      throw new CutOff('The sandbox was lost.', { cause: error });
-    if (!(error instanceof CodedError) || error.cause)
-      this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
-    if (error instanceof BudgetExceeded)
-      return { error: { code: error.code, message: error.message }, shortfall: error.shortfall };
-    if (error instanceof CodedError) return { error: { code: error.code, message: mask.text(error.message) } };
-    return {
-      error: {
-        code: 'internal_error',
-        message: `Something went wrong inside Workmate. The operator's log has more, under the turn ${turn.id}.`,
-      },
-    };
   }
 }

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { requireFit, type Runtime, Runtimes } from '#libs/agents';
+import { type Runtime, Runtimes } from '#libs/agents';
 import { type BudgetExceeded, type Plan, planOf, TURNS_AT_ONCE } from '#libs/billing';
 import { type Bot, botById } from '#libs/bots';
 import {
@@ -10,43 +10,24 @@ import {
   giveObserved,
   type Message,
   messagesOfTurn,
-  keepsWorkPrivate,
 } from '#libs/conversations';
 import { CodedError, CONFIG, type Config } from '#libs/foundation';
 import { type HostRules, hostRulesOf } from '#libs/gateway';
 import { type Integration, integrationsOf } from '#libs/integrations';
 import type { Mask } from '#libs/masking';
 import { entriesOf, type Entry, ownersIn } from '#libs/memory';
-import { findModel, type ProvidedModel } from '#libs/models';
 import { narrower } from '#libs/runtimes';
 import { type Note, type Session, successorOf, untoldNotes } from '#libs/sessions';
 import { Storage, type StorageUse } from '#libs/storage';
 import { currentTenant, KnownSecrets, type Tenant, TenantDb, type TenantTx } from '#libs/tenancy';
-import {
-  type ConversationRepository,
-  type Draft,
-  findDraft,
-  settingsOf,
-  startFromDraft,
-  Workspaces,
-  type WorkspaceSettings,
-} from '#libs/workspaces';
+import { type ConversationRepository, settingsOf, Workspaces, type WorkspaceSettings } from '#libs/workspaces';
 import { lockClaims, WAITS_FOR_A_CHORE } from '../afterwards/chore.js';
 import { withdrawQuestions } from '../control/questions.js';
 import { findPausedWork, type PausedWork } from '../spending/paused-work.js';
 import { SandboxMeter, settleLastAttempt } from '../spending/sandbox-meter.js';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
+import { findFooting, type Footing } from './footing.js';
 import { type Approach, approachTo } from './recovery.js';
-
-export interface Footing {
-  model: ProvidedModel;
-  runtime: Runtime;
-  /** On `main`. */
-  baseCommit: string;
-  /** What the agent finds: that commit, with the conversation's private work on top if it has any. */
-  startCommit: string;
-  draft?: Draft;
-}
 
 /** A turn that this worker holds the lease of, with all that running it needs. */
 export interface Claim {
@@ -182,20 +163,11 @@ export class Claims {
       untoldNotes(tx, conversationId),
     ]);
     const repository = this.workspaces.conversationRepository(tx.tenantId, bot.workspaceId, conversation.id);
-    const [workspace, held] = await Promise.all([
-      settingsOf(tx, bot.workspaceId),
-      findDraft(tx, conversationId, bot.workspaceId),
-    ]);
-    const draft = workspace.upstream || keepsWorkPrivate(conversation) ? held : undefined;
-    const footing = await Promise.all([
-      findModel(tx, bot.settings.model),
-      this.runtimes.named(tx, bot.id, bot.settings.runtime),
-      commitsOf(tx, repository, earlierBase, draft),
-    ])
-      .then(([model, runtime, commits]) => {
-        requireFit(runtime, model.provider.api, bot.settings.tier);
-        requireLeave(runtime, turn);
-        return { model, runtime, ...commits };
+    const workspace = await settingsOf(tx, bot.workspaceId);
+    const footing = await findFooting(tx, this.runtimes, { bot, conversation, repository, workspace }, earlierBase)
+      .then((found) => {
+        requireLeave(found.runtime, turn);
+        return found;
       })
       .catch((error: unknown) => (error instanceof CodedError ? error : Promise.reject(error as Error)));
     const machine = footing instanceof CodedError ? undefined : footing.runtime.machine;
@@ -266,26 +238,4 @@ function within(bot: Bot, widest: Bot['settings']['tier']): Bot {
   if (widest === 'auto') return bot;
   const { safeCommands: _safeCommands, ...settings } = bot.settings;
   return { ...bot, settings: { ...settings, tier: narrower(settings.tier, widest) } };
-}
-
-async function commitsOf(
-  tx: TenantTx,
-  repository: ConversationRepository,
-  earlierBase: string | null,
-  draft: Draft | undefined,
-): Promise<Omit<Footing, 'model' | 'runtime'>> {
-  try {
-    const baseCommit = earlierBase ?? (await repository.workspace.main());
-    return {
-      baseCommit,
-      startCommit: baseCommit,
-      ...(draft && (await startFromDraft(tx, repository, draft, baseCommit))),
-    };
-  } catch (cause) {
-    throw new CodedError(
-      'workspace_unavailable',
-      "The bot's workspace cannot be read. The operator needs to look at its repository.",
-      { cause },
-    );
-  }
 }

@@ -74,7 +74,7 @@ export class Reach {
     return this.loan.servers;
   }
 
-  /** A runtime lists its tools once. A warm one is kept only while its launch is the same, so a change starts it anew. */
+  /** A runtime lists its tools once. A warm one is kept only while this is the same, so a change starts it anew. */
   get digest(): string {
     return sha256(JSON.stringify([this.briefing, this.loan.servers])).slice(0, 16);
   }

@@ -20,6 +20,7 @@ import { Narration } from '#libs/turn-view';
 import { WORDS } from '../words.js';
 import { AgentRequests } from './agent-requests.js';
 import { AgentSpans } from './agent-spans.js';
+import { aheadKey } from './head-start.js';
 import { launchModelOf } from './launch-model.js';
 import type { ShownImage } from './material.js';
 import { TurnSession } from './turn-session.js';
@@ -63,7 +64,6 @@ export class TurnAgent {
     this.seating = seatingAt({ found: desk.found, ...desk.folders }, runtime, terms);
     // The gateway's port is inside the sandbox.
     if (runtime.address) this.seating.sessionPlace = { cwd: runtime.address.cwd, mcpServers: [] };
-    this.seating.launch.env.WORKMATE_REACH = reach.digest;
   }
 
   async answer(): Promise<string> {
@@ -207,9 +207,10 @@ export class TurnAgent {
 
   /** Names an agent that has just served the turn with this fencing number. It may serve the next only if nothing here has changed. */
   async warmKey(fence: number, agentSessionId = this.attached?.agentSessionId): Promise<string> {
-    const { turn, repository } = this.place.claim;
-    const instructions = await repository.workspace.approvedDigest(this.place.baseCommit);
-    return sha256(JSON.stringify([fence, agentSessionId, turn.revision, instructions, this.seating.launch]));
+    const { claim, baseCommit, reach } = this.place;
+    const instructions = await claim.repository.workspace.approvedDigest(baseCommit);
+    const { launch } = this.seating;
+    return sha256(JSON.stringify([fence, agentSessionId, claim.turn.revision, instructions, launch, reach.digest]));
   }
 
   /** False if there is no session to go on in. */
@@ -240,14 +241,19 @@ export class TurnAgent {
   }
 
   private async start(): Promise<AgentClient> {
-    const { claim, desk, runtime, log, watchdog, tools, reach } = this.place;
-    await desk.approve(await claim.repository.workspace.approvedArchive(this.place.baseCommit), watchdog.signal);
-    const client = this.connect(this.seating.launch);
+    const { claim, desk, runtime, log, watchdog, tools, reach, baseCommit } = this.place;
+    const { workspace } = claim.repository;
+    const { launch } = this.seating;
+    const ahead =
+      desk.found.warmAgent === aheadKey(claim.turn.fence - 1, await workspace.approvedDigest(baseCommit), launch);
+    desk.found.warmAgent = null;
+    if (!ahead) await desk.approve(await workspace.approvedArchive(baseCommit), watchdog.signal);
+    const client = this.connect(ahead ? undefined : launch);
     this.briefing = reach.briefing;
     const version = await inSpan('start agent', {}, () => watchdog.during(client.initialize()));
     log.add({
       type: 'agent_started',
-      data: { runtime: runtime.name, version: version ?? null },
+      data: { runtime: runtime.name, version: version ?? null, ...(ahead && { ahead }) },
       payload: { tools: tools.map(listed), servers: reach.servers },
     });
     return client;

@@ -1,6 +1,6 @@
-import { RunnerError } from '#libs/runner-protocol';
 import type { Desk } from '#libs/sandbox';
-import type { Authorship, ConversationRepository, Scrubbed, Work, WorkspaceRepository } from '#libs/workspaces';
+import type { Authorship, Scrubbed, Work } from '#libs/workspaces';
+import { CheckoutSync, isBrokenCheckout } from './checkout-sync.js';
 import type { Claim } from './claim.js';
 import type { Workplace } from './workplace.js';
 
@@ -37,20 +37,17 @@ export class TurnCheckout {
   private at: string;
   private readonly claim: Claim;
   private readonly desk: Desk;
+  private readonly sync: CheckoutSync;
 
   constructor(private readonly place: Omit<Workplace, 'gateway' | 'tools'>) {
     ({ claim: this.claim, desk: this.desk, startCommit: this.at } = place);
+    this.sync = new CheckoutSync(this.desk, this.claim.repository, place);
     this.isThisTurns = this.claim.turn.hasActed && this.desk.found.checkout?.commit === this.at;
   }
 
   async prepare(signal: AbortSignal): Promise<void> {
-    const { checkout: found, ownFolder } = this.desk.found;
-    if (ownFolder) return;
-    this.isThisTurns ||= found?.commit === this.at && found.clean;
-    if (this.isThisTurns) return;
-    // With none, it is from another workspace, and nothing of it must stay.
-    const known = found ? await this.source.commonAncestor(found.commit, this.at) : undefined;
-    await this.sync(known, false, signal);
+    if (this.desk.found.ownFolder || this.isThisTurns) return;
+    await this.sync.toStart(signal);
     this.isThisTurns = true;
   }
 
@@ -83,19 +80,13 @@ export class TurnCheckout {
 
     await resolver.prepare();
     this.at = await repository.recommit(work.commit, merge.tree, main);
-    await this.sync(base, false, signal);
+    await this.sync.to(this.at, { known: base, keepFiles: false }, signal);
     await resolver.resolve(merge.conflicts);
     if (!(await this.hasChanges(false, signal))) return undefined;
     const tree = await this.snapshot(signal);
     return (await repository.resolves(this.at, tree, merge.conflicts))
       ? repository.divide(main, tree, authorshipOf(this.claim))
       : undefined;
-  }
-
-  /** The conversation's own repository exists only once it has had work. */
-  private get source(): ConversationRepository | WorkspaceRepository {
-    const { repository } = this.claim;
-    return this.at === this.place.baseCommit ? repository.workspace : repository;
   }
 
   private async snapshot(signal: AbortSignal): Promise<string> {
@@ -106,7 +97,7 @@ export class TurnCheckout {
     };
     const { tree, masked, leftOut } = await take().catch(async (error: unknown) => {
       if (!isBrokenCheckout(error)) throw error;
-      await this.sync(undefined, true, signal);
+      await this.sync.to(this.at, { known: undefined, keepFiles: true }, signal);
       return take();
     });
     for (const path of masked) this.place.secretFiles.masked.add(path);
@@ -114,18 +105,4 @@ export class TurnCheckout {
     this.place.log.add({ type: 'files_seen', data: { tree } });
     return tree;
   }
-
-  /** With no `known` commit, the checkout's repository is made anew. */
-  private async sync(known: string | undefined, keepFiles: boolean, signal: AbortSignal): Promise<void> {
-    const target = { commit: this.at, hidden: this.place.runtime.hidden, fresh: !known, keepFiles };
-    await this.desk.sync(target, this.source.pack(this.at, known ? [known] : []), signal).catch((error: unknown) => {
-      if (!known || !isBrokenCheckout(error)) throw error;
-      return this.sync(undefined, keepFiles, signal);
-    });
-  }
-}
-
-/** An agent can do anything to its own `.git`. */
-function isBrokenCheckout(error: unknown): boolean {
-  return error instanceof RunnerError && error.code === 'command_failed';
 }

@@ -21,6 +21,7 @@ const OPERATORS_FAILURES = [
   'internal_error',
   'interrupted',
   'operator_model_unavailable',
+  'outage',
   'sandbox_unavailable',
   'workspace_unavailable',
 ];

@@ -34,7 +34,7 @@ function desksOf(tx: TenantTx, sizes: Map<string, number>): Promise<Desk[]> {
     `select c.id as "conversationId", c.uid, desk.bytes,
        (select id from turn where conversation_id = c.id and ended_at is null and attempts > 0 limit 1) as "turnId",
        1000 * extract(epoch from now() - coalesce(
-         (select ended_at from turn where conversation_id = c.id order by id desc limit 1), now()))::float8 as "idleMs"
+         (select coalesce(ended_at, now()) from turn where conversation_id = c.id order by id desc limit 1), c.created_at))::float8 as "idleMs"
      from unnest($1::uuid[], $2::float8[]) as desk (id, bytes) join conversation c using (id)`,
     [[...sizes.keys()], [...sizes.values()]],
   );

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import Docker from 'dockerode';
-import type { Installation } from '../support/installation.js';
+import type { Installation } from './installation.js';
 
 const PROGRAMS = { runner: 'runner[.]mjs', agent: 'agent[.]mjs' };
 
