@@ -1,8 +1,9 @@
 import { FIRST_PAGES, launchBrowser, Visitor } from '../support/browser.js';
-import type { Company } from '../support/company.js';
 import { addCrowd } from '../support/crowd.js';
+import { percentile, report, reportRatio } from './report.js';
+import { Stage } from './stage.js';
 
-export const [LONG, SHORT] = [10_000, 400];
+const [LONG, SHORT] = [10_000, 400];
 const FRAMES = 2100;
 /** Five rows, which is 300 a second at a full frame rate. */
 const PIXELS_A_FRAME = 280;
@@ -22,27 +23,30 @@ const SCROLL = `(async () => {
 })()`;
 
 /** The time of a frame while a long list of members is scrolled, which fetches its pages, against a list that is one page. */
-export async function measureConsole(url: string, newCompany: () => Promise<Company>) {
+export async function measureConsole() {
+  await using stage = await Stage.open('bubblewrap');
   const browser = await launchBrowser();
   async function scroll(size: number) {
-    const company = await newCompany();
+    const company = await stage.company();
     await addCrowd(company, size);
-    const visitor = await (await Visitor.arrive(browser, url)).signInAs(company);
+    const visitor = await (await Visitor.arrive(browser, stage.installation.url)).signInAs(company);
     await visitor.open('/members');
     const { frames, rows } = await visitor.page.evaluate<{ frames: number[]; rows: number }>(SCROLL);
     if (rows < size) throw new Error(`The list of ${size} was not scrolled to its end.`);
-    const sorted = frames.toSorted((a, b) => a - b);
     return {
       visitor,
       mean: frames.reduce((sum, ms) => sum + ms) / FRAMES,
-      p95: sorted[Math.floor(0.95 * FRAMES)] ?? NaN,
+      p95: percentile(frames, 0.95),
     };
   }
   try {
     const [short, long] = [await scroll(SHORT), await scroll(LONG)];
-    const scripts: [string, number][] = [];
-    for (const path of FIRST_PAGES) scripts.push([path, await short.visitor.scriptBytesOf(path)]);
-    return { short, long, scripts };
+    for (const figure of ['mean', 'p95'] as const)
+      reportRatio(`a frame, scrolling ${LONG} rows against ${SHORT}: ${figure}`, long[figure], short[figure], 1.5);
+    for (const path of FIRST_PAGES) {
+      const bytes = await short.visitor.scriptBytesOf(path);
+      report(`script for ${path}`, `${Math.round(bytes / 1000)} KB`, '', '', '300 KB', bytes < 300_000);
+    }
   } finally {
     await browser.close();
   }

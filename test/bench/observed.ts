@@ -3,14 +3,12 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 import { fromRoot } from '#launcher/checkout.js';
-import type { ChatPlatform } from '../stand-ins/chat/platform.js';
-import type { ScriptedModel } from '../stand-ins/model/scripted-model.js';
-import { Company } from '../support/company.js';
-import type { Installation } from '../support/installation.js';
-import { Office } from '../support/office.js';
+import { Office, STAND_INS } from '../support/office.js';
+import { median, percentile, report, reportTime } from './report.js';
+import { Stage } from './stage.js';
 
 const TENANTS = 50;
-export const PER_SECOND = 300;
+const PER_SECOND = 300;
 const PACED_SECONDS = 20;
 const AT_ONCE = 32;
 const WARM_UP_ROUNDS = 2;
@@ -58,11 +56,18 @@ async function pacedP99(pool: Pool, requests: Request[]) {
     if (due > performance.now()) await sleep(due - performance.now());
     times.push(send(pool, request).then(() => performance.now() - due));
   }
-  return (await Promise.all(times)).sort((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? NaN;
+  return percentile(await Promise.all(times), 0.99);
 }
 
 /** Group talk by webhook, half of it from each platform, beside a bare receiver on the same database server. */
-export async function measureObserved(installation: Installation, model: ScriptedModel, platforms: ChatPlatform[]) {
+export async function measureObserved() {
+  await using stage = await Stage.open('bubblewrap');
+  const { installation, model } = stage;
+  const platforms = await Promise.all(
+    Object.values(STAND_INS)
+      .slice(0, 2)
+      .map((StandIn) => new StandIn().start()),
+  );
   await installation.sql('create database bare');
   const receiver = fork(
     fromRoot('test/bench/bare-receiver.mjs'),
@@ -74,7 +79,7 @@ export async function measureObserved(installation: Installation, model: Scripte
     const offices: Office[] = [];
     for (let round = 0; round < TENANTS / platforms.length; round++)
       for (const platform of platforms)
-        offices.push(await Office.open(platform, model, await Company.create(installation, model), 'webhook'));
+        offices.push(await Office.open(platform, model, await stage.company(), 'webhook'));
 
     const sides = pools.map((pool) => ({ pool, rates: [] as number[], p99: 0 }));
     // The first rounds are not counted: in them the people become members, and the code is compiled.
@@ -85,10 +90,21 @@ export async function measureObserved(installation: Installation, model: Scripte
     const [{ count }] = await installation.sql(`select count(*)::int from message where kind = 'observe'`);
     const sent = (WARM_UP_ROUNDS + ROUNDS) * PER_ROUND + PER_SECOND * PACED_SECONDS;
     if (count !== sent) throw new Error(`${sent} messages were acknowledged, and ${count} stored.`);
-    const [ours, bare] = sides.map(({ rates, p99 }) => ({ p99, rates: rates.slice(WARM_UP_ROUNDS) }));
-    return { ours, bare };
+    const [ours, bare] = sides.map(({ rates, p99 }) => ({ p99, rate: median(rates.slice(WARM_UP_ROUNDS)) }));
+    reportTime(`observed messages: p99 at ${PER_SECOND} a second`, ours.p99, bare.p99, 100);
+    const perSecond = ({ rate }) => `${Math.round(rate)} a second`;
+    const ratio = ours.rate / bare.rate;
+    report(
+      'observed messages: highest rate',
+      perSecond(ours),
+      perSecond(bare),
+      `${ratio.toFixed(2)} times`,
+      '0.33 times',
+      ratio >= 1 / 3,
+    );
   } finally {
     await Promise.all(pools.map((pool) => pool.close()));
     receiver.disconnect();
+    for (const platform of platforms) platform.stop();
   }
 }

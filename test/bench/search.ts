@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Company } from '../support/company.js';
+import { ms, note, percentile, reportTime, timed } from './report.js';
+import { Stage } from './stage.js';
 
-export const MESSAGES = 100_000;
+const MESSAGES = 100_000;
 const QUERIES = 300;
 const WARM_UP = 20;
 const VOCABULARY = 20_000;
@@ -21,7 +22,9 @@ const sentence = (key: string, words: number, isChinese: boolean) =>
   Array.from({ length: words }, (_, place) => word(`${key} ${place}`, isChinese)).join(isChinese ? '' : ' ');
 
 /** A year of talk in one room, half of it Chinese. The baseline is PostgreSQL's own `ts_rank` over stored vectors, with no index, as under row-level security. */
-export async function measureSearch(company: Company) {
+export async function measureSearch() {
+  await using stage = await Stage.open('bubblewrap');
+  const company = await stage.company();
   const bot = await company.lightBot();
   await company.send(bot, 'Hello', { kind: 'group', room: 'talk' });
   const texts = Array.from({ length: MESSAGES - 1 }, (_, index) =>
@@ -34,30 +37,24 @@ export async function measureSearch(company: Company) {
      from unnest($2::text[]) with ordinality as said (text, n)`,
     [company.id, texts, PEOPLE],
   );
-  const timed = async (work: () => Promise<unknown[]>) => {
-    const started = performance.now();
-    return { found: (await work()).length, ms: performance.now() - started };
-  };
+  let answered = 0;
   const search = (query: string) =>
-    timed(async () => (await company.get(`/bots/${bot}/search?room=talk&q=${encodeURIComponent(query)}`)).items);
+    timed(async () => {
+      const { items } = await company.get(`/bots/${bot}/search?room=talk&q=${encodeURIComponent(query)}`);
+      answered += Math.sign(items.length);
+    });
   const indexing = await search('hello');
   await company.sql(`create table baseline as select id, to_tsvector('english', text) as terms from message`, []);
 
   const [ours, bare] = [[] as number[], [] as number[]];
-  let answered = 0;
   for (let round = 0; round < WARM_UP + QUERIES; round++) {
     const words = sentence(`q${round}`, 1 + 7 * chance(`w${round}`), round % 2 === 0);
-    const { found, ms } = await search(
-      [words, round % 5 ? '' : PEOPLE[round % 8], round % 7 ? '' : 'in March'].join(' '),
-    );
-    if (round < WARM_UP) continue;
-    ours.push(ms);
-    answered += Math.sign(found);
+    ours.push(await search([words, round % 5 ? '' : PEOPLE[round % 8], round % 7 ? '' : 'in March'].join(' ')));
     const sql = `select id from baseline, to_tsquery('english', $1) as query where terms @@ query order by ts_rank(terms, query) desc limit 10`;
-    bare.push((await timed(() => company.sql(sql, [words.replaceAll(' ', '|')]))).ms);
+    bare.push(await timed(() => company.sql(sql, [words.replaceAll(' ', '|')])));
   }
-  await company.sql('drop table baseline', []);
-  if (answered < 0.9 * QUERIES) throw new Error(`Only ${answered} of ${QUERIES} searches found anything.`);
-  const p95 = (times: number[]) => times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)] ?? NaN;
-  return { ours: p95(ours), bare: p95(bare), indexingMs: indexing.ms };
+  if (answered < 0.9 * ours.length) throw new Error(`Only ${answered} of ${ours.length} searches found anything.`);
+  const p95 = (times: number[]) => percentile(times.slice(WARM_UP), 0.95);
+  reportTime(`search of ${MESSAGES} messages: p95`, p95(ours), p95(bare), 100);
+  note('indexing them all at once', ms(indexing));
 }
