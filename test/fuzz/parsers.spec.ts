@@ -4,6 +4,10 @@ import * as fc from 'fast-check';
 import type { ChatEvent } from '#libs/conversations';
 import { Refusal } from '#libs/foundation';
 import { Link, ROUTES, RunnerError, serveLink } from '#libs/runner-protocol';
+import { Channel, DiscordDirectory } from '../../libs/channels/src/discord/directory.js';
+import { EventReader } from '../../libs/channels/src/discord/events.js';
+import { MessageReader } from '../../libs/channels/src/discord/messages.js';
+import { DiscordPeople } from '../../libs/channels/src/discord/people.js';
 import { readContent } from '../../libs/channels/src/feishu/content.js';
 import { readLink } from '../../libs/channels/src/feishu/documents/links.js';
 import { feishuEventOf } from '../../libs/channels/src/feishu/events.js';
@@ -14,6 +18,7 @@ import { WIRE_APIS } from '../../libs/models/src/wire/wire-apis.js';
 import { encodeHeader } from '../../libs/runner-protocol/src/session.js';
 import { findChoices } from '../../libs/turn-view/src/choices/find-choices.js';
 import { readPicks } from '../../libs/turn-view/src/choices/read-picks.js';
+import { DiscordStandIn } from '../stand-ins/chat/discord.js';
 import { FeishuStandIn } from '../stand-ins/chat/feishu.js';
 import type { ChatPlatform, Happening } from '../stand-ins/chat/platform.js';
 import { SlackStandIn } from '../stand-ins/chat/slack.js';
@@ -132,6 +137,21 @@ describe("a platform's payload, with any of its values replaced", () => {
       ),
       RUNS,
     );
+  });
+
+  it('is read or left out from Discord', async () => {
+    const api = { get: async (schema, path: string) => (schema === Channel ? Channel.parse({ id: path.split('/').at(-1), type: 0 }) : []) } as never;
+    const [directory, people] = [new DiscordDirectory(api, '1', []), new DiscordPeople(api, [])];
+    const reader = new EventReader(directory, new MessageReader(APP, directory, people), people);
+    const kinds = new Set();
+    const property = fc.asyncProperty(mutationsOf(...eventsOn(new DiscordStandIn())), async (payload) => {
+      for (const event of await reader.read({ ...payload, t: String(payload.t) })) {
+        kinds.add(event.type);
+        expectStorable(event);
+      }
+    });
+    await fc.assert(property, RUNS);
+    expect([...kinds]).toEqual(expect.arrayContaining(['message', 'edit', 'recall', 'thumb']));
   });
 
   it("gives text for any content of Feishu's", async () => {

@@ -234,6 +234,32 @@ describe('the queue of turns', () => {
     expect(await company.ask(bot, 'Again')).toMatchObject({ status: 'done' });
   });
 
+  it('takes a turn up again whose model call met no database, and answers 503 meanwhile', async () => {
+    const { installation } = world;
+    const company = await world.company();
+    const bot = await company.lightBot();
+    const turnId = await company.send(bot, world.script(shell('echo once >>docs/a.md; sleep 2'), say('Done.')));
+    await until('the tool', async () => (await company.events(turnId, 'model_response')).length > 0);
+    const outside = (sql: string) =>
+      installation.sql(
+        sql,
+        [],
+        installation.postgres.url('postgres', installation.secrets.postgresPassword, 'postgres'),
+      );
+    await outside('alter database workmate allow_connections false');
+    try {
+      await outside(`select pg_terminate_backend(pid) from pg_stat_activity where datname = 'workmate'`);
+      expect(await company.request('GET', '/bots')).toMatchObject({ status: 503, body: { code: 'not_ready' } });
+      await until('the cut', () =>
+        installation.logs.some((line) => line.turnId === turnId && /cut off/.test(line.msg)),
+      );
+    } finally {
+      await outside('alter database workmate allow_connections true');
+    }
+    expect(await company.outcome(turnId)).toMatchObject({ status: 'done' });
+    expect(await company.file(bot, 'docs/a.md')).toBe('once\n');
+  });
+
   it('lets a running turn finish on SIGTERM, and keeps a waiting one for the next start', async () => {
     const company = await world.company();
     const bot = await company.lightBot();

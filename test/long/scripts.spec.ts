@@ -23,6 +23,6 @@ it('npm run faults loses and doubles nothing', async () => {
   // On a failure its output says more than its exit status.
   const { stdout } = await promisify(execFile)('npm', ['run', '--silent', 'faults'], options).catch((error) => error);
   expect(stdout.trim()).toMatch(
-    /^\d+ turns .* 1000 triggers .*; [1-9]\d* kills of the worker, [1-9].*; 0 lost, 0 doubled, 0 misbooked$/,
+    /^\d+ turns .* 2000 triggers .*\nMishaps: \d+ agent, .* worker\n.*\n0 lost, 0 doubled, 0 misbooked, 0 unexplained, 0 left over$/,
   );
 });

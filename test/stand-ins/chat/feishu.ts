@@ -1,17 +1,16 @@
 import { createCipheriv, hash, randomBytes } from 'node:crypto';
-import protobuf from 'protobufjs';
-import type { WebSocket } from 'ws';
 import { editRefusal, feishuAction, readFeishuCard } from './feishu-cards.js';
 import { FeishuDrive } from './feishu-drive.js';
+import { COMPANY, envelope, eventOf, itemOf, openId, threadId, tokenOf } from './feishu-events.js';
+import { CLIENT_CONFIG, greet, sendEvent } from './feishu-frames.js';
 import { FeishuRegistrations } from './feishu-registrations.js';
 import {
   type Answer,
-  App,
+  type App,
   type Call,
   type Chat,
   ChatPlatform,
   type Controls,
-  type Happening,
   type Message,
   type Operation,
   type Person,
@@ -19,53 +18,13 @@ import {
   type Transport,
 } from './platform.js';
 
-const COMPANY = 'tk_company';
 const MB = 2 ** 20;
-const CLIENT_CONFIG = { PingInterval: 10, ReconnectCount: -1, ReconnectInterval: 120, ReconnectNonce: 30 };
 const SCOPES = `im:message.group_msg im:message.group_at_msg:readonly im:message.p2p_msg:readonly im:message:readonly
   im:message:send_as_bot im:message.reactions:write_only im:resource im:chat:read contact:user.basic_profile:readonly
   contact:contact.base:readonly im:message.reactions:read`.split(/\s+/);
 
-const Frame = protobuf
-  .parse(
-    `syntax = "proto2";
-     message Header { required string key = 1; required string value = 2; }
-     message Frame {
-       required uint64 SeqID = 1; required uint64 LogID = 2; required int32 service = 3; required int32 method = 4;
-       repeated Header headers = 5; optional bytes payload = 8;
-     }`,
-  )
-  .root.lookupType('Frame');
-
-const frame = (method: number, headers: Record<string, string>, payload: Buffer) =>
-  Frame.encode({
-    SeqID: 0,
-    LogID: 0,
-    service: 7,
-    method,
-    headers: Object.entries(headers).map(([key, value]) => ({ key, value })),
-    payload,
-  }).finish();
-
 const ok = (data: object): Answer => ({ body: { code: 0, msg: 'success', data } });
 const encryptKeyOf = (app: App) => `key-${app.secret}`;
-const tokenOf = (app: App) => `token-${app.secret}`;
-/** A person has another one in each app. */
-const openId = (app: App, { id }: Person | App) => `ou_${hash('md5', app.id + id)}`;
-const threadId = (root: Message) => root.id.replace('om_', 'omt_');
-const envelope = (app: App, event_type: string, event: object) => ({
-  schema: '2.0',
-  header: {
-    event_id: randomId(''),
-    event_type,
-    create_time: String(Date.now()),
-    token: tokenOf(app),
-    app_id: app.id,
-    tenant_key: COMPANY,
-  },
-  event,
-});
-
 type Route = [
   method: string,
   path: RegExp,
@@ -82,6 +41,9 @@ export class FeishuStandIn extends ChatPlatform {
   readonly accessTokens = new Map<string, App>();
   readonly registrations = new FeishuRegistrations();
   readonly drive = new FeishuDrive(openId);
+  readonly eventOf = eventOf;
+  protected readonly greet = greet;
+  protected readonly sendEvent = sendEvent;
 
   private readonly routes: Route[] = [
     [
@@ -219,46 +181,6 @@ export class FeishuStandIn extends ChatPlatform {
     return this.webhookRequest(app, { type: 'url_verification', challenge, token: tokenOf(app) }).body;
   }
 
-  eventOf(app: App, happening: Happening) {
-    const as = (event_type: string, event: object) => envelope(app, event_type, event);
-    if (happening.type === 'unknown') return as('drive.file.read_v1', { file_token: 'x' });
-    if (happening.type === 'joined') return as('im.chat.member.bot.added_v1', { chat_id: happening.chat.id });
-    if (happening.type === 'departure')
-      return as('contact.user.deleted_v3', {
-        object: { open_id: openId(app, happening.person), union_id: happening.person.id },
-      });
-    const { id, chat, author } = happening.message;
-    if (happening.type === 'recall') return as('im.message.recalled_v1', { message_id: id, chat_id: chat.id });
-    if (happening.type === 'thumb') {
-      const { person, direction, isRemoved } = happening;
-      return as(`im.message.reaction.${isRemoved ? 'deleted' : 'created'}_v1`, {
-        message_id: id,
-        reaction_type: { emoji_type: direction === 'up' ? 'THUMBSUP' : 'ThumbsDown' },
-        action_time: String(Date.now()),
-        ...(person.isBot
-          ? { operator_type: 'app', app_id: person.id }
-          : { operator_type: 'user', user_id: { open_id: openId(app, person), union_id: person.id } }),
-      });
-    }
-    // Feishu has no event for an edit.
-    if (happening.type === 'edit') return undefined;
-    const { msg_type, body, mentions, sender, ...common } = this.item(app, happening.message);
-    return as('im.message.receive_v1', {
-      sender: {
-        sender_id: { open_id: openId(app, author), union_id: author.id },
-        sender_type: sender.sender_type,
-        tenant_key: sender.tenant_key,
-      },
-      message: {
-        ...common,
-        chat_type: chat.isDirect ? 'p2p' : 'group',
-        message_type: msg_type,
-        content: body.content,
-        mentions: mentions.map((mention) => ({ ...mention, id: { open_id: mention.id } })),
-      },
-    });
-  }
-
   async press(
     card: Message,
     person: Person,
@@ -285,26 +207,6 @@ export class FeishuStandIn extends ChatPlatform {
 
   protected newId(kind: string) {
     return randomId({ app: 'cli_', person: 'on_', message: 'om_', file: 'file_' }[kind] ?? 'oc_');
-  }
-
-  protected greet(socket: WebSocket, onAck: (id: string, isOk: boolean, body: string) => void) {
-    socket.on('message', (data: Buffer) => {
-      const { method, headers, payload } = Frame.toObject(Frame.decode(data));
-      if (method === 0) return socket.send(frame(0, { type: 'pong' }, Buffer.from(JSON.stringify(CLIENT_CONFIG))));
-      const { code, data: answer = '' } = JSON.parse(Buffer.from(payload).toString());
-      onAck(
-        headers.find(({ key }) => key === 'message_id').value,
-        code === 200,
-        Buffer.from(answer, 'base64').toString(),
-      );
-    });
-  }
-
-  /** In two parts, as Feishu sends long events. */
-  protected sendEvent(socket: WebSocket, id: string, event: object) {
-    const bytes = Buffer.from(JSON.stringify(event));
-    for (const [seq, part] of [bytes.subarray(0, 100), bytes.subarray(100)].entries())
-      socket.send(frame(1, { type: 'event', message_id: id, sum: '2', seq: String(seq), trace_id: id }, part));
   }
 
   protected errorAnswer(error: number | string, msg = 'Injected'): Answer {
@@ -370,67 +272,6 @@ export class FeishuStandIn extends ChatPlatform {
     return ok({ users: users.filter(({ user_id }) => ids.includes(user_id)) });
   }
 
-  private item(app: App, message: Message, idType: string | null = 'open_id') {
-    const {
-      id,
-      chat,
-      author,
-      text,
-      at,
-      thread,
-      quote,
-      file,
-      forward,
-      mention = [],
-      everyone,
-      editedAt,
-      isRecalled,
-      request,
-      raw,
-    } = message;
-    const mentions = mention.map((who, index) => ({
-      key: `@_user_${index + 1}`,
-      id: openId(app, who),
-      name: who.name,
-    }));
-    const words = [...(everyone ? ['@_all'] : []), ...mentions.map(({ key }) => key), text].join(' ').trim();
-    let [type, content]: [string, unknown] = forward
-      ? ['merge_forward', 'Merged and Forwarded Message']
-      : ['text', { text: words }];
-    if (file && words)
-      [type, content] = [
-        'post',
-        { title: '', content: [[{ tag: 'text', text: words }], [{ tag: 'img', image_key: file.id }]] },
-      ];
-    else if (file)
-      [type, content] = file.isImage
-        ? ['image', { image_key: file.id }]
-        : ['file', { file_key: file.id, file_name: file.name }];
-    const root = thread ?? (chat.messages.some((each) => each.thread === message) ? message : undefined);
-    const parent = thread ?? quote;
-    return {
-      message_id: id,
-      chat_id: chat.id,
-      create_time: String(Math.floor(at)),
-      ...(parent && { root_id: parent.id, parent_id: parent.id }),
-      ...(root && { thread_id: threadId(root) }),
-      ...(editedAt && { updated: true, update_time: String(editedAt) }),
-      deleted: !!isRecalled,
-      msg_type: request?.msg_type ?? type,
-      body: { content: isRecalled ? 'This message was recalled' : (request?.content ?? JSON.stringify(content)) },
-      sender:
-        author instanceof App || author.isBot
-          ? { id: author.id, sender_type: 'app', tenant_key: COMPANY }
-          : {
-              id: idType === 'union_id' ? author.id : openId(app, author),
-              sender_type: 'user',
-              tenant_key: author.isOutsider ? 'tk_other' : COMPANY,
-            },
-      mentions,
-      ...raw,
-    };
-  }
-
   private list(
     app: App,
     { container_id_type, container_id, sort_type, page_size = '20', page_token = '0' }: Record<string, string>,
@@ -445,7 +286,7 @@ export class FeishuStandIn extends ChatPlatform {
     if (sort_type === 'ByCreateTimeDesc') messages.reverse();
     const end = Number(page_token) + Number(page_size);
     return ok({
-      items: messages.slice(Number(page_token), end).map((each) => this.item(app, each)),
+      items: messages.slice(Number(page_token), end).map((each) => itemOf(app, each)),
       has_more: end < messages.length,
       page_token: String(end),
     });
@@ -455,10 +296,10 @@ export class FeishuStandIn extends ChatPlatform {
     const message = this.findMessage(app, id);
     if (!message) return this.errorAnswer(230002);
     const inner = (message.forward ?? []).map((each) => ({
-      ...this.item(app, { ...each, id: randomId('om_'), chat: message.chat, at: message.at }),
+      ...itemOf(app, { ...each, id: randomId('om_'), chat: message.chat, at: message.at }),
       upper_message_id: id,
     }));
-    return ok({ items: [this.item(app, message, idType), ...inner] });
+    return ok({ items: [itemOf(app, message, idType), ...inner] });
   }
 
   private download(app: App, id: string, key: string | undefined): Answer {
