@@ -6,6 +6,8 @@ import { type Args, type Result, RunnerError, type RunnerOptions, serveLink } fr
 import { Desk } from './desk.js';
 
 const TIDY_EVERY_MS = 1000;
+/** Giving way and taking that back cost a process each, which turns that follow one another are spared. */
+const PAUSE_MS = 500;
 /** How long a runner waits for a worker, after its last one has died. */
 const ORPHAN_MS = 60_000;
 
@@ -107,7 +109,7 @@ export class Runner {
     const warm = desks.filter((desk) => !desk.holder && desk.warmAgent).sort((a, b) => b.lastUsed - a.lastUsed);
     for (const [rank, desk] of warm.entries()) {
       if (busy + rank >= this.options.maxAgents || now - desk.lastUsed > this.options.idleMs) void desk.end(null);
-      else if (busy > 0) desk.giveWay();
+      else if (busy > 0 && now - desk.lastUsed > PAUSE_MS) desk.giveWay();
     }
     this.lastUsed = busy > 0 ? now : Math.max(this.lastUsed, ...warm.slice(0, 1).map((desk) => desk.lastUsed));
     if (this.links.size > 0) this.lastLinked = now;

@@ -5,7 +5,7 @@ import type { EventData, EventType, LoggedEvent, LogScope, NewEvent } from './ev
 import { cappedPayload, type Payload, wholePayload } from './payloads.js';
 import { RequestParts } from './request-parts.js';
 
-const FLUSH_AFTER_MS = 50;
+const FLUSH_AFTER_MS = 100;
 const REPORTED_BY_AGENT: ReadonlySet<EventType> = new Set(['agent_update', 'answered', 'agent_exited']);
 const KEPT_WHOLE: ReadonlySet<EventType> = new Set([
   'desk_ready',
@@ -135,11 +135,13 @@ export class LogWriter {
   /** Only a turn's first request has to ask: what a later one adds is new. */
   private async notYetStored(tx: TenantTx, payloads: Payload[]): Promise<Payload[]> {
     if (payloads.length === 0 || this.chained.size > 0) return payloads.filter(({ hash }) => !this.chained.has(hash));
-    const rows = await tx.rows<{ hash: string }>(
-      'select hash from payload where conversation_id = $1 and hash = any($2)',
+    // As a value, the subquery is looked up by key. As a join, it can read all that the conversation has ever stored.
+    const rows = await tx.rows<{ wanted: string }>(
+      `select wanted from unnest($2::text[]) as wanted
+       where (select true from payload where conversation_id = $1 and hash = wanted) is null`,
       [this.scope.conversationId, payloads.map(({ hash }) => hash)],
     );
-    const stored = new Set(rows.map(({ hash }) => hash));
-    return payloads.filter(({ hash }) => !stored.has(hash));
+    const missing = new Set(rows.map(({ wanted }) => wanted));
+    return payloads.filter(({ hash }) => missing.has(hash));
   }
 }

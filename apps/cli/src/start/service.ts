@@ -22,6 +22,11 @@ interface Recipe {
   explain(stderr: string): string;
 }
 
+/** On a large machine V8 lets its space for new objects grow to 128 MB in a busy minute, and may never give that back. */
+const SMALL_NURSERY = '--max-semi-space-size=4';
+/** Otherwise each of Node's threads keeps memory of its own that it has freed. */
+const FEW_ARENAS = { MALLOC_ARENA_MAX: '2' };
+
 /** A child process that is started again if it dies, once it has been ready. */
 export class Service {
   private child: ChildProcess | undefined;
@@ -36,7 +41,13 @@ export class Service {
     const main = fileURLToPath(new URL(`../../../${name}/src/main.js`, import.meta.url));
     return new Service({
       title: name === 'api' ? 'The API' : 'The worker',
-      spawn: () => fork(main, { env, detached: true, stdio: ['ignore', log, 'pipe', 'ipc'] }),
+      spawn: () =>
+        fork(main, {
+          env: { ...FEW_ARENAS, ...env },
+          execArgv: [...process.execArgv, SMALL_NURSERY],
+          detached: true,
+          stdio: ['ignore', log, 'pipe', 'ipc'],
+        }),
       ready: (child) => new Promise((resolve) => child.once('message', (message) => resolve(Ready.parse(message).url))),
       stopSignal: 'SIGTERM',
       hurrySignal: 'SIGKILL',

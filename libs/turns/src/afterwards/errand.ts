@@ -47,17 +47,17 @@ export class Errand {
   subject(): Promise<Subject> {
     const { conversationId, kind, turnId, attempts } = this.chore;
     return this.db.run(this.tenantId, async (tx) => {
-      const [tenant, conversation, turn, mask] = await Promise.all([
+      const [tenant, conversation, turn] = await Promise.all([
         currentTenant(tx),
         conversationById(tx, conversationId),
         turnId ? findTurn(tx, turnId) : undefined,
-        this.secrets.maskOf(tx),
       ]);
       if (!turn) throw new Error("A chore's turn has vanished.");
       if (attempts > 1) await settleAbandonedCalls(tx, turn.id, kind === 'review' ? ['review'] : ['judge', 'summary']);
+      const [bot, mask] = await Promise.all([botById(tx, turn.botId), this.secrets.maskOf(tx, tenant)]);
       const scope = { tenantId: tenant.id, conversationId, turnId: turn.id };
       this.log = new LogWriter(this.db, scope, (within) => this.keep(within), mask);
-      return { tenant, conversation, turn, bot: await botById(tx, turn.botId), log: this.log };
+      return { tenant, conversation, turn, bot, log: this.log };
     });
   }
 
