@@ -15,11 +15,15 @@ const world = useWorld('bubblewrap');
 const IN_PLACE = { settings: { replyIn: 'place', language: 'en' } };
 const requestOf = (prompt: string) => prompt.slice(prompt.lastIndexOf('<wm-request>'));
 
-describe.each([
+const PLATFORMS = [
   ['feishu', 'socket'],
   ['slack', 'webhook'],
   ['discord', 'socket'],
-] as const)('%s, by %s', (name, transport) => {
+] as const;
+// The long tests run all but the first.
+const chosen = process.env.WORKMATE_TEST_OTHER_PLATFORMS ? PLATFORMS.slice(1) : PLATFORMS.slice(0, 1);
+
+describe.each(chosen)('%s, by %s', (name, transport) => {
   const open = (options?: Parameters<typeof world.office>[2]) => world.office(name, transport, options);
 
   /** Starts a turn, and holds it at its first call to the model. */
