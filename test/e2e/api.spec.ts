@@ -357,7 +357,7 @@ describe('bad input', () => {
     ['/bots', newBot({ members: [crypto.randomUUID()] }), 404, 'member_not_found', /no member with the id/],
     ['/bots', () => ({ ...newBot({})(), slug: bot }), 409, 'slug_taken', /already a bot/],
     ['/bots', () => '{"slug": ', 400, 'invalid_body', /as JSON/],
-    ['/bots', () => `${'['.repeat(200_000)}${']'.repeat(200_000)}`, 400, 'invalid_input', /expected object/],
+    ['/bots', () => `${'['.repeat(200_000)}${']'.repeat(200_000)}`, 400, 'invalid_input', /at most 500 levels/],
     ['/providers', provider({ baseUrl: 'file:///etc/passwd' }), 400, 'invalid_input', /^baseUrl: .*http/],
     [
       '/providers',

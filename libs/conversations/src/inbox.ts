@@ -94,13 +94,16 @@ export class Inbox {
     if (attention === 'observe' || !member) return this.observe(tx, arrival);
 
     const conversation = await arrival.conversation.lock();
-    const [bot, language, suspended] = await Promise.all([
+    const [bot, language, suspended, isFull] = await Promise.all([
       arrival.bot ?? botById(tx, conversation.botId),
       this.languageFor(tx, conversation, arrival, heard),
       // The API has turned a suspended company away before this.
       conversation.channelId !== null && isSuspended(tx),
+      !call && this.turns.isFull(tx),
     ]);
     const words = WORDS[language];
+    // Nothing is stored for a program, so it can send the same message again.
+    if (isFull && !conversation.channelId) throw new Refusal('too_often', 'too_many_turns', words.tooBusy);
     const answer = (said: string | { secret: string }): Promise<string> =>
       this.answer(tx, conversation, arrival, language, said);
 
@@ -109,7 +112,8 @@ export class Inbox {
       (!mayUse(tx.tenantId, member, bot, settings) && words.notAllowed) ||
       (bot.isRetired && !call && words.retired) ||
       (content.unreadable && words.unreadable(content.unreadable)) ||
-      (isTooLong(content.text) && words.tooLong);
+      (isTooLong(content.text) && words.tooLong) ||
+      (isFull && words.tooBusy);
     if (obstacle) {
       // A sticker in the bot's thread is no question, and needs no lecture.
       const expectsAnswer = isAddressed({ ...heard, followsUp: false }, settings);

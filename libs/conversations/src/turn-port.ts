@@ -45,6 +45,8 @@ export abstract class TurnPort {
   /** Resolves with the id of the turn that will answer the trigger. */
   abstract turnFor(tx: TenantTx, bot: Bot, trigger: Trigger): Promise<string>;
   abstract isBusyForAnother(tx: TenantTx, conversationId: string, authorKey: string): Promise<boolean>;
+  /** The tenant has as many open turns as it may. */
+  abstract isFull(tx: TenantTx): Promise<boolean>;
   abstract isWaiting(tx: TenantTx, turnId: string): Promise<boolean>;
   abstract readonly rate: (tx: TenantTx, turnId: string, memberId: string, thumb: Thumb) => Promise<void>;
   /** A trigger now reads as `text`, which is empty where it was recalled. */

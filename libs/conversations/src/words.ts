@@ -22,6 +22,7 @@ const en = {
   late: (command: string) =>
     `\`${command}\` reached me only after your next request, so I have not carried it out. Send it again if you still want it.`,
   tooLong: 'That message is too long for me: the limit is 100,000 characters. Send it as a file.',
+  tooBusy: 'Too many requests of your company are waiting, so I have not taken this one. Send it again later.',
   refused: "I have an answer, but your company's content policy did not let it through. An admin can see why.",
   answerLost: 'I have an answer, but it could not be posted here. An admin can see why.',
   fileLost: (name: string) => `The file ${name} could not be sent here. An admin can see why.`,
@@ -53,6 +54,7 @@ const zh: typeof en = {
   unreadable: (type) => `我读不了这类消息（${type}）。我能读文字、富文本、图片、文件，以及引用或转发的消息。`,
   late: (command) => `\`${command}\` 比你之后的请求到得还晚，所以我没有执行。如果仍然需要，请再发一次。`,
   tooLong: '这条消息太长了，上限是 10 万字。请以文件形式发送。',
+  tooBusy: '你们公司等待中的请求太多，这一条我没有接下。请稍后再发。',
   refused: '我已有答复，但被公司的内容安全策略拦截了。管理员可以查看原因。',
   answerLost: '我已有答复，但未能发到这里。管理员可以查看原因。',
   fileLost: (name) => `文件 ${name} 未能发到这里。管理员可以查看原因。`,

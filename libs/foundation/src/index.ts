@@ -31,6 +31,8 @@ export {
   displayName,
   email,
   httpUrl,
+  DEEPEST_JSON,
+  isTooDeep,
   parseJson,
   shorten,
   slug,

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { McpServer } from '@modelcontextprotocol/server';
 import getRawBody from 'raw-body';
-import { parseJson, Refusal } from '#libs/foundation';
+import { DEEPEST_JSON, parseJson, Refusal } from '#libs/foundation';
 
 const MAX_REQUEST = '1mb';
 
@@ -10,7 +10,11 @@ export async function readToolRequest(request: IncomingMessage): Promise<object>
   const text = await getRawBody(request, { limit: MAX_REQUEST, encoding: true }).catch(() => 'null');
   const body = parseJson(text || '{}');
   if (typeof body === 'object' && body !== null) return body;
-  throw new Refusal('invalid', 'invalid_request', 'A request for a tool must be JSON, of at most 1 MB.');
+  throw new Refusal(
+    'invalid',
+    'invalid_request',
+    `A request for a tool must be JSON, of at most 1 MB and ${DEEPEST_JSON} levels.`,
+  );
 }
 
 /** Answers one request of MCP. It keeps no session, so a warm agent's client goes on working in the next turn. */

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { z } from 'zod';
 import { BudgetExceeded } from '#libs/billing';
-import { CodedError, Outage, parseJson, Refusal } from '#libs/foundation';
+import { CodedError, Outage, DEEPEST_JSON, parseJson, Refusal } from '#libs/foundation';
 import { type ModelFailure, type ModelRequest, WIRE_APIS, type WireApiName } from '#libs/models';
 
 const MAX_REQUEST_MB = 32;
@@ -116,7 +116,12 @@ export class ModelProxy {
       throw new Refusal('too_large', 'context_overflow', `A model request can be at most ${MAX_REQUEST_MB} MB.`);
     });
     const body = Body.safeParse(parseJson(text)).data;
-    if (!body) throw new Refusal('invalid', 'invalid_request', 'A model request must be a JSON object with a "model".');
+    if (!body)
+      throw new Refusal(
+        'invalid',
+        'invalid_request',
+        `A model request must be a JSON object with a "model", of at most ${DEEPEST_JSON} levels.`,
+      );
     return body;
   }
 

@@ -76,6 +76,11 @@ export class TurnStarter extends TurnPort {
     return (await tx.rows(sql, [conversationId, authorKey])).length > 0;
   }
 
+  async isFull(tx: TenantTx): Promise<boolean> {
+    const sql = 'select from turn where ended_at is null having count(*) >= $1';
+    return (await tx.rows(sql, [this.config.turns.openPerTenant])).length > 0;
+  }
+
   async isWaiting(tx: TenantTx, turnId: string): Promise<boolean> {
     return (await tx.rows(`select from turn where id = $1 and status = 'queued'`, [turnId])).length > 0;
   }

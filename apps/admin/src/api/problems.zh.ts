@@ -173,6 +173,8 @@ export const CHINESE_PROBLEMS: Record<string, string> = {
   other_runtime: '这个版本使用了另一种运行时，无法用它重放。',
   other_workspace: '这个版本使用了另一个工作区，无法用它重放。',
   no_scratch_sandbox: '没有沙箱时无法重放。',
+  too_many_requests: '请求太频繁，请一分钟后再试。',
+  too_many_turns: '你们公司等待中的请求太多，请稍后再发。',
   too_many_replays: '等待中的重放太多，请稍后再试。',
   no_reflection_budget: '这个机器人还没有反思预算，请管理员设置。',
   reflection_running: '这个机器人正在反思。',

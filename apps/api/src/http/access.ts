@@ -21,6 +21,7 @@ import {
   type SubjectName,
 } from '#libs/identity';
 import { CONSOLE_HEADER, Cookies } from './browser.js';
+import { RequestRate } from './request-rate.js';
 
 const Access = Reflector.createDecorator<'anyone' | 'console' | 'operator' | [Action, SubjectName]>();
 
@@ -49,6 +50,8 @@ export const CurrentActor = createParamDecorator((_data, context) =>
 
 @Injectable()
 export class AccessGuard implements CanActivate {
+  private readonly rate: RequestRate;
+
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly reflector: Reflector,
@@ -56,7 +59,9 @@ export class AccessGuard implements CanActivate {
     private readonly signIns: SignIns,
     private readonly operators: Operators,
     private readonly cookies: Cookies,
-  ) {}
+  ) {
+    this.rate = new RequestRate(config.memberRequests);
+  }
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const access = this.reflector.getAllAndOverride(Access, [context.getHandler(), context.getClass()]);
@@ -81,6 +86,7 @@ export class AccessGuard implements CanActivate {
       return true;
     }
     const actor = await (token ? this.credentials.authenticate(token) : this.signedInMember(request));
+    this.rate.count(actor.member.id);
     if (actor.ability.cannot(...access)) throw actor.forbidden(...access);
     actors.set(request, actor);
     return true;

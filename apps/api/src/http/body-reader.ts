@@ -10,7 +10,7 @@ import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import type { Request } from 'express';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import type { Observable } from 'rxjs';
-import { Refusal } from '#libs/foundation';
+import { DEEPEST_JSON, isTooDeep, Refusal } from '#libs/foundation';
 
 /** The longest message fits in this even with every character escaped. */
 export const JSON_MB = 2;
@@ -36,6 +36,8 @@ export class BodyReader implements NestInterceptor {
     if (request.method === 'GET') return next.handle();
     const megabytes = this.reflector.get(TakesBytes, context.getHandler());
     request.body = megabytes ? await readBody(request, megabytes) : parse(await readBody(request, JSON_MB));
+    if (!megabytes && isTooDeep(request.body))
+      throw new Refusal('invalid', 'invalid_input', `The body can be nested at most ${DEEPEST_JSON} levels deep.`);
     return next.handle();
   }
 }

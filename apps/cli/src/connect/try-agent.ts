@@ -13,6 +13,7 @@ const MOST_STRAY_LINES = 200;
 const ACP_VERSION = 1;
 const AUTH_REQUIRED = -32_000;
 
+// Read without the SDK, which drops the lines that are not ACP. Here they are what the owner has to be shown.
 const Message = z.object({
   jsonrpc: z.literal('2.0'),
   id: z.unknown().optional(),
