@@ -140,7 +140,10 @@ describe("a platform's payload, with any of its values replaced", () => {
   });
 
   it('is read or left out from Discord', async () => {
-    const api = { get: async (schema, path: string) => (schema === Channel ? Channel.parse({ id: path.split('/').at(-1), type: 0 }) : []) } as never;
+    const api = {
+      get: async (schema, path: string) =>
+        schema === Channel ? Channel.parse({ id: path.split('/').at(-1), type: 0 }) : [],
+    } as never;
     const [directory, people] = [new DiscordDirectory(api, '1', []), new DiscordPeople(api, [])];
     const reader = new EventReader(directory, new MessageReader(APP, directory, people), people);
     const kinds = new Set();
