@@ -21,7 +21,10 @@ export async function measureSignOfLife() {
     for (let round = 0; round < WARM_UP + TRIGGERS; round++)
       for (const { office, signs, stored } of sides) {
         const sign = Promise.withResolvers<void>();
-        office.platform.chaos = (operation) => void (['react', 'post'].includes(operation) && sign.resolve());
+        office.platform.chaos = (operation) => {
+          if (operation === 'react' || operation === 'post') sign.resolve();
+          return undefined;
+        };
         // An answer that came first would be a sign too, and no real model is as quick.
         const script = stage.model.script(() => sign.promise.then(() => say('Done.')));
         stored.push(await timed(() => office.say(office.wang, 'Morning.'), PAUSE_MS));

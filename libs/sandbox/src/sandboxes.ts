@@ -59,7 +59,8 @@ export class Sandboxes implements OnApplicationShutdown {
     return this.visit(seat, (sandbox, release) =>
       this.sit(sandbox, seat, release, true).catch((error: unknown) => {
         if (!(error instanceof RunnerError) || error.code === 'link_lost') throw error;
-        return void release();
+        release();
+        return undefined;
       }),
     );
   }
