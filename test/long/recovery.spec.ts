@@ -260,6 +260,20 @@ describe('the queue of turns', () => {
     expect(await company.file(bot, 'docs/a.md')).toBe('once\n');
   });
 
+  it('takes a turn up again whose first tool call could not be noted, and runs the tool once', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    // A sequence counts on through a rollback.
+    await world.installation.sql(`create sequence tries; grant usage on sequence tries to public;
+      create function full_once() returns trigger language plpgsql as
+        $$ begin if nextval('tries') = 1 then raise disk_full; end if; return new; end $$;
+      create trigger full_once before update on turn for each row
+        when (new.has_acted and not old.has_acted and new.tenant_id = '${company.id}') execute function full_once()`);
+    const append = shell('echo once >>docs/a.md');
+    expect(await company.ask(bot, world.script(append, append, say('Done.')))).toMatchObject({ status: 'done' });
+    expect(await company.file(bot, 'docs/a.md')).toBe('once\n');
+  });
+
   it('lets a running turn finish on SIGTERM, and keeps a waiting one for the next start', async () => {
     const company = await world.company();
     const bot = await company.lightBot();

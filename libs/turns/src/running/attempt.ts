@@ -2,7 +2,16 @@ import { Inject, Injectable, Logger } from '@nestjs/common';
 import type { LogWriter } from '#libs/audit';
 import { BudgetExceeded } from '#libs/billing';
 import { Outbox } from '#libs/conversations';
-import { CodedError, CONFIG, type Config, inSpan, Notifications, shorten, storableText } from '#libs/foundation';
+import {
+  CodedError,
+  CONFIG,
+  type Config,
+  inSpan,
+  Notifications,
+  Outage,
+  shorten,
+  storableText,
+} from '#libs/foundation';
 import { type AgentTool, Gateway, type Outside, type TurnGateway } from '#libs/gateway';
 import { keepOutOfLogs } from '#libs/masking';
 import { Sandboxes } from '#libs/sandbox';
@@ -276,7 +285,13 @@ export class Attempts {
       {
         beforeToolCall: async () => {
           if (turn.hasActed) return;
-          await log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
+          try {
+            await log.write((tx) => tx.rows('update turn set has_acted = true where id = $1', [turn.id]));
+          } catch (error) {
+            // The agent only sees its answer break off, and would report that as a fault of its own.
+            if (error instanceof Outage) watchdog.stop(error);
+            throw error;
+          }
           turn.hasActed = true;
         },
         giveUp: (reason) => watchdog.stop(reason),
