@@ -156,8 +156,9 @@ function fetchProgram(program, prefix) {
   if (conda && program.conda) {
     console.error(`Fetching ${program.title} from conda-forge into ${prefix}`);
     mkdirSync(dirname(prefix), { recursive: true });
-    if (succeeds(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', program.conda]))
-      return true;
+    const args = ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', program.conda];
+    // It fills a screen for each program, and with --quiet it gives no cause for a failure.
+    if (succeeds(conda, args, undefined, { isQuiet: true })) return true;
   }
   if (!isRoot || !program.debian || !isOnPath('apt-get')) return false;
   console.error(`Installing ${program.title} with apt-get`);
@@ -171,10 +172,18 @@ function fetchProgram(program, prefix) {
  * @param {string} command
  * @param {string[]} args
  * @param {string} [cwd]
+ * @param {{ isQuiet?: boolean }} [options] to show it only after a failure
  */
-export function succeeds(command, args, cwd) {
+export function succeeds(command, args, cwd, { isQuiet = false } = {}) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  const { status, signal } = spawnSync(command, args, { cwd, env, stdio: ['ignore', 2, 2] });
+  const to = isQuiet ? 'pipe' : 2;
+  const { status, signal, output } = spawnSync(command, args, {
+    cwd,
+    env,
+    stdio: ['ignore', to, to],
+    maxBuffer: Infinity,
+  });
+  if (isQuiet && status !== 0) console.error(output?.join(''));
   if (signal || status === 130) throw new Error(`"${command}" was interrupted.`);
   return status === 0;
 }

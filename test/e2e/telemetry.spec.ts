@@ -189,6 +189,7 @@ it('counts what the database holds, by OTLP and for Prometheus', async () => {
   expect(collector.metrics.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['workmate.turn.queue_wait', 'gen_ai.client.token.usage', 'workmate.channels']),
   );
+  expect(world.installation.logs.filter(({ context }) => context === 'Telemetry')).toEqual([]);
 });
 
 it('has rules that promtool accepts', () => {

@@ -14,10 +14,12 @@ import { packageFile } from '../package-files.js';
 const Manifest = z.object({ version: z.string() });
 
 /** Who is reporting. The operator's variables have the last word. */
-export function resourceOf(app: string): Resource {
+export async function resourceOf(app: string): Promise<Resource> {
   const { version } = Manifest.parse(JSON.parse(readFileSync(packageFile('package.json'), 'utf8')));
   const own = { 'service.name': `workmate-${app}`, 'service.version': version, 'process.pid': process.pid };
-  return defaultResource()
+  const resource = defaultResource()
     .merge(resourceFromAttributes(own))
     .merge(detectResources({ detectors: [serviceInstanceIdDetector, hostDetector, envDetector] }));
+  await resource.waitForAsyncAttributes?.();
+  return resource;
 }

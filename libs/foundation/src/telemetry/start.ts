@@ -21,7 +21,7 @@ export async function startTelemetry(app: string, host: string, settings: Teleme
   const hasMetrics = settings.push !== undefined || settings.metricsPort !== undefined;
   if (!hasMetrics && !settings.exportsTraces) return { isOn: false, stop: () => Promise.resolve() };
 
-  const resource = (await import('./resource.js')).resourceOf(app);
+  const resource = await (await import('./resource.js')).resourceOf(app);
   const providers: { shutdown(): Promise<void> }[] = [];
   if (hasMetrics) providers.push(await (await import('./metrics-sdk.js')).startMetrics(resource, host, settings));
   if (settings.exportsTraces) {

@@ -25,7 +25,7 @@ export const IS_READABLE = `(exists (select from shared_turn where turn_id = t.i
 
 const WORDS = {
   en: {
-    about: 'lets me learn from your last request; `off` takes that back',
+    about: 'Lets me learn from your last request; `off` takes that back',
     offer: 'May I learn from this?',
     why: 'If you share this request, I read it and my work on it when I look for ways to do better. My maintainers may see what I conclude from it.',
     share: 'Share',

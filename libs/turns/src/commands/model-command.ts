@@ -9,7 +9,7 @@ const LISTED = 30;
 
 const WORDS = {
   en: {
-    about: "shows the bot's model, or changes it",
+    about: "Shows the bot's model, or changes it",
     now: (model: string) => `The model is ${model}.`,
     choose: (prefix: string) => `To change it for all of this bot's conversations, send \`${prefix}model NAME\`:`,
     notYours: 'Only a maintainer of this bot can change its model.',
