@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, renameSync, mkdirSync, rmSync, statfsSync } from 'node:fs';
+import { cpSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Moves a folder onto a file system of its own, which can be filled with no harm to the machine. Needs root. */
 export function ownDisk(folder: string) {
-  renameSync(folder, `${folder}.before`);
-  mkdirSync(folder);
+  // A running engine does not see the mount, so what sandboxes are given has to stay underneath it too.
+  cpSync(folder, `${folder}.before`, { recursive: true });
   execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=2g,mode=755', 'tmpfs', folder]);
   cpSync(`${folder}.before`, folder, { recursive: true });
   const filler = join(folder, 'filler');

@@ -31,18 +31,16 @@ const FAIR_FAILURES = [
 const counted = (names: string[]) =>
   [...Map.groupBy(names.toSorted(), (name) => name)].map(([name, all]) => `${all.length} ${name}`).join(', ') || 'none';
 
+const release = await prepareMachine();
 const model = await ScriptedModel.start();
 model.fallback = answerQuestions;
 const platforms = await Promise.all(Object.values(STAND_INS).map((StandIn) => new StandIn().start()));
-const installation = new Installation('auto', {
+const installation = new Installation((options.sandbox as Sandbox | undefined) ?? sandboxes()[0] ?? 'bubblewrap', {
   WORKMATE_LEASE_SECONDS: String(LEASE_SECONDS),
   WORKMATE_SANDBOX_IDLE_SECONDS: String(IDLE_SECONDS),
   WORKMATE_MODEL_SILENCE_SECONDS: '5',
 });
 const disk = process.getuid?.() === 0 ? ownDisk(installation.data) : undefined;
-// After the mount, which the tests' engine would not see otherwise.
-const release = await prepareMachine();
-installation.sandbox = (options.sandbox as Sandbox | undefined) ?? sandboxes()[0] ?? 'bubblewrap';
 installation.onLine = (line) => /^\{"level":"(error|fatal)"/.test(line) && console.error(line);
 try {
   await installation.start();
