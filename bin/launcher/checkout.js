@@ -12,8 +12,13 @@ export function fromRoot(path) {
 export function ensureDependencies() {
   whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
     console.error('Installing packages');
-    // Under `npm install --global`, this one would inherit that.
-    run('npm', 'ci --global=false --ignore-scripts --include=dev --include=optional --no-audit --no-fund'.split(' '));
+    // This npm would inherit them from `npm install --global` and `npm run --silent`.
+    const overrides = ['--global=false', '--loglevel=error'];
+    run('npm', [
+      'ci',
+      ...overrides,
+      ...'--ignore-scripts --include=dev --include=optional --no-audit --no-fund'.split(' '),
+    ]);
   });
 }
 

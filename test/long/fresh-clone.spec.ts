@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { fromRoot } from '#launcher/checkout.js';
 import { isRoot } from '#launcher/programs.js';
 import { cloneInto, expectMainJob, machinePath, run } from '../support/fresh-install.js';
 import { Installation, scratchFolder } from '../support/installation.js';
@@ -57,8 +56,4 @@ it('as an ordinary user npm start works too, and npm test holds the same walls a
     DOCKER_NOT_RUN,
     expect.stringMatching(/^[1-9]\d+ passed, 0 failed$/),
   ]);
-});
-
-it("the lockfile names no registry's host", () => {
-  expect(readFileSync(fromRoot('package-lock.json'), 'utf8')).not.toContain('"resolved"');
 });

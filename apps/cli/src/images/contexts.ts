@@ -32,7 +32,16 @@ export function layOutContexts(
   const target = ['--os=linux', '--libc=glibc', `--cpu=${cpu}`];
   run(
     'npm',
-    ['ci', '--omit=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund', ...target],
+    [
+      'ci',
+      '--omit=dev',
+      '--include=optional',
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+      ...target,
+    ],
     server,
   );
   for (const path of SHIPPED) cpSync(packageFile(path), join(server, 'workmate', path), { recursive: true });
