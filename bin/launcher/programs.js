@@ -162,9 +162,9 @@ function fetchProgram(program, prefix) {
   }
   if (!isRoot || !program.debian || !isOnPath('apt-get')) return false;
   console.error(`Installing ${program.title} with apt-get`);
-  return (
-    succeeds('apt-get', ['update']) && succeeds('apt-get', ['install', '-y', '--no-install-recommends', program.debian])
-  );
+  // A machine that has just started is often installing its own updates.
+  const install = ['install', '-y', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=600', program.debian];
+  return succeeds('apt-get', ['update']) && succeeds('apt-get', install);
 }
 
 /**

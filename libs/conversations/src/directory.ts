@@ -78,7 +78,7 @@ export class Directory {
     private readonly store: AttachmentStore,
   ) {}
 
-  /** Newest first. A direct chat that has only been opened is not among them. */
+  /** Newest first. A direct chat that has only been opened is not among them; one whose messages are erased is. */
   list(actor: Actor, { bot, kind, threads, room, after, limit }: ListingFilter): Promise<Page<Listing>> {
     return this.db.run(actor.tenantId, async (tx) => {
       const memberId = actor.member.id;
@@ -90,7 +90,8 @@ export class Directory {
         tx,
         `bot_id = any($1) and kind = coalesce($2, kind) and room = coalesce($3, room) and ($4::uuid is null or id < $4)
          and case kind when 'direct' then member_id = $5 or $6 else channel_id is null or $7 end
-         and (channel_id is not null or kind = 'group' or exists (select from message where conversation_id = c.id))
+         and (channel_id is not null or kind = 'group' or exists (select from message where conversation_id = c.id)
+           or exists (select from turn where conversation_id = c.id))
          and (parent_id is null or $9) and home_id is null order by id desc limit $8`,
         [
           bots.map(({ id }) => id),

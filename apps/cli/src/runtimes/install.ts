@@ -22,7 +22,8 @@ export function installInto(runtimesFolder: string, profile: KnownProfile, targe
     writeFileSync(join(partial, 'package.json'), '{}\n');
     // Packages' scripts would run outside any sandbox, with the rights of whoever holds the master key.
     const options = '--global=false --ignore-scripts --include=optional --save-exact --no-audit --no-fund'.split(' ');
-    if (!succeeds('npm', ['install', '--prefix', partial, ...options, ...target, ...pinsOf(profile)], partial))
+    const args = ['install', '--prefix', partial, '--loglevel=error', ...options, ...target, ...pinsOf(profile)];
+    if (!succeeds('npm', args, partial))
       throw new Error(`npm could not install ${pinsOf(profile).join(' and ')}; its output is above.`);
     for (const path of profile.leftByInstall ?? []) rmSync(join(partial, 'node_modules', path), { force: true });
     writeFileSync(join(partial, RECEIPT), receiptFor(profile));
