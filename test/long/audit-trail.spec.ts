@@ -1,15 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { fromRoot } from '#launcher/checkout.js';
 import type { Client } from '../support/client.js';
 import { Company } from '../support/company.js';
 import { Furnishing, routesOf } from '../support/furnishing.js';
 import { Installation } from '../support/installation.js';
+import { checkOutRelease } from '../support/release.js';
 import { RIGHTS } from '../support/rights.js';
 import { asApps } from '../support/schema.js';
 import { run, WORKMATE } from '../support/terminal.js';
@@ -182,14 +181,11 @@ it("records every route that changes something, and a group's reading, without a
   ]);
 });
 
-it('chains what the last release stored', async () => {
+it('chains what an earlier release stored', async () => {
   const installation = new Installation('bubblewrap');
-  const [current, checkout] = [installation.command, join(installation.folder, 'release')];
-  execFileSync('git', ['clone', '-q', fromRoot('.'), checkout]);
-  execFileSync('git', ['-C', checkout, 'checkout', '-q', 'f379bc3']);
-  execFileSync('chmod', ['a+rx', installation.folder]);
+  const current = installation.command;
   try {
-    installation.command = [process.execPath, join(checkout, 'bin/workmate.js'), 'start'];
+    installation.command = checkOutRelease('f379bc3', installation.folder);
     await installation.start();
     const companies = [
       await Company.create(installation, world.model),

@@ -32,6 +32,7 @@ import { Company } from '../support/company.js';
 import { cleanEnv, Installation, scratchFolder } from '../support/installation.js';
 import { untilTidy } from '../support/memory.js';
 import { expectRefusal, inContainer, managedDatabase, succeed, workmate } from '../support/operating.js';
+import { checkOutRelease } from '../support/release.js';
 import { run, runInTerminal, WORKMATE } from '../support/terminal.js';
 import { closeMonth } from '../support/usage.js';
 import { gate, until } from '../support/waiting.js';
@@ -569,11 +570,7 @@ describe('a backup at rest', () => {
 
   it("of an earlier release's data restores into a database that this version has migrated", async () => {
     const [earlier, path] = [emptyMachine(), newPath()];
-    const checkout = join(earlier.folder, 'release');
-    execFileSync('git', ['clone', '-q', fromRoot('.'), checkout]);
-    execFileSync('git', ['-C', checkout, 'checkout', '-q', 'f379bc3']);
-    chmodSync(earlier.folder, 0o755);
-    earlier.command = [process.execPath, join(checkout, 'bin/workmate.js'), 'start'];
+    earlier.command = checkOutRelease('f379bc3', earlier.folder);
     const firm = await Company.create(await earlier.start(), world.model);
     const clerk = await firm.bot();
     const turn = await firm.ask(clerk, world.script(shell('echo a >docs/a.md'), say('Done.')));

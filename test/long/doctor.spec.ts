@@ -90,6 +90,13 @@ it('names wrong settings, and makes no folder under a mistyped name', async () =
   expect((await workmate(['doctor', '--skip', 'sandpit'])).err).toContain('there is no check "sandpit"');
 });
 
+it('warns of a toolbox that is wanted and has not been fetched', async () => {
+  const programsWith = async (toolbox: string) =>
+    (await examine({ WORKMATE_TOOLBOX: toolbox, WORKMATE_TOOLBOX_FOLDER: world.installation.folder })).programs;
+  expect(await programsWith('true')).toMatchObject(finding('warning', 'toolbox'));
+  expect(await programsWith('false')).toMatchObject({ status: 'ok' });
+});
+
 it('finds a wrong master key, and a database that is away, empty, behind or ahead', async () => {
   expect(await examine({ WORKMATE_MASTER_KEY: randomBytes(32).toString('base64') })).toMatchObject({
     failed: ['roles', 'master-key'],

@@ -1,35 +1,19 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fromRoot } from '#launcher/checkout.js';
 import { SlackStandIn } from '../stand-ins/chat/slack.js';
 import { say, ScriptedModel, shell } from '../stand-ins/model/scripted-model.js';
 import { Company } from '../support/company.js';
 import { Installation } from '../support/installation.js';
 import { Office } from '../support/office.js';
+import { checkOutRelease } from '../support/release.js';
 
 /** The commits that were released, since there have been chats. */
 const RELEASES = ['069812e', '80a8979', 'f379bc3', '95b7fbf', 'a12448a', '7c1f689', '2589a85', '013bebd'];
 
-/** Their lockfiles have empty entries for other platforms' builds, at which `npm ci` fails if the registry has them. */
-function fillLockfile(checkout: string) {
-  const file = join(checkout, 'package-lock.json');
-  const lock = JSON.parse(readFileSync(file, 'utf8'));
-  for (const path of Object.keys(lock.packages)) if (!lock.packages[path].version) delete lock.packages[path];
-  writeFileSync(file, JSON.stringify(lock));
-  execFileSync('npm', ['install', '--package-lock-only', '--ignore-scripts', '--no-audit'], { cwd: checkout });
-}
-
 it.each(RELEASES)('what the release %s stored opens whole, and its conversations go on', async (release) => {
   const [model, slack] = [await ScriptedModel.start(), await new SlackStandIn().start()];
   const installation = new Installation('bubblewrap');
-  const [current, checkout] = [installation.command, join(installation.folder, 'release')];
-  execFileSync('git', ['clone', '-q', fromRoot('.'), checkout]);
-  execFileSync('git', ['-C', checkout, 'checkout', '-q', release]);
-  fillLockfile(checkout);
-  execFileSync('chmod', ['a+rx', installation.folder]);
+  const current = installation.command;
   try {
-    installation.command = [process.execPath, join(checkout, 'bin/workmate.js'), 'start'];
+    installation.command = checkOutRelease(release, installation.folder);
     const company = await Company.create(await installation.start(), model);
     const office = await Office.open(slack, model, company, 'socket', { settings: { replyIn: 'place' } });
     const { bot, lin } = office;

@@ -15,6 +15,6 @@ export type { Manifest, Summary } from './backup/format.js';
 export { fingerprintOf, type Key } from './master-key.js';
 export { openBackup } from './restore/archive-reader.js';
 export { refuseUnfitBackup, restoreBackup } from './restore/restore.js';
-export { CHECKS, Checkup, failure, type Finding, fine, type Result } from './checkup/checkup.js';
+export { CHECKS, Checkup, failure, type Finding, fine, type Result, warning } from './checkup/checkup.js';
 export { checkInstallation } from './checkup/installation.js';
 export { counted } from './counted.js';

@@ -5,7 +5,8 @@ import { dockerAnswers } from '#libs/sandbox';
 import { givenDatabaseUrl, Installation, isReplica } from '../installation.js';
 import { databaseUrlIn } from '../replicas/database-urls.js';
 import { MIGRATIONS } from '../start/migrations.js';
-import { checkPrograms } from './programs.js';
+import { toolboxOnHost } from '../start/toolbox.js';
+import { checkPrograms, checkToolbox } from './programs.js';
 import { linesOf, verdictOf } from './report.js';
 
 export interface DoctorOptions {
@@ -72,7 +73,7 @@ async function examine(checkup: Checkup, options: DoctorOptions): Promise<void> 
   const { installation, config, kind } = settings;
   await checkup.run('settings', () => [fine(`They are valid, for ${installation.path}.`)]);
   const version = installation.privatePostgresVersion;
-  const programs = checkPrograms(kind, version);
+  const programs = [...checkToolbox(toolboxOnHost(kind, config)), ...checkPrograms(kind, version)];
   await checkup.run('programs', () => programs);
   try {
     await checkInstallation(checkup, {

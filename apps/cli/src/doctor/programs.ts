@@ -1,6 +1,7 @@
 import { BUBBLEWRAP, findProgram, GIT, isOnPath, postgresql, RIPGREP } from '#launcher/programs.js';
-import { failure, fine, type Result } from '#libs/custody';
+import { failure, fine, type Result, warning } from '#libs/custody';
 import type { SandboxKind } from '#libs/foundation';
+import { isFetched } from '../start/toolbox.js';
 
 const ALWAYS_NEEDED = ['tar', 'rm', 'chmod', 'timeout', 'sync'];
 
@@ -33,4 +34,10 @@ export function checkPrograms(sandbox: SandboxKind | undefined, postgresVersion:
   ];
   const names = [`Node.js ${process.versions.node}`, ...fetched.map(({ title }) => title), ...common];
   return failures.length > 0 ? failures : [fine(`Found ${names.join(', ')}.`)];
+}
+
+export function checkToolbox(folder: string | undefined): Result[] {
+  if (!folder || isFetched(folder)) return [];
+  const remedy = 'A start fetches it in a few minutes, if micromamba is on the PATH; see docs/toolbox.md.';
+  return [warning(`The bots' Python toolbox has not been fetched into ${folder}.`, remedy)];
 }

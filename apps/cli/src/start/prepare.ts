@@ -1,13 +1,12 @@
 // What has to happen once before the apps start: check the settings, migrate, and make the sandbox ready.
 import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { BUBBLEWRAP, ensureProgram, RIPGREP } from '#launcher/programs.js';
 import { bundledPrograms } from '#libs/agents';
 import { migrate, readConfig, SandboxKind, servingUrl } from '#libs/foundation';
 import { dockerAnswers, hostRuntimesFolder, prepareSandboxes } from '#libs/sandbox';
 import { MIGRATIONS } from './migrations.js';
 import type { Prepared } from './run-preparation.js';
-import { toolboxFolder } from './toolbox.js';
+import { toolboxOnHost } from './toolbox.js';
 
 const ABOUT: Record<SandboxKind, string> = {
   docker: 'Docker, with a container for each company',
@@ -26,15 +25,14 @@ async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> 
   const appUrl = ownLogin || servingUrl(maintenanceUrl, Buffer.from(env.WORKMATE_MASTER_KEY ?? '', 'base64'));
   const settings = { WORKMATE_SANDBOX: kind, WORKMATE_APP_DATABASE_URL: appUrl };
   const config = readConfig({ ...env, ...settings });
-  const isOnHost = kind === 'bubblewrap' || kind === 'none';
-  const toolbox = isOnHost && config.sandbox.hasToolbox ? resolve(config.sandbox.toolboxFolder ?? toolboxFolder()) : '';
+  const toolbox = toolboxOnHost(kind, config) ?? '';
   if (toolbox) mkdirSync(toolbox, { recursive: true });
 
   // Sandboxes mount it, and so see a runtime that is installed while they run.
   if (!config.sandbox.imageRuntimes) mkdirSync(hostRuntimesFolder(config), { recursive: true });
   console.log(`Sandbox: ${ABOUT[kind]}${isAuto && kind !== 'docker' ? ' (no Docker engine answers)' : ''}.`);
   if (kind === 'bubblewrap') ensureProgram(BUBBLEWRAP);
-  if (isOnHost) ensureProgram(RIPGREP);
+  if (kind === 'bubblewrap' || kind === 'none') ensureProgram(RIPGREP);
   const [image] = await Promise.all([
     prepareSandboxes(config, bundledPrograms(), (line) => console.error(line)),
     migrate(maintenanceUrl, MIGRATIONS, ownLogin ? undefined : appUrl),
