@@ -24,6 +24,8 @@ interface Recipe {
 
 /** On a large machine V8 lets its space for new objects grow to 128 MB in a busy minute, and may never give that back. */
 const SMALL_NURSERY = '--max-semi-space-size=4';
+/** There it also lets the rest of the heap grow to four times what is in use, before it collects. */
+const SLOW_GROWTH = '--heap-growing-percent=25';
 /** Otherwise each of Node's threads keeps memory of its own that it has freed. */
 const FEW_ARENAS = { MALLOC_ARENA_MAX: '2' };
 
@@ -44,7 +46,7 @@ export class Service {
       spawn: () =>
         fork(main, {
           env: { ...FEW_ARENAS, ...env },
-          execArgv: [...process.execArgv, SMALL_NURSERY],
+          execArgv: [...process.execArgv, SMALL_NURSERY, SLOW_GROWTH],
           detached: true,
           stdio: ['ignore', log, 'pipe', 'ipc'],
         }),
