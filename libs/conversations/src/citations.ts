@@ -55,13 +55,14 @@ export class Citations {
 
   /** A reply's own id on the platform is not kept with it, so it is found at its question. */
   private async select(tx: TenantTx, condition: string, value: unknown): Promise<Citation[]> {
+    // The messages come first: in a room that is newer than PostgreSQL's statistics, a plain join reads all of the room's.
     const rows = await tx.rows<Omit<Citation, 'url'> & { origin: Origin | null }>(
       `select m.id, m.kind, author_key as "authorKey", author_name as "authorName", text, turn_id as "turnId", sent_at as "sentAt",
          conversation_id as "conversationId", m.member_id as "memberId", m.created_at as "receivedAt",
          (select json_build_object('platform', platform, 'app', app, 'room', c.kind, 'chat', c.chat, 'thread', c.thread, 'id', key::json->>2)
           from channel, coalesce(m.sender_key, (select min(sender_key) from message where turn_id = m.turn_id and kind = 'trigger')) as key
           where channel.id = c.channel_id and m.kind <> 'answer' and key like '[%]') as origin
-       from message m join conversation c on c.id = conversation_id where ${condition} order by position`,
+       from (select * from message m where ${condition} offset 0) m join conversation c on c.id = conversation_id order by position`,
       [value],
     );
     return rows.map(({ origin, ...message }) => ({
