@@ -38,7 +38,9 @@ it("a git URL installs with the machine's own npm, and runs without the checkout
 
 it('npm ci in a checkout installs what it was asked to, once, and builds nothing', async () => {
   const checkout = cloneInto(join(folder, 'checkout'));
-  const { stdout, stderr } = await run(['npm', 'ci', '--omit=dev'], checkout, { PATH: machinePath });
+  const { stdout, stderr } = await run(['npm', 'ci', '--omit=dev', '--loglevel=notice'], checkout, {
+    PATH: machinePath,
+  });
   expect(stdout).toContain('prepare');
   expect(stdout + stderr).not.toMatch(/Installing packages|Building/);
   expect(['node_modules/pg', 'node_modules/vite', 'dist'].map((path) => existsSync(join(checkout, path)))).toEqual([
