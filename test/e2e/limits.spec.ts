@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
+import { Client } from '../support/client.js';
 import { gate, until } from '../support/waiting.js';
 import { useWorld } from '../support/world.js';
 
@@ -49,4 +51,30 @@ it.each([
   }).then(async (response) => console.log(response.status, await response.text()))`;
   const turn = await company.ask(await company.lightBot(), world.script(shell(`node -e '${program}'`), repeatOutput));
   expect(turn.reply).toMatch(answer);
+});
+
+// Last, as the tests' one network stays shut out for the rest of the minute.
+it('refuses a network without valid credentials past the rate, but not those that it has accepted', async () => {
+  const office = await world.office('feishu', 'webhook', { settings: { replyIn: 'place' } });
+  const { company } = office;
+  await office.say(office.lin, 'Before');
+  const stranger = new Client(company.server, 'not-a-token');
+  const knock = async () => (await stranger.request('GET', '/me')).body;
+  expect(await knock()).toMatchObject({ status: 401 });
+  const refusal = await until('the limit', async () =>
+    (await Promise.all(Array.from({ length: 50 }, knock))).find(({ status }) => status === 429),
+  );
+  expect(refusal.detail).toMatch(/^Without a valid token or signature, a network can make 400 requests a minute/);
+
+  const statusOf = async (client: Client, method: string, path: string) => (await client.request(method, path)).status;
+  const nobody = new Client(company.server, undefined);
+  const webhook = `/${new URL(office.app.webhookUrl).pathname}`;
+  expect(await statusOf(nobody, 'GET', '/me')).toBe(429);
+  expect(await statusOf(nobody, 'POST', '/invitations/accept')).toBe(429);
+  expect(await statusOf(nobody, 'POST', `/webhooks/${randomUUID()}`)).toBe(429);
+  expect(await statusOf(stranger, 'GET', '//git/any.git/info/refs')).toBe(429);
+  expect(await statusOf(nobody, 'GET', '//readyz')).toBe(200);
+  expect(await statusOf(company, 'GET', '/me')).toBe(200);
+  expect(await office.ask(office.lin, { text: 'Still here.' })).toBeDefined();
+  expect(await statusOf(nobody, 'POST', webhook)).toBe(429);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cloneInto } from './fresh-install.js';
 
@@ -17,6 +17,8 @@ export function checkOutRelease(commit: string, folder: string) {
   const checkout = cloneInto(join(folder, 'release'));
   execFileSync('git', ['-C', checkout, 'checkout', '-q', commit]);
   fillLockfile(checkout);
+  // A release refuses fields of a definition that came after it.
+  cpSync(join(checkout, 'test/stand-ins/light-agent/runtime.json'), join(folder, 'data/runtimes/light/runtime.json'));
   chmodSync(folder, 0o755);
   return [process.execPath, join(checkout, 'bin/workmate.js'), 'start'];
 }

@@ -24,6 +24,7 @@ import { AccessGuard } from './http/access.js';
 import { BodyReader } from './http/body-reader.js';
 import { Cookies } from './http/browser.js';
 import { ProblemFilter } from './http/problems.js';
+import { RequestRate } from './http/request-rate.js';
 import { TrailRecorder } from './http/trail-recorder.js';
 import { AccountsController } from './routes/accounts.controller.js';
 import { ApprovalsController } from './routes/approvals.controller.js';
@@ -155,6 +156,7 @@ const INBOX = InboxModule.with(TurnsModule);
   ],
   providers: [
     Cookies,
+    RequestRate,
     TurnGauges,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: BodyReader },

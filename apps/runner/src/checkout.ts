@@ -76,6 +76,8 @@ const PUT_BACK = `${ENTER}
 export class Checkout {
   /** The commit that the files are known to equal. */
   private cleanAt: string | undefined;
+  /** That commit as the turn found it, until the checkout is moved or looked at. */
+  private foundCleanAt: string | undefined;
   private hidden: string[] = [];
 
   constructor(private readonly processes: Processes) {}
@@ -83,24 +85,22 @@ export class Checkout {
   /** What a turn finds. From here on the files count as changed, until `differsFrom` sees otherwise. */
   async take(hidden = this.hidden): Promise<Result<'begin'>['checkout']> {
     const { cleanAt } = this;
-    this.cleanAt = undefined;
+    [this.cleanAt, this.foundCleanAt] = [undefined, cleanAt];
     if (cleanAt) return { commit: cleanAt, clean: hidden.join() === this.hidden.join() };
     const noted = (await this.processes.run(READ_BASE, []).catch(() => '')).trim();
     return /^[0-9a-f]{40}$/.test(noted) ? { commit: noted, clean: false } : null;
   }
 
   async sync({ commit, hidden, fresh, keepFiles }: Args<'sync'>, pack: Readable): Promise<Result<'sync'>> {
-    [this.cleanAt, this.hidden] = [undefined, hidden];
+    [this.cleanAt, this.foundCleanAt, this.hidden] = [undefined, undefined, hidden];
     const patterns = ['/*', ...hidden.map((path) => `!/${path}`), ''].join('\n');
     await this.processes.run(SYNC, [commit, String(fresh), String(keepFiles), CONFIG, patterns], { input: pack });
     return {};
   }
 
-  /** Whatever git cannot read, or warns of, counts as changed. */
-  async differsFrom(base: string): Promise<boolean> {
-    const lines = (await this.processes.run(STATUS, []).catch(() => '')).trim().split('\n');
-    const isClean = lines[0] === `# branch.oid ${base}` && lines.every((line) => line.startsWith('# '));
-    this.cleanAt = isClean ? base : undefined;
+  async differsFrom(base: string, isUntouched: boolean): Promise<boolean> {
+    const isClean = (isUntouched && this.foundCleanAt === base) || (await this.isCleanAt(base));
+    [this.cleanAt, this.foundCleanAt] = [isClean ? base : undefined, undefined];
     return !isClean;
   }
 
@@ -124,5 +124,11 @@ export class Checkout {
 
   async snapshot(base: string, pack: Writable): Promise<Result<'snapshot'>> {
     return { tree: (await this.processes.run(SNAPSHOT, [base, CONFIG], { output: pack })).trim() };
+  }
+
+  /** Whatever git cannot read, or warns of, counts as changed. */
+  private async isCleanAt(commit: string): Promise<boolean> {
+    const lines = (await this.processes.run(STATUS, []).catch(() => '')).trim().split('\n');
+    return lines[0] === `# branch.oid ${commit}` && lines.every((line) => line.startsWith('# '));
   }
 }

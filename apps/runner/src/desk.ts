@@ -50,6 +50,8 @@ export class Desk {
   private readonly folder: string;
   private readonly processes: Processes;
   private agent: AgentProcess | undefined;
+  /** No agent or job has been started in this turn. */
+  private isAgentWarm = false;
   private maxFileBytes: number | undefined;
   private runtimePids: ReadonlySet<number> = new Set();
   private lastChange: Promise<unknown> = Promise.resolve();
@@ -74,7 +76,7 @@ export class Desk {
       // A process keeps the limits that it was started with.
       const isUsable = !wasTaken && this.agent?.isRunning && maxFileBytes === this.maxFileBytes;
       const warmAgent = isUsable ? this.warmAgent : null;
-      [this.warmAgent, this.maxFileBytes] = [null, maxFileBytes];
+      [this.warmAgent, this.isAgentWarm, this.maxFileBytes] = [null, warmAgent !== null, maxFileBytes];
       this.port.pause();
       this.processes.setExpendable(warmAgent ? this.runtimePids : new Set(), false);
       if (!warmAgent) {
@@ -108,10 +110,11 @@ export class Desk {
     return Promise.resolve({});
   }
 
-  inspect({ base, stopAgent }: Args<'inspect'>): Promise<Result<'inspect'>> {
+  inspect({ base, stopAgent, hasOnlyTalked }: Args<'inspect'>): Promise<Result<'inspect'>> {
     return this.inOrder(async () => {
       await (stopAgent ? this.stopAll() : this.processes.killAll(this.runtimePids));
-      return { changed: !this.options.ownFolder && (await this.checkout.differsFrom(base)) };
+      const isUntouched = hasOnlyTalked === true && this.isAgentWarm;
+      return { changed: !this.options.ownFolder && (await this.checkout.differsFrom(base, isUntouched)) };
     }, stopAgent);
   }
 
@@ -169,7 +172,7 @@ export class Desk {
   }
 
   private async stopAll(): Promise<void> {
-    [this.agent, this.runtimePids] = [undefined, new Set()];
+    [this.agent, this.isAgentWarm, this.runtimePids] = [undefined, false, new Set()];
     await this.processes.killAll(this.runtimePids);
   }
 

@@ -17,6 +17,7 @@ const ByCommand = Traits.extend({
   command: z.string().trim().min(1),
   args: z.array(z.string()).default([]),
   env: z.record(z.string(), z.string()).default({}),
+  editsByTools: z.boolean().default(false),
 });
 const ByAddress = Traits.extend({
   address: z
@@ -72,6 +73,7 @@ function runtimeOf(folderName: string, definition: Definition): Runtime {
   if ('command' in definition)
     return {
       ...common,
+      editsByTools: definition.editsByTools,
       launch: (context) => launchOfCommand(definition, context, `${context.runtimesFolder}/${folderName}`),
     };
   const { hostname, port } = new URL(`tcp://${definition.address}`);

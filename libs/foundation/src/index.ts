@@ -1,6 +1,7 @@
 export { CONFIG, type Config, MasterKey, readConfig, SandboxKind } from './config.js';
 export { type Cell, toCsv } from './csv.js';
 export { isUniqueViolation } from './database.js';
+export { withDeadline } from './deadline.js';
 export { CodedError, httpStatusOf, isOutOfResources, notFound, Outage, Refusal, slugTaken } from './errors.js';
 export { FoundationModule } from './foundation.module.js';
 export { deriveKey, isSameSecret, sha256 } from './hashing.js';

@@ -28,7 +28,7 @@ export { issueLinkCode, redeemLinkCode } from './link-codes.js';
 export { readMemberSheet, RowProblem, SheetEncoding } from './member-sheet.js';
 export { type Member, MemberStatus, Role } from './member.entity.js';
 export { eraseName, memberById, Members, requireJoined, requireMembers } from './members.js';
-export { Attempts } from './sign-in/attempts.js';
+export { Attempts, networkOf } from './sign-in/attempts.js';
 export { Founding } from './sign-in/founding.js';
 export { type Operator, Operators } from './sign-in/operators.js';
 export { NewPassword } from './sign-in/password-hash.js';

@@ -27,7 +27,7 @@ export async function requireMembers(tx: TenantTx, ids: string[]): Promise<void>
 }
 
 export async function memberById(tx: TenantTx, id: string): Promise<Member> {
-  const member = await tx.manager.findOneBy(Member, { id });
+  const member = await tx.findOne(Member, 'id', id);
   if (!member) throw notFound('member');
   return member;
 }

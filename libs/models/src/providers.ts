@@ -27,7 +27,7 @@ export interface ProvidedModel extends Model {
 export async function findModel(tx: TenantTx, name: string): Promise<ProvidedModel> {
   const slash = name.indexOf('/');
   const [slug, id] = [name.slice(0, slash).toLowerCase(), name.slice(slash + 1)];
-  const own = await tx.manager.findOneBy(Provider, { slug });
+  const own = await tx.findOne(Provider, 'slug', slug);
   const provider = own ?? (await offersTo(tx)).find((offer) => offer.slug === slug);
   if (!provider)
     throw new Refusal('invalid', 'model_unknown', `There is no provider "${slug}" for the model "${name}".`);

@@ -87,7 +87,12 @@ export const ROUTES = {
   accept: { args: Turn, result: Nothing },
   /** Ends the turn's processes, and the agent too if asked, then tells whether any file differs from `base`. */
   inspect: {
-    args: Turn.extend({ base: ObjectId, stopAgent: z.boolean() }),
+    args: Turn.extend({
+      base: ObjectId,
+      stopAgent: z.boolean(),
+      /** The agent has only talked. If nothing else has run since the files were found clean, they still count as that. */
+      hasOnlyTalked: z.boolean().optional(),
+    }),
     result: z.object({ changed: z.boolean() }),
   },
   /** Out: a pack of the checkout's files, less what `base` has. */

@@ -53,6 +53,8 @@ export interface Profile {
   isResident?: boolean;
   /** It can be started before its turn: until it is spoken to, it needs no gateway, and its launch names no integration. */
   startsAhead?: boolean;
+  /** It changes files only when its model calls a tool, so after a turn without one nobody need look at them. */
+  editsByTools?: boolean;
   /** What it asks for a session's title and the like. The gateway declines those, and the turn is none the worse. */
   asideModels?: string[];
   /** It keeps the word for silence to itself, so that no answer means just that. */

@@ -104,8 +104,8 @@ export class Desk {
     this.sandbox.link.accept(this.turn, this.released.signal, onConnection);
   }
 
-  async hasChanges(base: string, stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
-    return (await this.sandbox.link.call('inspect', { ...this.turn, base, stopAgent }, signal)).changed;
+  async hasChanges(question: Omit<Args<'inspect'>, keyof Args<'accept'>>, signal: AbortSignal): Promise<boolean> {
+    return (await this.sandbox.link.call('inspect', { ...this.turn, ...question }, signal)).changed;
   }
 
   async shed(base: string, keepBytes: number, signal: AbortSignal): Promise<void> {

@@ -50,6 +50,18 @@ export class TenantTx {
     return (await gathering(this.client).query({ name: nameOf(sql), text: sql, values })).rows as Row[];
   }
 
+  /** As `manager.findOneBy`, for what every turn reads: this is prepared once, and shares a round trip. */
+  async findOne<Row extends object>(
+    entity: new () => Row,
+    property: keyof Row & string,
+    value: unknown,
+  ): Promise<Row | undefined> {
+    const { columns, tableName } = this.runner.dataSource.getMetadata(entity);
+    const fields = columns.map(({ databaseName, propertyName }) => `${databaseName} as "${propertyName}"`).join();
+    const sql = `select * from (select ${fields} from ${tableName}) as entity where "${property}" = $1`;
+    return (await this.rows<Row>(sql, [value]))[0];
+  }
+
   /** For a statement that has been started, and whose result nobody needs. It travels with the commit, which fails if it does. */
   withCommit(statement: Promise<unknown>): void {
     statement.catch(() => undefined);

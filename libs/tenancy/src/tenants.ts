@@ -26,7 +26,7 @@ const NO_LIMITS =
   'Bubblewrap sets no limits on memory or processor, so one company can slow or stop the others. Use Docker for several companies.';
 
 export async function currentTenant(tx: TenantTx): Promise<Tenant> {
-  const tenant = await tx.manager.findOneBy(Tenant, { id: tx.tenantId });
+  const tenant = await tx.findOne(Tenant, 'id', tx.tenantId);
   if (!tenant) throw notFound('tenant');
   return tenant;
 }

@@ -23,8 +23,10 @@ import {
 import { CONSOLE_HEADER, Cookies } from './browser.js';
 import { RequestRate } from './request-rate.js';
 
-const Access = Reflector.createDecorator<'anyone' | 'console' | 'operator' | [Action, SubjectName]>();
+const Access = Reflector.createDecorator<'probe' | 'anyone' | 'console' | 'operator' | [Action, SubjectName]>();
 
+/** For anyone, as often as they like. */
+export const ForProbes = (): MethodDecorator & ClassDecorator => Access('probe');
 export const ForAnyone = (): MethodDecorator & ClassDecorator => Access('anyone');
 /** For a browser, signed in or not. */
 export const ForConsole = (): MethodDecorator & ClassDecorator => Access('console');
@@ -50,8 +52,6 @@ export const CurrentActor = createParamDecorator((_data, context) =>
 
 @Injectable()
 export class AccessGuard implements CanActivate {
-  private readonly rate: RequestRate;
-
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly reflector: Reflector,
@@ -59,34 +59,39 @@ export class AccessGuard implements CanActivate {
     private readonly signIns: SignIns,
     private readonly operators: Operators,
     private readonly cookies: Cookies,
-  ) {
-    this.rate = new RequestRate(config.memberRequests);
-  }
+    private readonly rate: RequestRate,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const access = this.reflector.getAllAndOverride(Access, [context.getHandler(), context.getClass()]);
     if (!access) throw new Error('A route must say who may call it.');
-    if (access === 'anyone') return true;
+    if (access === 'probe') return true;
 
     const request = context.switchToHttp().getRequest<Request>();
     const isConsole = request.headers[CONSOLE_HEADER] !== undefined;
-    if (access === 'console') {
-      if (isConsole) return true;
+    if (access === 'anyone' || access === 'console') {
+      this.rate.countStranger(request);
+      if (access === 'anyone' || isConsole) return true;
       throw new Refusal('forbidden', 'console_only', 'This route is for the console. Programs use a token.');
     }
     const token = /^Bearer\s+(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!token && !isConsole)
+    if (!token && !isConsole) {
+      this.rate.countStranger(request);
       throw new Refusal(
         'unauthenticated',
         'token_required',
         'Send a token in the header "Authorization: Bearer TOKEN".',
       );
+    }
+    const claim = token ?? request.headers.cookie ?? '';
     if (access === 'operator') {
-      operators.set(request, await this.requireOperator(request, token));
+      operators.set(request, await this.rate.checking(request, claim, () => this.requireOperator(request, token)));
       return true;
     }
-    const actor = await (token ? this.credentials.authenticate(token) : this.signedInMember(request));
-    this.rate.count(actor.member.id);
+    const actor = await this.rate.checking(request, claim, () =>
+      token ? this.credentials.authenticate(token) : this.signedInMember(request),
+    );
+    this.rate.countMember(actor.member.id);
     if (actor.ability.cannot(...access)) throw actor.forbidden(...access);
     actors.set(request, actor);
     return true;

@@ -18,6 +18,7 @@ import {
   type WorkspaceRepository,
 } from '#libs/workspaces';
 import { sendProblem } from '../http/problems.js';
+import { RequestRate } from '../http/request-rate.js';
 
 /** A fetch sends only the ids of what it has and wants. */
 const MAX_WISHES_MB = 10;
@@ -58,7 +59,7 @@ function bodyOf(request: GitRequest, service: GitService): Readable {
 /** Git's smart HTTP. Whoever may read a workspace can clone it, and whoever may write its files can push. */
 export function serveGitOverHttp(app: NestExpressApplication): void {
   const [credentials, access, intake] = [app.get(Credentials), app.get(WorkspaceAccess), app.get(Intake)];
-  const knowledge = app.get(Knowledge);
+  const [knowledge, rate] = [app.get(Knowledge), app.get(RequestRate)];
 
   const route =
     (
@@ -66,7 +67,9 @@ export function serveGitOverHttp(app: NestExpressApplication): void {
     ): RequestHandler<GitRequest['params']> =>
     async (request, response) => {
       try {
-        const actor = await credentials.authenticate(tokenOf(request));
+        const claim = request.headers.authorization ?? '';
+        const actor = await rate.checking(request, claim, () => credentials.authenticate(tokenOf(request)));
+        rate.countMember(actor.member.id);
         const service = z.enum(GIT_SERVICES).safeParse(request.params.service ?? request.query.service).data;
         const workspace = slug.safeParse(request.params.workspace.replace(/\.git$/, '')).data;
         if (!service || !workspace) throw notFound('workspace');

@@ -1,13 +1,13 @@
 import { Controller, Get, ServiceUnavailableException } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { z } from 'zod';
-import { ForAnyone } from '../http/access.js';
+import { ForProbes } from '../http/access.js';
 import { Answers } from '../http/openapi.js';
 
 const Health = z.object({ status: z.literal('ok') });
 
 @Controller()
-@ForAnyone()
+@ForProbes()
 export class HealthController {
   constructor(private readonly database: DataSource) {}
 

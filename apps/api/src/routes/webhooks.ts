@@ -7,6 +7,7 @@ import { ChannelInbox } from '#libs/conversations';
 import { notFound, Refusal } from '#libs/foundation';
 import { JSON_MB, readBody } from '../http/body-reader.js';
 import { sendProblem } from '../http/problems.js';
+import { RequestRate } from '../http/request-rate.js';
 
 const logger = new Logger('Webhooks');
 
@@ -25,14 +26,13 @@ export const WEBHOOK_PATHS: OpenAPIObject['paths'] = {
 
 /** Every message of every group comes this way, so it goes past Nest's guards, pipes and request log, of which it needs none. */
 export function serveWebhooks(app: NestExpressApplication): void {
-  const inbox = app.get(ChannelInbox);
+  const [inbox, rate] = [app.get(ChannelInbox), app.get(RequestRate)];
   const take = async (request: Request<{ id: string }>, response: Response): Promise<void> => {
     const channelId = request.params.id.toLowerCase();
     try {
-      if (!isUuid(channelId)) throw notFound('channel');
-      const answer = await inbox.takeWebhook(channelId, {
-        headers: request.headers,
-        body: await readBody(request, JSON_MB),
+      const answer = await rate.checking(request, channelId, async () => {
+        if (!isUuid(channelId)) throw notFound('channel');
+        return inbox.takeWebhook(channelId, { headers: request.headers, body: await readBody(request, JSON_MB) });
       });
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer ?? {}));
     } catch (err) {

@@ -77,7 +77,7 @@ export class Stage {
         if (place > 0) this.warm = undefined;
         if (!played.failure && !played.miscount) await this.playExchange(desk, take, exchange, played);
       }
-      await desk.hasChanges(take.recording.startCommit, this.warm === undefined, signal);
+      await desk.hasChanges({ base: take.recording.startCommit, stopAgent: this.warm === undefined }, signal);
       return await examine(desk, played);
     } finally {
       await desk.release(this.warm === undefined ? null : 'warm');

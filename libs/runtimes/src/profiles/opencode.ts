@@ -101,6 +101,7 @@ export const openCode: KnownProfile = {
   tiers: Tier.options,
   hidden: PLUGIN_SOURCES,
   takesImages: true,
+  editsByTools: true,
   startsAhead: true,
   modelOption,
   dialect: {

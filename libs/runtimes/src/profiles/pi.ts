@@ -97,6 +97,7 @@ export const pi: KnownProfile = {
   tiers: Tier.options,
   hidden: HIDDEN,
   takesImages: true,
+  editsByTools: true,
   modelOption: (modelId) => `workmate/${modelId}`,
   dialect: {
     request: callIn,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { CodedError } from '#libs/foundation';
+import { CodedError, withDeadline } from '#libs/foundation';
 import { findModel, Utilities } from '#libs/models';
 import {
   type Chapter,
@@ -58,10 +58,11 @@ export class Renewals {
 
   /** Rejects only when `signal` aborts: whatever goes wrong with the model, the conversation goes on. */
   async handOver(subject: Subject, chapter: Chapter, signal: AbortSignal): Promise<Handover> {
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
-    const handover = await utilityOf(this.db, this.utilities, subject, patience).then(
-      (utility) => handOver(utility, chapter),
-      () => mechanicalHandover(chapter, 'model_unknown'),
+    const handover = await withDeadline(PATIENCE_MS, signal, (patience) =>
+      utilityOf(this.db, this.utilities, subject, patience).then(
+        (utility) => handOver(utility, chapter),
+        () => mechanicalHandover(chapter, 'model_unknown'),
+      ),
     );
     signal.throwIfAborted();
     return handover;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { v5 as derivedId } from 'uuid';
 import { Outbox, showCard } from '#libs/conversations';
-import { CodedError } from '#libs/foundation';
+import { CodedError, withDeadline } from '#libs/foundation';
 import { changesOfTurn, Learning } from '#libs/memory';
 import { ModelFailure, Utilities } from '#libs/models';
 import { TenantDb } from '#libs/tenancy';
@@ -50,16 +50,12 @@ export class Reviews {
     const giveUp = (failure: string): void => log.add({ type: 'memory_reviewed', data: { changes: 0, failure } });
     if (chore.attempts > LAST_ATTEMPT) return giveUp('interrupted');
     try {
-      const utility = await utilityOf(
-        this.db,
-        this.utilities,
-        subject,
-        AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+      const { changes, refusals, isUnreadable } = await withDeadline(PATIENCE_MS, signal, async (patience) =>
+        this.learning.review({ ...subject, tenantId }, await utilityOf(this.db, this.utilities, subject, patience), {
+          reply: turn.outcome?.reply ?? '',
+          timeZone: tenant.timeZone,
+        }),
       );
-      const { changes, refusals, isUnreadable } = await this.learning.review({ ...subject, tenantId }, utility, {
-        reply: turn.outcome?.reply ?? '',
-        timeZone: tenant.timeZone,
-      });
       log.add({
         type: 'memory_reviewed',
         data: { changes, failure: isUnreadable ? 'unreadable_answer' : null },

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Runtime, Runtimes } from '#libs/agents';
@@ -27,6 +28,7 @@ import { findPausedWork, type PausedWork } from '../spending/paused-work.js';
 import { SandboxMeter, settleLastAttempt } from '../spending/sandbox-meter.js';
 import { type Turn, TURN_COLUMNS } from '../turn.js';
 import { findFooting, type Footing } from './footing.js';
+import { Pace } from './pace.js';
 import { type Approach, approachTo } from './recovery.js';
 
 /** A turn that this worker holds the lease of, with all that running it needs. */
@@ -86,6 +88,7 @@ export class Claims {
   private readonly held = new Set<string>();
   /** A tenant's claims take one lock. Waiting for it in the database would tie up the connections that others need. */
   private readonly lines = new Map<string, LimitFunction>();
+  private readonly pace = new Pace();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -103,6 +106,8 @@ export class Claims {
     this.lines.set(tenantId, line);
     return line(async () => {
       try {
+        const pauseMs = this.pace.pauseFor(tenantId, Date.now());
+        if (pauseMs > 0) await sleep(pauseMs);
         return await this.claim(tenantId);
       } finally {
         if (line.pendingCount === 0) this.lines.delete(tenantId);
@@ -129,6 +134,7 @@ export class Claims {
       if (!turn) return undefined;
       heldId = turn.id;
       this.held.add(heldId);
+      this.pace.noteStart(tenantId, turn.createdAt.getTime(), Date.now());
       const [mask, storage, hostRules, integrations, taken] = await Promise.all([
         this.secrets.maskOf(tx, tenant),
         this.storage.inUse(tx),

@@ -100,7 +100,7 @@ export class HeadStarts {
     try {
       await new CheckoutSync(desk, repository, footing).toStart(signal);
       // Only a look at the files lets the turn find them clean.
-      await desk.hasChanges(startCommit, false, signal);
+      await desk.hasChanges({ base: startCommit, stopAgent: false }, signal);
       await desk.approve(await repository.workspace.approvedArchive(baseCommit), signal);
       const { launch } = seatingAt({ found: desk.found, ...desk.folders }, runtime, {
         token: this.gateway.tokenOf(seat.conversationId),

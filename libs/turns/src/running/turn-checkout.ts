@@ -52,7 +52,8 @@ export class TurnCheckout {
   }
 
   async hasChanges(stopAgent: boolean, signal: AbortSignal): Promise<boolean> {
-    const hasChanges = await this.desk.hasChanges(this.at, stopAgent, signal);
+    const hasOnlyTalked = this.place.runtime.editsByTools && !this.claim.turn.hasActed;
+    const hasChanges = await this.desk.hasChanges({ base: this.at, stopAgent, hasOnlyTalked }, signal);
     if (!hasChanges) this.place.log.add({ type: 'files_seen', data: { tree: null } });
     return hasChanges;
   }
