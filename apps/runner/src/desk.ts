@@ -22,16 +22,19 @@ import { Processes } from './processes.js';
 const LOCAL_SERVERS = globSync('*', { cwd: LOCAL_SERVERS_FOLDER }).filter((name) => /^[\w-]{1,24}$/.test(name));
 
 // A link in place of a folder would lead the removal elsewhere, which matters on a person's machine.
+// Each program that it starts delays the agent, so the shell tests first whether one is needed.
 const PREPARE_LAUNCH = `
   cd "$DESK" && chmod u+rwx home
   while [ "$1" != -- ]; do
     [ ! -L "\${1%/*}" ] || rm "./\${1%/*}" || exit
-    [ -L "$1" ] || chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; shift
+    if [ -L "$1" ]; then rm "./$1" || exit
+    elif [ -e "$1" ] || [ ! -x "\${1%/*}" ]; then chmod -R u+rwx "$1" 2>/dev/null; rm -rf "./$1" || exit; fi; shift
   done; shift
   mkdir -p "$TMPDIR"
-  while [ "$1" != -- ]; do mkdir -p "./$(dirname "$1")" && ln -s "$2" "./$1" || exit; shift 2; done; shift
+  folder_for() { [ -d "\${1%/*}" ] || mkdir -p "\${1%/*}"; }
+  while [ "$1" != -- ]; do folder_for "./$1" && ln -s "$2" "./$1" || exit; shift 2; done; shift
   while [ $# -gt 0 ]; do
-    mkdir -p "./$(dirname "$1")" && printf %s "$2" >"./$1" || exit
+    folder_for "./$1" && printf %s "$2" >"./$1" || exit
     case $2 in '#!'*) chmod u+x "./$1" ;; esac; shift 2
   done`;
 
