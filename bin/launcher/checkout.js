@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { succeeds } from './programs.js';
+import { NPM_FLAGS, succeeds } from './programs.js';
 
 /** @param {string} path */
 export function fromRoot(path) {
@@ -12,13 +12,7 @@ export function fromRoot(path) {
 export function ensureDependencies() {
   whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
     console.error('Installing packages');
-    // This npm would inherit them from `npm install --global` and `npm run --silent`.
-    const overrides = ['--global=false', '--loglevel=error'];
-    run('npm', [
-      'ci',
-      ...overrides,
-      ...'--ignore-scripts --include=dev --include=optional --no-audit --no-fund'.split(' '),
-    ]);
+    run('npm', ['ci', '--include=dev', ...NPM_FLAGS]);
   });
 }
 

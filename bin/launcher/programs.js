@@ -47,6 +47,10 @@ export function postgresql(major) {
 
 const INSTALL_MICROMAMBA = 'bash <(curl -L https://micro.mamba.pm/install.sh)';
 
+/** No package's script runs. The first two would be inherited from `npm install --global` and `npm run --silent`. */
+export const NPM_FLAGS =
+  '--global=false --loglevel=error --ignore-scripts --include=optional --no-audit --no-fund'.split(' ');
+
 export const isRoot = process.getuid?.() === 0;
 
 /** Root's home is closed to the unprivileged users that PostgreSQL and the agents run as. */

@@ -1,3 +1,5 @@
+import { globSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
 import { buttonsOf, cardSaying, makeMaintainer, untilSaying } from '../support/cards.js';
 import { gate, until } from '../support/waiting.js';
@@ -20,6 +22,18 @@ async function open() {
     typed: (text: string) => office.command(lin, text, { chat }),
   };
 }
+
+it.concurrent('a turn of talk is not searched for changes, and the next that acts still finds them', async () => {
+  const company = await world.company();
+  const bot = await company.lightBot();
+  await company.ask(bot, 'Hello');
+  const [checkout] = globSync(join(world.installation.data, 'tenants', company.id, 'desks/**/checkout'));
+  writeFileSync(join(checkout, 'stray.md'), 'left behind');
+  expect(await company.ask(bot, 'Hello again')).toMatchObject({ status: 'done' });
+  expect(await company.file(bot, 'stray.md')).toBeUndefined();
+  await company.ask(bot, world.script(...doing('echo new >new.md')));
+  expect([await company.file(bot, 'stray.md'), await company.file(bot, 'new.md')]).toEqual(['left behind', 'new\n']);
+});
 
 describe('undo', () => {
   it.concurrent('makes a new commit, keeps later work, and happens once', async () => {

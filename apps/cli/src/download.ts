@@ -1,8 +1,8 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { intoFile } from './whole-file.js';
 
-/** `-` is standard output. A file gets its name only when it is whole, and is closed to other users. */
+/** `-` is standard output. */
 export async function download(file: string, request: () => Promise<Response>): Promise<void> {
   const bytes = async function* (): AsyncGenerator<Uint8Array> {
     const { body } = await request();
@@ -14,12 +14,6 @@ export async function download(file: string, request: () => Promise<Response>): 
   };
   if (file === '-') return pipeline(bytes, process.stdout, { end: false });
   if (existsSync(file)) throw new Error(`${file} exists already. Remove it, or choose another name.`);
-  const part = `${file}.part`;
-  try {
-    await pipeline(bytes, createWriteStream(part, { mode: 0o600, flush: true }));
-    await rename(part, file);
-  } finally {
-    await rm(part, { force: true });
-  }
+  await intoFile(file, (output) => pipeline(bytes, output));
   console.error(`Saved ${file}`);
 }

@@ -1,4 +1,4 @@
-import { CodedError, type Config } from '#libs/foundation';
+import { CodedError, type Config, type SandboxKind } from '#libs/foundation';
 import type { Programs, SandboxDriver } from './driver.js';
 import { BubblewrapDriver } from './drivers/bubblewrap.js';
 import type { KubernetesDriver } from './drivers/kubernetes/driver.js';
@@ -13,6 +13,16 @@ export async function dockerAnswers(): Promise<boolean> {
     () => true,
     () => false,
   );
+}
+
+/** What `auto` stands for on this machine. */
+export async function bestSandbox(): Promise<SandboxKind> {
+  return (await dockerAnswers()) ? 'docker' : 'bubblewrap';
+}
+
+/** Such a sandbox has no image, so agents use the machine's own programs. */
+export function runsOnHost(kind: SandboxKind | undefined): boolean {
+  return kind === 'bubblewrap' || kind === 'none';
 }
 
 /** Does what has to be done once before workers start. Resolves with the image that they should use, under Docker. */

@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import { closeSync, createWriteStream, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { ensureProgram, GIT } from '#launcher/programs.js';
 import { fingerprintOf, type Summary, writeBackup } from '#libs/custody';
 import { Installation } from '../installation.js';
 import { MIGRATIONS } from '../start/migrations.js';
+import { intoFile } from '../whole-file.js';
 import { interruption } from './interruption.js';
 import { datedFileIn, isFolder, prune } from './shelf.js';
 import { contentsOf, gapsOf } from './words.js';
@@ -55,21 +55,4 @@ function fileFor(target: string, keep: number | undefined): string {
   const folder = target.endsWith('/') ? target : dirname(target);
   if (!isFolder(folder)) throw new Error(`There is no folder ${folder}. Make it first.`);
   return target;
-}
-
-/** The file gets its name only when it is whole and on the disk, and is closed to other users. */
-async function intoFile<Result>(file: string, write: (output: Writable) => Promise<Result>): Promise<Result> {
-  const part = `${file}.${randomBytes(4).toString('hex')}.part`;
-  const output = createWriteStream('', { fd: openSync(part, 'wx', 0o600), flush: true });
-  try {
-    const result = await write(output);
-    renameSync(part, file);
-    const folder = openSync(dirname(file), 'r');
-    fsyncSync(folder);
-    closeSync(folder);
-    return result;
-  } finally {
-    output.destroy();
-    rmSync(part, { force: true });
-  }
 }

@@ -1,11 +1,11 @@
 import { findProgram, postgresql } from '#launcher/programs.js';
 import { CHECKS, Checkup, checkInstallation, failure, type Finding, fine } from '#libs/custody';
 import { type Config, readConfig, SandboxKind, servingUrl } from '#libs/foundation';
-import { dockerAnswers } from '#libs/sandbox';
+import { bestSandbox } from '#libs/sandbox';
 import { givenDatabaseUrl, Installation, isReplica } from '../installation.js';
 import { databaseUrlIn } from '../replicas/database-urls.js';
 import { MIGRATIONS } from '../start/migrations.js';
-import { toolboxOnHost } from '../start/toolbox.js';
+import { toolboxOnHost } from '../start/host-toolbox.js';
 import { checkPrograms, checkToolbox } from './programs.js';
 import { linesOf, verdictOf } from './report.js';
 
@@ -46,8 +46,7 @@ async function settingsOf({ data, sandbox }: DoctorOptions): Promise<Settings> {
     (isReplica() && !ownLogin ? databaseUrlIn('WORKMATE_DATABASE_ADDRESS') : 'postgres://unknown');
   // Only `start` chooses one, and it always has a secrets.json.
   const wanted = sandbox ?? (secrets && 'auto');
-  const kind =
-    wanted === 'auto' ? ((await dockerAnswers()) ? 'docker' : 'bubblewrap') : SandboxKind.safeParse(wanted).data;
+  const kind = wanted === 'auto' ? await bestSandbox() : SandboxKind.safeParse(wanted).data;
   const config = readConfig({
     ...process.env,
     WORKMATE_DATA: path,

@@ -1,13 +1,14 @@
 import { BUBBLEWRAP, findProgram, GIT, isOnPath, postgresql, RIPGREP } from '#launcher/programs.js';
 import { failure, fine, type Result, warning } from '#libs/custody';
 import type { SandboxKind } from '#libs/foundation';
+import { runsOnHost } from '#libs/sandbox';
 import { isFetched } from '../start/toolbox.js';
 
 const ALWAYS_NEEDED = ['tar', 'rm', 'chmod', 'timeout', 'sync'];
 
 /** It also puts those that a start has fetched on the PATH, for the checks that follow. */
 export function checkPrograms(sandbox: SandboxKind | undefined, postgresVersion: string | undefined): Result[] {
-  const runsAgentsHere = sandbox === 'bubblewrap' || sandbox === 'none';
+  const runsAgentsHere = runsOnHost(sandbox);
   const fetched = [
     GIT,
     ...(postgresVersion ? [postgresql(postgresVersion)] : []),

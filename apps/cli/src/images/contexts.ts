@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { succeeds } from '#launcher/programs.js';
+import { NPM_FLAGS, succeeds } from '#launcher/programs.js';
 import { packageFile } from '#libs/foundation';
 import { KNOWN_PROFILES, type KnownProfile, RECEIPT } from '#libs/runtimes';
 import { TOOLBOX_FILES } from '#libs/sandbox';
@@ -30,20 +30,7 @@ export function layOutContexts(
   const cpu = ARCHITECTURES[architecture];
   for (const file of ['package.json', 'package-lock.json']) cpSync(packageFile(file), join(server, file));
   const target = ['--os=linux', '--libc=glibc', `--cpu=${cpu}`];
-  run(
-    'npm',
-    [
-      'ci',
-      '--omit=dev',
-      '--include=optional',
-      '--ignore-scripts',
-      '--no-audit',
-      '--no-fund',
-      '--loglevel=error',
-      ...target,
-    ],
-    server,
-  );
+  run('npm', ['ci', '--omit=dev', ...NPM_FLAGS, ...target], server);
   for (const path of SHIPPED) cpSync(packageFile(path), join(server, 'workmate', path), { recursive: true });
 
   const packages = join(server, 'node_modules');

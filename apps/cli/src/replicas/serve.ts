@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { CodedError, missingMigrations, readConfig } from '#libs/foundation';
+import { LEAN_NODE } from '../lean-node.js';
 import { MIGRATIONS } from '../start/migrations.js';
 import { databaseUrlIn, servingUrlFor } from './database-urls.js';
 
-/** Runs an app in this process, once the database is of this version. It is not given the login that could make it so. */
+/** Becomes the app, under the same process id, once the database is of this version. It is not given the login that could make it so. */
 export async function serve(app: 'api' | 'worker'): Promise<void> {
   process.env.WORKMATE_APP_DATABASE_URL ??= servingUrlFor(databaseUrlIn('WORKMATE_DATABASE_ADDRESS'));
   // As a container's first process, it would otherwise ignore the signal.
@@ -11,7 +13,10 @@ export async function serve(app: 'api' | 'worker'): Promise<void> {
   process.once('SIGTERM', leave);
   await untilMigrated(readConfig(process.env).databaseUrl);
   process.off('SIGTERM', leave);
-  await import(new URL(`../../../${app}/src/main.js`, import.meta.url).href);
+  const main = fileURLToPath(new URL(`../../../${app}/src/main.js`, import.meta.url));
+  const line = [process.execPath, ...process.execArgv, ...LEAN_NODE.flags, main];
+  if (!process.execve) throw new Error('"workmate serve" needs Linux.');
+  process.execve(process.execPath, line, { ...LEAN_NODE.env, ...process.env });
 }
 
 async function untilMigrated(url: string): Promise<void> {

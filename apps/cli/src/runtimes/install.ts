@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { succeeds } from '#launcher/programs.js';
+import { NPM_FLAGS, succeeds } from '#launcher/programs.js';
 import { KNOWN_PROFILES, type KnownProfile, knownProfile, pinsOf, RECEIPT, receiptFor } from '#libs/runtimes';
 
 export function profileNamed(name: string): KnownProfile {
@@ -21,8 +21,7 @@ export function installInto(runtimesFolder: string, profile: KnownProfile, targe
     mkdirSync(partial, { recursive: true });
     writeFileSync(join(partial, 'package.json'), '{}\n');
     // Packages' scripts would run outside any sandbox, with the rights of whoever holds the master key.
-    const options = '--global=false --ignore-scripts --include=optional --save-exact --no-audit --no-fund'.split(' ');
-    const args = ['install', '--prefix', partial, '--loglevel=error', ...options, ...target, ...pinsOf(profile)];
+    const args = ['install', '--prefix', partial, '--save-exact', ...NPM_FLAGS, ...target, ...pinsOf(profile)];
     if (!succeeds('npm', args, partial))
       throw new Error(`npm could not install ${pinsOf(profile).join(' and ')}; its output is above.`);
     for (const path of profile.leftByInstall ?? []) rmSync(join(partial, 'node_modules', path), { force: true });

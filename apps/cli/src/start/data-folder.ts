@@ -1,21 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { stateFolder } from '#launcher/programs.js';
+import { renameForGood } from '../whole-file.js';
 
 const Secrets = z.object({
   masterKey: z.string(),
@@ -68,10 +58,7 @@ export function openUsedDataFolder(chosen: string | undefined): Promise<DataFold
 export function saveSecrets(folder: string, secrets: DataFolder['secrets']): void {
   const file = join(folder, 'secrets.json');
   writeFileSync(`${file}.new`, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
-  const descriptor = openSync(folder, 'r');
-  fsyncSync(descriptor);
-  closeSync(descriptor);
+  renameForGood(`${file}.new`, file);
 }
 
 export async function openDataFolder(chosen: string | undefined): Promise<DataFolder> {

@@ -3,10 +3,10 @@ import { mkdirSync } from 'node:fs';
 import { BUBBLEWRAP, ensureProgram, RIPGREP } from '#launcher/programs.js';
 import { bundledPrograms } from '#libs/agents';
 import { migrate, readConfig, SandboxKind, servingUrl } from '#libs/foundation';
-import { dockerAnswers, hostRuntimesFolder, prepareSandboxes } from '#libs/sandbox';
+import { bestSandbox, hostRuntimesFolder, prepareSandboxes, runsOnHost } from '#libs/sandbox';
+import { toolboxOnHost } from './host-toolbox.js';
 import { MIGRATIONS } from './migrations.js';
 import type { Prepared } from './run-preparation.js';
-import { toolboxOnHost } from './toolbox.js';
 
 const ABOUT: Record<SandboxKind, string> = {
   docker: 'Docker, with a container for each company',
@@ -20,7 +20,7 @@ async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> 
   if (!/^postgres(ql)?:$/.test(URL.parse(maintenanceUrl)?.protocol ?? ''))
     throw new Error('DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE.');
   const isAuto = env.WORKMATE_SANDBOX === 'auto';
-  const kind = isAuto ? ((await dockerAnswers()) ? 'docker' : 'bubblewrap') : SandboxKind.parse(env.WORKMATE_SANDBOX);
+  const kind = isAuto ? await bestSandbox() : SandboxKind.parse(env.WORKMATE_SANDBOX);
   const ownLogin = env.WORKMATE_APP_DATABASE_URL?.trim();
   const appUrl = ownLogin || servingUrl(maintenanceUrl, Buffer.from(env.WORKMATE_MASTER_KEY ?? '', 'base64'));
   const settings = { WORKMATE_SANDBOX: kind, WORKMATE_APP_DATABASE_URL: appUrl };
@@ -32,7 +32,7 @@ async function prepare(env: NodeJS.ProcessEnv): Promise<Record<string, string>> 
   if (!config.sandbox.imageRuntimes) mkdirSync(hostRuntimesFolder(config), { recursive: true });
   console.log(`Sandbox: ${ABOUT[kind]}${isAuto && kind !== 'docker' ? ' (no Docker engine answers)' : ''}.`);
   if (kind === 'bubblewrap') ensureProgram(BUBBLEWRAP);
-  if (kind === 'bubblewrap' || kind === 'none') ensureProgram(RIPGREP);
+  if (runsOnHost(kind)) ensureProgram(RIPGREP);
   const [image] = await Promise.all([
     prepareSandboxes(config, bundledPrograms(), (line) => console.error(line)),
     migrate(maintenanceUrl, MIGRATIONS, ownLogin ? undefined : appUrl),

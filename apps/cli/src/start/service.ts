@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { LEAN_NODE } from '../lean-node.js';
 
 const Ready = z.object({ url: z.string().optional() });
 const LONGEST_PAUSE_MS = 10_000;
@@ -22,13 +23,6 @@ interface Recipe {
   explain(stderr: string): string;
 }
 
-/** On a large machine V8 lets its space for new objects grow to 128 MB in a busy minute, and may never give that back. */
-const SMALL_NURSERY = '--max-semi-space-size=4';
-/** There it also lets the rest of the heap grow to four times what is in use, before it collects. */
-const SLOW_GROWTH = '--heap-growing-percent=25';
-/** Otherwise each of Node's threads keeps memory of its own that it has freed. */
-const FEW_ARENAS = { MALLOC_ARENA_MAX: '2' };
-
 /** A child process that is started again if it dies, once it has been ready. */
 export class Service {
   private child: ChildProcess | undefined;
@@ -45,8 +39,8 @@ export class Service {
       title: name === 'api' ? 'The API' : 'The worker',
       spawn: () =>
         fork(main, {
-          env: { ...FEW_ARENAS, ...env },
-          execArgv: [...process.execArgv, SMALL_NURSERY, SLOW_GROWTH],
+          env: { ...LEAN_NODE.env, ...env },
+          execArgv: [...process.execArgv, ...LEAN_NODE.flags],
           detached: true,
           stdio: ['ignore', log, 'pipe', 'ipc'],
         }),

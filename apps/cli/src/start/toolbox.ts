@@ -1,20 +1,13 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fromRoot } from '#launcher/checkout.js';
 import { findConda, stateFolder } from '#launcher/programs.js';
-import type { Config, SandboxKind } from '#libs/foundation';
 
 /** For sandboxes that have no image. The number changes with what `conda.sh` fetches. */
 export function toolboxFolder(): string {
   return join(stateFolder(), 'tools/toolbox-1');
-}
-
-/** Undefined where the toolbox is switched off, or comes with an image. */
-export function toolboxOnHost(kind: SandboxKind | undefined, { sandbox }: Config): string | undefined {
-  const isOnHost = kind === 'bubblewrap' || kind === 'none';
-  return isOnHost && sandbox.hasToolbox ? resolve(sandbox.toolboxFolder ?? toolboxFolder()) : undefined;
 }
 
 export function isFetched(folder: string): boolean {
