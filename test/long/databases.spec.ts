@@ -1,6 +1,6 @@
 import { repeatOutput, shell, use } from '../stand-ins/model/scripted-model.js';
 import type { Company } from '../support/company.js';
-import { type DatabaseServer, shopOnMariaDb, shopOnPostgres } from '../support/databases.js';
+import { type DatabaseServer, shopOnMariaDb, shopOnMysql, shopOnPostgres } from '../support/databases.js';
 import { connectionsOf, useOpenWorld } from '../support/outside.js';
 import { until } from '../support/waiting.js';
 
@@ -102,10 +102,36 @@ const DIALECTS = {
   },
 };
 
+const { MariaDB } = DIALECTS;
+const numbers = (count: number) =>
+  `with recursive d (n) as (select 0 union all select n + 1 from d where n < 399) select a.n from d a, d b limit ${count}`;
+const MYSQL = {
+  ...MariaDB,
+  writers: [
+    ...MariaDB.writers.filter(([grant]) => !/grant all|role/.test(grant)),
+    ['grant all on *.* to WHO', 'INSERT'],
+    ['grant backup_admin on *.* to WHO', 'BACKUP_ADMIN'],
+    [
+      'create role editors; grant delete on shop.* to editors; grant editors to WHO; set default role editors to WHO',
+      'DELETE',
+    ],
+  ],
+  writes: [...MariaDB.writes, 'with one as (select 1) delete from stock'],
+  many: numbers(100_050),
+  huge: `select repeat('x', 1000000) from (${numbers(30)}) as thirty`,
+};
+
 const { world, tls, call } = useOpenWorld('bubblewrap', { WORKMATE_PRIVATE_HOSTS: '127.0.0.1, localhost' });
 
-describe.each(['PostgreSQL', 'MariaDB'] as const)('a database on %s', (name) => {
-  const dialect = DIALECTS[name];
+describe.each([
+  {
+    name: 'PostgreSQL',
+    dialect: DIALECTS.PostgreSQL,
+    start: () => shopOnPostgres(world.installation, tls.certificate),
+  },
+  { name: 'MariaDB', dialect: MariaDB, start: () => shopOnMariaDb(tls.certificate) },
+  { name: 'MySQL', dialect: MYSQL, start: () => shopOnMysql(tls.certificate) },
+])('a database on $name', ({ dialect, start }) => {
   let server: DatabaseServer;
   let company: Company;
   let bot: string;
@@ -121,15 +147,13 @@ describe.each(['PostgreSQL', 'MariaDB'] as const)('a database on %s', (name) => 
   const query = async (sql: string) => (await call(company, bot, asking(sql))).reply;
 
   beforeAll(async () => {
-    server = await (name === 'MariaDB'
-      ? shopOnMariaDb(tls.certificate)
-      : shopOnPostgres(world.installation, tls.certificate));
+    server = await start();
     await server.sql(dialect.setUp);
     company = await world.company();
     bot = await company.lightBot({ template: 'analyst', remembers: false });
     const pasted = server.url.replace('//', `//reader:${encodeURIComponent(PASSWORD)}@`);
     await company.post('/integrations', { slug: 'shop', kind: 'database', url: ` jdbc:${pasted} `, bots: [bot] });
-  }, 120_000);
+  }, 600_000);
   afterAll(() => server.stop());
 
   it('is read over TLS, with every digit, and shows its password nowhere', async () => {
@@ -195,7 +219,7 @@ describe.each(['PostgreSQL', 'MariaDB'] as const)('a database on %s', (name) => 
   });
 
   it('ends a slow query on the server too', async () => {
-    expect(await query(dialect.slow)).toMatch(/statement.time|30 seconds/);
+    expect(await query(dialect.slow)).toMatch(/statement.(execution )?time|30 seconds/);
     await until('the query to end', async () => (await server.sql(dialect.sleepers)).length === 0, 10_000);
   });
 
@@ -212,15 +236,14 @@ describe.each(['PostgreSQL', 'MariaDB'] as const)('a database on %s', (name) => 
     expect(await query('select nothing from stock')).toMatch(/^The database refused the query: .*nothing/);
     const moved = await company.request('PATCH', '/integrations/shop', { url: `${server.url}?sslmode=disable` });
     expect(moved.body.code).toBe('secret_required');
-    for (const mode of ['require', 'DISABLE'])
-      expect(
-        (
-          await add({
-            slug: mode,
-            authName: 'reader',
-            url: `${server.url.replace('localhost', '127.0.0.1')}?sslmode=${mode}`,
-          })
-        ).status,
-      ).toBe(201);
+    const byAddress = server.url.replace('localhost', '127.0.0.1');
+    for (const mode of ['require', 'DISABLE']) {
+      // A new account, as MySQL lets one that it has seen before in by a shorter way.
+      const authName = `by_${mode.toLowerCase()}`;
+      await server.sql(dialect.account(authName, 'grant select on stock to WHO'));
+      expect((await add({ slug: mode, authName, url: `${byAddress}?sslmode=${mode}` })).body).toMatchObject({
+        authName,
+      });
+    }
   });
 });

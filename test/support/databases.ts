@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import { ensureProgram, putFirstOnPath } from '#launcher/programs.js';
 import type { Certificate } from '../stand-ins/outside/site.js';
+import { ensureSuite } from './helm.js';
 import { type Installation, scratchFolder } from './installation.js';
 import { freePorts } from './ports.js';
 import { until } from './waiting.js';
@@ -40,38 +41,42 @@ export async function shopOnPostgres(installation: Installation, certificate: Ce
   };
 }
 
-export async function shopOnMariaDb(certificate: Certificate): Promise<DatabaseServer> {
+export function shopOnMariaDb(certificate: Certificate) {
   putFirstOnPath('/usr/sbin');
   for (const [command, debian] of [
     ['my_print_defaults', 'mariadb-client-core'],
     ['mariadbd', 'mariadb-server-core'],
   ])
     ensureProgram({ title: 'MariaDB', command, minimum: '1', debian });
-  const [folder, port] = [scratchFolder(), await freePorts()];
-  const options = [
-    '--no-defaults',
-    `--datadir=${folder}/data`,
-    `--user=${userInfo().username}`,
+  const install = [
+    'mariadb-install-db',
     '--innodb-log-file-size=8M',
+    '--skip-test-db',
+    '--auth-root-authentication-method=normal',
   ];
-  execFileSync('mariadb-install-db', [...options, '--skip-test-db', '--auth-root-authentication-method=normal'], {
-    stdio: 'pipe',
-  });
+  return shopOn(install, ['mariadbd', '--innodb-log-file-size=8M', '--skip-name-resolve'], certificate);
+}
+
+export function shopOnMysql(certificate: Certificate) {
+  ensureSuite('mysql-9', ['mysql-server=9']);
+  return shopOn(['mysqld', '--initialize-insecure'], ['mysqld', '--mysqlx=off', '--skip-log-bin'], certificate);
+}
+
+async function shopOn(
+  [installer, ...installing]: string[],
+  [program, ...serving]: string[],
+  certificate: Certificate,
+): Promise<DatabaseServer> {
+  const [folder, port] = [scratchFolder(), await freePorts()];
+  // Jest's own copy, with the PATH that was just changed. Otherwise `mysqld` could be MariaDB's.
+  const { env } = process;
+  const options = ['--no-defaults', `--datadir=${folder}/data`, `--user=${userInfo().username}`];
+  execFileSync(installer, [...options, ...installing], { stdio: 'pipe', env });
   const tls = [`--ssl-cert=${certificate.file}`, `--ssl-key=${keyOf(certificate)}`];
-  const server = spawn(
-    'mariadbd',
-    [
-      ...options,
-      ...tls,
-      `--port=${port}`,
-      '--bind-address=127.0.0.1',
-      `--socket=${folder}/socket`,
-      '--skip-name-resolve',
-    ],
-    { stdio: 'ignore' },
-  );
+  const addresses = [`--port=${port}`, '--bind-address=127.0.0.1', `--socket=${folder}/socket`];
+  const server = spawn(program, [...options, ...serving, ...tls, ...addresses], { stdio: 'ignore', env });
   const login = { socketPath: `${folder}/socket`, user: 'root', multipleStatements: true };
-  const admin = await until('MariaDB', () => createConnection(login).catch(() => undefined));
+  const admin = await until(program, () => createConnection(login).catch(() => undefined));
   await admin.query('create database shop character set utf8mb4; use shop');
   return {
     url: `mysql://localhost:${port}/shop`,

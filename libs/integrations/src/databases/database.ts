@@ -12,6 +12,11 @@ const MEASURE_EVERY_MS = 10;
 const QUERY =
   /^(?:[\s(]|--[^\n\r]*\r?\n|\/\*(?!!|M!)(?:(?!\*\/|\/\*)[^])*\*\/)*(select|with|values|table|show|describe|desc|explain)\b/i;
 
+const TLS_ADVICE: [sign: RegExp, advice: string][] = [
+  [/not support (ssl|secure)/i, ' Turn TLS on there or, for a private host, end the address with ?sslmode=disable.'],
+  [/certificate/i, ' End the address with ?sslmode=require to accept any certificate.'],
+];
+
 const TOO_SLOW = new Refusal(
   'too_large',
   'query_too_slow',
@@ -106,9 +111,7 @@ export class Database {
     if (error instanceof Refusal || !(error instanceof Error)) return error;
     const said = shorten(withoutEchoes(error.message, [this.login.password]), 500);
     if (isLoggedIn) return new Refusal('invalid', 'query_failed', `The database refused the query: ${said}`);
-    const advice = /ssl|tls|secure|certificate/i.test(said)
-      ? ' End the address with ?sslmode=require to accept any certificate, or ?sslmode=disable for no TLS.'
-      : '';
+    const advice = TLS_ADVICE.find(([sign]) => sign.test(said))?.[1] ?? '';
     return new Refusal(
       'upstream',
       'database_refused',

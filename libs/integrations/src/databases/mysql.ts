@@ -28,6 +28,8 @@ async function logIn(stream: Socket, { host, user, password, database, tls }: Lo
       tls === 'disable'
         ? undefined
         : { rejectUnauthorized: tls === 'verify-full', verifyIdentity: tls === 'verify-full' },
+    // MySQL's usual login needs the server's key where there is no TLS, which only a private host may go without.
+    allowPublicKeyRetrieval: true,
     // With this, the server could ask for the worker's files.
     flags: ['-LOCAL_FILES'],
     multipleStatements: false,
