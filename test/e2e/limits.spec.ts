@@ -75,6 +75,7 @@ it('refuses a network without valid credentials past the rate, but not those tha
   expect(await statusOf(stranger, 'GET', '//git/any.git/info/refs')).toBe(429);
   expect(await statusOf(nobody, 'GET', '//readyz')).toBe(200);
   expect(await statusOf(company, 'GET', '/me')).toBe(200);
-  expect(await office.ask(office.lin, { text: 'Still here.' })).toBeDefined();
   expect(await statusOf(nobody, 'POST', webhook)).toBe(429);
+  expect((await office.ask(office.lin, { text: 'Still here.' })).text).toContain('Done.');
+  expect(await statusOf(nobody, 'GET', '/me')).toBe(429);
 });

@@ -26,7 +26,7 @@ export class RequestRate {
     this.count(networkOf(ip), 'Without a valid token or signature, a network');
   }
 
-  /** Counts the sender as a stranger, unless `check` accepted the same claim last time and does so again. */
+  /** Counts the sender as a stranger, unless `check` has accepted the same claim before and does so again. */
   async checking<Result>(sender: Sender, claim: string, check: () => Promise<Result>): Promise<Result> {
     const key = sha256(claim);
     const wasAccepted = this.accepted.get(key);
@@ -36,7 +36,8 @@ export class RequestRate {
       if (!wasAccepted) this.accepted.set(key, true);
       return result;
     } catch (error) {
-      if (error instanceof Refusal && this.accepted.delete(key)) this.countStranger(sender);
+      // The claim stays accepted, or one forged webhook would shut its channel's platform out.
+      if (error instanceof Refusal && wasAccepted) this.countStranger(sender);
       throw error;
     }
   }
