@@ -110,6 +110,10 @@ try {
 
   const findings = Object.entries({ lost, doubled, misbooked, unexplained, 'left over': left });
   for (const [what, list] of findings) for (const item of list) console.log(`${what}: ${item}`);
+  // Errors also go to the terminal as they happen, among many that the mishaps explain.
+  if (unexplained.length > 0)
+    for (const { time, msg, reason } of installation.logs.filter((line) => line.level === 'error' && line.reason))
+      console.log(`logged at ${time}: ${msg}: ${reason}`);
   console.log(
     [
       `${books.turns} turns under ${installation.sandbox} for ${ids.length} triggers in chats and ${options.commits} through the API`,

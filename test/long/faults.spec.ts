@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { type Reply, repeatOutput, say, shell } from '../stand-ins/model/scripted-model.js';
 import { type Company, modelNamed } from '../support/company.js';
@@ -237,6 +238,29 @@ describe.each(sandboxes().filter((sandbox) => sandbox === 'docker'))("a tenant's
       await world.installation.operator.patch(`/operator/tenants/${company.id}`, { concurrentTurns: 4 });
       await until('the idle container to go', async () => (await containersOf(company)).length === 0);
     });
+  });
+
+  it.each([0, 50, 100, 150, 200])('is made anew when it is killed %i ms into its start', async (delay) => {
+    const company = await world.company();
+    const turnId = await company.send(await company.lightBot(), 'Hello');
+    const { Id } = await until('the container', async () =>
+      (await containersOf(company)).find(({ State }) => State === 'running'),
+    );
+    await sleep(delay);
+    await new Docker().getContainer(Id).kill();
+    expect(await company.outcome(turnId)).toMatchObject({ status: 'done', reply: 'Hello.' });
+  });
+
+  it('fails the turn in plain words when its image is not to be had, and the log has the cause', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    const setImage = (sandboxImage) =>
+      world.installation.operator.patch(`/operator/tenants/${company.id}`, { sandboxImage });
+    await setImage('workmate-absent:1');
+    await expectFailureThenRecovery(company, bot, 'Hello', 'sandbox_unavailable', () => setImage(null));
+    expect(world.installation.logs).toContainEqual(
+      expect.objectContaining({ tenantId: company.id, reason: expect.stringContaining('workmate-absent:1') }),
+    );
   });
 
   it('is made anew when it is removed in mid-turn, and the turn goes on once', async () => {

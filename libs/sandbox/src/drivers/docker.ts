@@ -14,7 +14,8 @@ import { containerPlan, OVERHEAD_MB, RUNNER_CAPABILITIES } from './container-pla
 const SOCKET = '/run/workmate/runner.sock';
 const MB = 2 ** 20;
 const PIDS_PER_AGENT = 256;
-const OPEN_ATTEMPTS = 50;
+/** A busy engine takes seconds to remove a container. */
+const REMOVAL_MS = 20_000;
 const OWN_IMAGE = 'workmate.image';
 
 const WALLS: Docker.HostConfig = {
@@ -36,6 +37,10 @@ function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return statuses.includes(EngineError.safeParse(error).data?.statusCode ?? 0);
 }
 
+function removalOf(container: Docker.Container): Promise<unknown> {
+  return container.wait({ condition: 'removed', abortSignal: AbortSignal.timeout(REMOVAL_MS) }).catch(() => undefined);
+}
+
 /** One container for each tenant, with a uid for each conversation. Any number of workers can share it. */
 export class DockerDriver implements SandboxDriver {
   readonly remove = removeFromDocker;
@@ -51,17 +56,22 @@ export class DockerDriver implements SandboxDriver {
   }
 
   async open(place: Place): Promise<Sandbox> {
-    for (let attempt = 1; ; attempt++) {
+    const giveUpAt = Date.now() + 2 * REMOVAL_MS;
+    for (let [mayReplace, hasDied] = [true, false]; ;) {
+      const container = await this.ensureMade(place);
       try {
-        const container = await this.ensureRunning(place);
         const sandbox = await this.connect(container);
-        if (attempt > 1 || !(await this.makesWay(container, sandbox, place))) return sandbox;
+        if (!mayReplace || !(await this.makesWay(container, sandbox, place))) return sandbox;
+        mayReplace = false;
         sandbox.link.close();
         await sandbox.stopped();
       } catch (error) {
         // Another worker is making the container, or the engine is removing one whose runner has just exited.
-        if (!hasStatus(error, 404, 409) || attempt >= OPEN_ATTEMPTS) throw error;
-        await sleep(100);
+        const isInFlux = hasStatus(error, 404, 409);
+        if (Date.now() > giveUpAt || (hasDied && !isInFlux)) throw error;
+        hasDied ||= !isInFlux;
+        // For a while the engine takes a dead container for running, and another try would meet the same one.
+        await (isInFlux ? sleep(100) : removalOf(container));
       }
     }
   }
@@ -122,19 +132,19 @@ export class DockerDriver implements SandboxDriver {
     return output;
   }
 
-  private async ensureRunning(place: Place): Promise<Docker.Container> {
+  private ensureMade(place: Place): Promise<Docker.Container> {
     const name = nameOf(place);
-    const container = await this.docker.createContainer({ name, ...this.settings(place) }).catch((error: unknown) => {
+    return this.docker.createContainer({ name, ...this.settings(place) }).catch((error: unknown) => {
       if (hasStatus(error, 409)) return this.docker.getContainer(name);
       throw error;
     });
+  }
+
+  /** Starts the container if need be, and resolves once its runner has answered. */
+  private async connect(container: Docker.Container): Promise<Sandbox> {
     await container.start().catch((error: unknown) => {
       if (!hasStatus(error, 304)) throw error;
     });
-    return container;
-  }
-
-  private async connect(container: Docker.Container): Promise<Sandbox> {
     const exec = await container.exec({
       Cmd: ['node', `${INSIDE.kit}/bridge.mjs`, SOCKET],
       AttachStdin: true,
@@ -142,10 +152,9 @@ export class DockerDriver implements SandboxDriver {
       AttachStderr: true,
     });
     const raw = await exec.start({ hijack: true, stdin: true });
-    return {
-      link: new Link(this.outputOf(raw), raw),
-      stopped: () => container.wait({ condition: 'removed' }).catch(() => undefined),
-    };
+    const link = new Link(this.outputOf(raw), raw);
+    await link.ping();
+    return { link, stopped: () => removalOf(container) };
   }
 
   private settings(place: Place): Docker.ContainerCreateOptions {
