@@ -237,6 +237,9 @@ describe.each([
     const moved = await company.request('PATCH', '/integrations/shop', { url: `${server.url}?sslmode=disable` });
     expect(moved.body.code).toBe('secret_required');
     const byAddress = server.url.replace('localhost', '127.0.0.1');
+    expect(await problemOf({ url: byAddress })).toMatch(
+      /127\.0\.0\.1 is not in .*\. End the address with \?sslmode=require /,
+    );
     for (const mode of ['require', 'DISABLE']) {
       // A new account, as MySQL lets one that it has seen before in by a shorter way.
       const authName = `by_${mode.toLowerCase()}`;
@@ -246,4 +249,13 @@ describe.each([
       });
     }
   });
+});
+
+it('says what to do about a database that offers no TLS', async () => {
+  for (const statement of ['alter system set ssl = off', 'select pg_reload_conf()'])
+    await world.installation.sql(statement);
+  const url = world.installation.postgres.url('reader', 'any-password', 'shop');
+  const company = await world.company();
+  const { body } = await company.request('POST', '/integrations', { slug: 'shop', kind: 'database', url });
+  expect(body.detail).toMatch(/not support SSL.*\. Turn TLS on there .*\?sslmode=disable\.$/);
 });

@@ -19,7 +19,8 @@ export function writingGrants(lines: string[]): string[] {
 
 async function logIn(stream: Socket, { host, user, password, database, tls }: Login): Promise<Connection> {
   const connection = await createConnection({
-    stream,
+    // The driver gives Node no name for a bare address. Node then checks the certificate against this one, or "localhost".
+    stream: Object.assign(stream, { _host: host }),
     host,
     user,
     password,
