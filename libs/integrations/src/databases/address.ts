@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { urlToHttpOptions } from 'node:url';
 import { Refusal } from '#libs/foundation';
 
 const SCHEMES: Record<string, Address['dialect']> = {
@@ -61,10 +62,12 @@ export function readConnectionString(typed: string): { url: string; user?: strin
 
 /** Of a stored URL. */
 export function addressOf(url: string): Address {
-  const { protocol, hostname, port, pathname, searchParams } = new URL(url);
+  const parsed = new URL(url);
+  const { protocol, port, pathname, searchParams } = parsed;
   return {
     dialect: protocol === 'mysql:' ? 'mysql' : 'postgres',
-    host: hostname,
+    // A certificate names an IPv6 address without its brackets.
+    host: urlToHttpOptions(parsed).hostname ?? '',
     port: Number(port),
     database: unescape(pathname.slice(1)),
     tls: TLS_MODES[searchParams.get('sslmode') ?? ''] ?? 'verify-full',

@@ -21,6 +21,7 @@ it('checks the certificate unless told otherwise, and guesses at no other mode',
     database: '库',
     tls: 'verify-full',
   });
+  expect(addressOf('postgres://[2001:db8::1]:5432/shop').host).toBe('2001:db8::1');
   expect(() => readConnectionString('postgres://db.example/shop?sslmode=prefer')).toThrow('sslmode can be');
 });
 
