@@ -208,6 +208,11 @@ describe.each(sandboxes().filter((sandbox) => sandbox === 'docker'))("a tenant's
   beforeAll(() => world.installation.sql('alter table conversation alter uid restart with 5000000'));
   const containersOf = (company: Company) =>
     new Docker().listContainers({ all: true, filters: { label: [`workmate.tenant=${company.id}`] } });
+  const setImageOf = ({ id }: Company, sandboxImage: string | null) =>
+    world.installation.operator.patch(`/operator/tenants/${id}`, { sandboxImage });
+  const reasonFor = ({ id }: Company) =>
+    world.installation.logs.find(({ tenantId, msg }) => tenantId === id && msg === 'a sandbox could not be started')
+      ?.reason;
   const agentsAlive = shell('grep -lsa "agent[.]mjs" /proc/[0-9]*/cmdline | wc -l');
 
   it('has memory for every turn that may run at once, and idle agents give way before a working one', async () => {
@@ -254,13 +259,23 @@ describe.each(sandboxes().filter((sandbox) => sandbox === 'docker'))("a tenant's
   it('fails the turn in plain words when its image is not to be had, and the log has the cause', async () => {
     const company = await world.company();
     const bot = await company.lightBot();
-    const setImage = (sandboxImage) =>
-      world.installation.operator.patch(`/operator/tenants/${company.id}`, { sandboxImage });
-    await setImage('workmate-absent:1');
-    await expectFailureThenRecovery(company, bot, 'Hello', 'sandbox_unavailable', () => setImage(null));
-    expect(world.installation.logs).toContainEqual(
-      expect.objectContaining({ tenantId: company.id, reason: expect.stringContaining('workmate-absent:1') }),
+    await setImageOf(company, 'workmate-absent:1');
+    const failed = await expectFailureThenRecovery(company, bot, 'Hello', 'sandbox_unavailable', () =>
+      setImageOf(company, null),
     );
+    expect((await company.events(failed.id, 'turn_started')).at(-1).data.attempt).toBe(2);
+    expect(reasonFor(company)).toContain('workmate-absent:1');
+  });
+
+  it('that cannot be started just now costs the turn an attempt, and no more', async () => {
+    const company = await world.company();
+    const bot = await company.lightBot();
+    await setImageOf(company, 'workmate-absent:1');
+    const turnId = await company.send(bot, 'Hello');
+    await until('the first attempt to fail', () => reasonFor(company));
+    await setImageOf(company, null);
+    expect(await company.outcome(turnId)).toMatchObject({ status: 'done', reply: 'Hello.' });
+    expect(await company.outcomesIn(bot)).toMatchObject([{ kind: 'reply' }]);
   });
 
   it('is made anew when it is removed in mid-turn, and the turn goes on once', async () => {

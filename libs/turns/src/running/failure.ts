@@ -24,7 +24,7 @@ export class Failures {
 
   constructor(@Inject(CONFIG) private readonly config: Config) {}
 
-  /** Throws {@link CutOff} or {@link Outage} where the turn is to be taken up again. */
+  /** Throws where the turn is to be taken up again: at once after a {@link CutOff}, and otherwise after its lease. */
   async resultOf({ turn, approach, mask }: Claim, error: unknown): Promise<Ending['result']> {
     if (error instanceof CutOff) throw error;
     if (error instanceof Stopped) return { cancelled: true };
@@ -32,6 +32,8 @@ export class Failures {
       throw new CutOff('The sandbox was lost.', { cause: error });
     const isOutage = await this.isOutage(error);
     if (isOutage && approachTo(turn) !== 'give_up') throw error instanceof Outage ? error : new Outage(error);
+    // The trouble may be this worker's own: one whose pod has just been deleted has lost its rights in the cluster.
+    if (error instanceof CodedError && error.code === 'sandbox_unavailable' && turn.attempts === 1) throw error;
     if (!(error instanceof CodedError) || error.cause)
       this.logger.error({ err: error, turnId: turn.id }, 'a turn failed');
     if (isOutage) return { error: OUTAGE };
