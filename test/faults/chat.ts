@@ -89,7 +89,7 @@ export async function askQuestions(
 /** How far a question came. */
 async function fateOf({ company }: Office, id: string) {
   const stored = await company.sql(
-    `select m.kind, t.status, t.attempts, t.outcome, (select json_agg(json_build_array(d.kind, d.status, d.problem)) from delivery d where d.turn_id = t.id) as deliveries
+    `select m.kind, t.status, t.attempts, t.outcome, (select json_agg(json_build_array(d.kind, d.status, d.problem, d.fence, d.possibly_doubled)) from delivery d where d.turn_id = t.id) as deliveries
      from message m left join turn t on t.id = m.turn_id where m.tenant_id = $1 and m.text ~ $2`,
     [company.id, `\\m${id}\\M`],
   );
@@ -121,7 +121,8 @@ export async function tally(asked: Asked[]) {
       ];
       if (answers === 0 || (copies === 0 && filesDue.includes(id)))
         result.lost.push(`${id} on ${office.platform.name}: ${await fateOf(office, id)}`);
-      if (answers > 1 || copies > 1) result.doubled.push(`${id} on ${office.platform.name}`);
+      if (answers > 1 || copies > 1)
+        result.doubled.push(`${id} on ${office.platform.name}: ${await fateOf(office, id)}`);
     }
   }
   return result;

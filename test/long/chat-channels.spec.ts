@@ -492,6 +492,31 @@ describe('on every platform and transport', () => {
     });
   });
 
+  it('a worker that freezes while it renews its lease does not post what another has posted meanwhile', async () => {
+    const { installation } = world;
+    const office = await world.office('slack', 'webhook');
+    // The first commit that only renews the lease is slow.
+    await installation.sql(`create function linger() returns trigger language plpgsql as 'begin perform pg_sleep(2); return null; end';
+      create constraint trigger linger after update on delivery initially deferred for each row
+      when (old.fence = 1 and new.fence = 1 and new.tenant_id = '${office.company.id}') execute function linger()`);
+    await office.mention(office.lin, 'hi');
+    const lingering = `select from pg_stat_activity where wait_event = 'PgSleep' and application_name = 'workmate-worker'`;
+    await until('the renewal', async () => (await installation.sql(lingering)).length > 0);
+    const worker = installation.pidOf('worker');
+    process.kill(worker, 'SIGSTOP');
+    try {
+      const overdue = 'select from delivery where tenant_id = $1 and held_until < now()';
+      await until('the lease to end', async () => (await installation.sql(overdue, [office.company.id])).length > 0);
+      // The API answers this, and sends what is due before it.
+      await office.command(office.lin, '!help');
+      await until('both posts', () => office.posts().length === 2);
+    } finally {
+      process.kill(worker, 'SIGCONT');
+    }
+    await office.ask(office.lin);
+    expect(texts(await office.settled()).filter((text) => text === 'Hello.')).toHaveLength(1);
+  });
+
   it('a worker that dies while its post is under way leaves the answer there once', async () => {
     const offices = await Promise.all(PLATFORMS.map((name) => world.office(name, 'webhook')));
     for (const { app } of offices) app.fail('post', { error: 'hang', afterwards: true });

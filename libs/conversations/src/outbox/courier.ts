@@ -149,8 +149,7 @@ export class Courier {
     const earlier = delivery.doubtSince ? await this.trace(adapter, posting, delivery.doubtSince) : 'safe';
     if (typeof earlier === 'object') return void delivery.platformIds.push(earlier.id);
     if (earlier === 'unknown') delivery.possiblyDoubled = true;
-    // If this process has stalled, the lease may have passed to someone who has posted meanwhile.
-    await this.save(this.leaseMs, true);
+    await this.confirmLease();
     this.postedAt = new Date();
     const id = await adapter.post(delivery, posting).catch((error: unknown) => {
       // An upload is shared once, so its refusal may mean that an earlier attempt is about to show.
@@ -159,6 +158,13 @@ export class Courier {
       throw new PlatformError('unclear', error.code, error.message);
     });
     if (id) delivery.platformIds.push(id);
+  }
+
+  /** If this process has stalled, the lease may have passed to someone who has posted meanwhile. It can stall during a renewal too. */
+  private async confirmLease(): Promise<void> {
+    const askedAt = performance.now();
+    await this.save(this.leaseMs, true);
+    if (performance.now() - askedAt > this.leaseMs / 2) await this.confirmLease();
   }
 
   private trace(adapter: Adapter, posting: Posting, since: Date): ReturnType<Adapter['trace']> {
