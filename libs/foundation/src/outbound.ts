@@ -57,6 +57,17 @@ function withoutDot(hostname: string): string {
   return hostname.replace(/\.$/, '');
 }
 
+function onlyWhile(isStillWanted: () => boolean): Dispatcher.DispatcherComposeInterceptor {
+  return (dispatch) => (options, handler) => {
+    const start = handler.onRequestStart?.bind(handler);
+    handler.onRequestStart = (controller, context): void => {
+      if (!isStillWanted()) throw new Error('The request was withdrawn before it left.');
+      start?.(controller, context);
+    };
+    return dispatch(options, handler);
+  };
+}
+
 /** HTTP to an address that a tenant chose. It reaches no private address, and follows no redirect. */
 @Injectable()
 export class Outbound implements OnApplicationShutdown {
@@ -69,8 +80,10 @@ export class Outbound implements OnApplicationShutdown {
     return request(url, { ...options, dispatcher: this.agent, headersTimeout: silenceMs, bodyTimeout: silenceMs });
   }
 
-  fetch(url: string | URL, init?: RequestInit): Promise<Response> {
-    return fetch(url, { ...init, dispatcher: this.agent, redirect: 'manual' });
+  /** `isStillWanted` is asked at the last moment: with the connection made, and nothing written yet. */
+  fetch(url: string | URL, init?: RequestInit, isStillWanted?: () => boolean): Promise<Response> {
+    const dispatcher = isStillWanted ? this.agent.compose(onlyWhile(isStillWanted)) : this.agent;
+    return fetch(url, { ...init, dispatcher, redirect: 'manual' });
   }
 
   /** For SDKs built on undici. `signal` ends its connections, WebSockets too. */

@@ -80,6 +80,36 @@ function answerOf({ form, blocks }: Extract<Posting, { form: string }>): { text:
   return { text: SLACK_FORMS.render('text', [{ type: 'text', value: preview }]), blocks: [markdown] };
 }
 
+async function postIn(
+  api: SlackApi,
+  channel: string,
+  thread_ts: string | undefined,
+  posting: Posting,
+): Promise<string | undefined> {
+  if ('file' in posting) {
+    const files: [{ id: string; title: string }] = [{ id: posting.upload, title: posting.file.name }];
+    await api.call(z.unknown(), (client) =>
+      client.files.completeUploadExternal(
+        thread_ts ? { files, channel_id: channel, thread_ts } : { files, channel_id: channel },
+      ),
+    );
+    return undefined;
+  }
+  const body = 'card' in posting ? { ...slackCard(posting.card), mrkdwn: false } : answerOf(posting);
+  const posted = await api.call(Posted, (client) =>
+    client.chat.postMessage({
+      ...body,
+      channel,
+      thread_ts,
+      metadata: { event_type: 'workmate_post', event_payload: { key: posting.key } },
+      // A preview would fetch an address that an agent chose.
+      unfurl_links: false,
+      unfurl_media: false,
+    }),
+  );
+  return posted.ts;
+}
+
 export class SlackAdapter implements Adapter {
   /** Slack's own client swallows a leading slash. */
   readonly manners = { prefix: '!', language: 'en', replyIn: 'thread' } as const;
@@ -183,9 +213,10 @@ export class SlackAdapter implements Adapter {
     return this.files.upload(name, bytes);
   }
 
-  post({ chat, thread }: Target, posting: Posting): Promise<string | undefined> {
-    return this.postIn(chat, thread ?? undefined, posting).catch((error: unknown) => {
-      if (thread && isWithoutThread(error)) return this.postIn(chat, undefined, posting);
+  post({ chat, thread }: Target, posting: Posting, isStillWanted?: () => boolean): Promise<string | undefined> {
+    const api = new SlackApi(this.credentials.botToken, this.credentials, this.outbound, isStillWanted);
+    return postIn(api, chat, thread ?? undefined, posting).catch((error: unknown) => {
+      if (thread && isWithoutThread(error)) return postIn(api, chat, undefined, posting);
       throw error;
     });
   }
@@ -226,31 +257,6 @@ export class SlackAdapter implements Adapter {
       if (user) this.bots.set(key, !!user.is_bot);
     }
     return this.bots.get(key) ?? false;
-  }
-
-  private async postIn(channel: string, thread_ts: string | undefined, posting: Posting): Promise<string | undefined> {
-    if ('file' in posting) {
-      const files: [{ id: string; title: string }] = [{ id: posting.upload, title: posting.file.name }];
-      await this.api.call(z.unknown(), (client) =>
-        client.files.completeUploadExternal(
-          thread_ts ? { files, channel_id: channel, thread_ts } : { files, channel_id: channel },
-        ),
-      );
-      return undefined;
-    }
-    const body = 'card' in posting ? { ...slackCard(posting.card), mrkdwn: false } : answerOf(posting);
-    const posted = await this.api.call(Posted, (client) =>
-      client.chat.postMessage({
-        ...body,
-        channel,
-        thread_ts,
-        metadata: { event_type: 'workmate_post', event_payload: { key: posting.key } },
-        // A preview would fetch an address that an agent chose.
-        unfurl_links: false,
-        unfurl_media: false,
-      }),
-    );
-    return posted.ts;
   }
 
   private async user(id: string): Promise<User | undefined> {

@@ -82,10 +82,14 @@ export function slackError(error: unknown): PlatformError {
 }
 
 /** New for each client, as the SDK writes its token into them. Left to itself it would repeat posts for half an hour. */
-export function clientOptions({ apiUrl = SLACK_API }: SlackCredentials, outbound: Outbound): webApi.WebClientOptions {
+export function clientOptions(
+  { apiUrl = SLACK_API }: SlackCredentials,
+  outbound: Outbound,
+  isStillWanted?: () => boolean,
+): webApi.WebClientOptions {
   return {
     slackApiUrl: `${apiUrl}/`,
-    fetch: (url, init) => outbound.fetch(url, init as RequestInit),
+    fetch: (url, init) => outbound.fetch(url, init as RequestInit, isStillWanted),
     timeout: CALL_TIMEOUT_MS,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
@@ -96,8 +100,11 @@ export function clientOptions({ apiUrl = SLACK_API }: SlackCredentials, outbound
 export class SlackApi {
   private readonly client: webApi.WebClient;
 
-  constructor(token: string, credentials: SlackCredentials, outbound: Outbound) {
-    this.client = new webApi.WebClient(token, { ...clientOptions(credentials, outbound), logger: SLACK_LOGGER });
+  constructor(token: string, credentials: SlackCredentials, outbound: Outbound, isStillWanted?: () => boolean) {
+    this.client = new webApi.WebClient(token, {
+      ...clientOptions(credentials, outbound, isStillWanted),
+      logger: SLACK_LOGGER,
+    });
   }
 
   async call<Answer>(schema: z.ZodType<Answer>, call: (client: webApi.WebClient) => Promise<unknown>): Promise<Answer> {

@@ -192,8 +192,11 @@ export interface Adapter {
   simplify(layout: Layout): Promise<Layout | undefined>;
   /** Resolves with what a {@link Posting} names the file by. Nobody sees it yet, so this can be done again. */
   upload(file: OutgoingFile, bytes: Buffer): Promise<string>;
-  /** Resolves with the message's id, if the platform tells it. */
-  post(target: Target, posting: Posting): Promise<string | undefined>;
+  /**
+   * Resolves with the message's id, if the platform tells it. Where the platform would show the same key twice,
+   * the request may leave only while `isStillWanted`.
+   */
+  post(target: Target, posting: Posting, isStillWanted?: () => boolean): Promise<string | undefined>;
   /** Replaces a card that was posted. Fails with {@link CANNOT_EDIT} where only a new message would do. */
   edit(place: Place, id: string, card: Card): Promise<void>;
   /** Settles whether an attempt at `since` or later arrived. `safe` means that posting again cannot double it. */

@@ -32,6 +32,8 @@ export class Courier {
   /** A post is under way, or has failed without saying whether it arrived. */
   private postedAt: Date | undefined;
   private readonly renewal: NodeJS.Timeout;
+  /** By this process's clock, and never later than by the database's. */
+  private heldUntil = 0;
   private lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -149,9 +151,10 @@ export class Courier {
     const earlier = delivery.doubtSince ? await this.trace(adapter, posting, delivery.doubtSince) : 'safe';
     if (typeof earlier === 'object') return void delivery.platformIds.push(earlier.id);
     if (earlier === 'unknown') delivery.possiblyDoubled = true;
-    await this.confirmLease();
+    // If this process has stalled, the lease may have passed to someone who has posted meanwhile. It can stall after this too.
+    await this.save(this.leaseMs, true);
     this.postedAt = new Date();
-    const id = await adapter.post(delivery, posting).catch((error: unknown) => {
+    const id = await adapter.post(delivery, posting, this.holdsLease).catch((error: unknown) => {
       // An upload is shared once, so its refusal may mean that an earlier attempt is about to show.
       const mayShow = 'file' in posting && delivery.doubtSince && delivery.failures < FAILURES_BEFORE_RISK / 2;
       if (!(mayShow && error instanceof PlatformError && error.trouble === 'rejected')) throw error;
@@ -160,12 +163,8 @@ export class Courier {
     if (id) delivery.platformIds.push(id);
   }
 
-  /** If this process has stalled, the lease may have passed to someone who has posted meanwhile. It can stall during a renewal too. */
-  private async confirmLease(): Promise<void> {
-    const askedAt = performance.now();
-    await this.save(this.leaseMs, true);
-    if (performance.now() - askedAt > this.leaseMs / 2) await this.confirmLease();
-  }
+  /** With time to spare, for a request to arrive before the next sender looks for it. */
+  private readonly holdsLease = (): boolean => Date.now() < this.heldUntil - this.leaseMs / RENEWALS_PER_LEASE;
 
   private trace(adapter: Adapter, posting: Posting, since: Date): ReturnType<Adapter['trace']> {
     return adapter.trace(this.delivery, posting, since).catch((error: unknown) => {
@@ -226,7 +225,11 @@ export class Courier {
       if (held.length === 0) throw new Superseded();
       await also?.(tx);
     };
-    const written = this.lastWrite.then(() => this.db.run(this.tenantId, write));
+    const written = this.lastWrite.then(async () => {
+      const askedAt = Date.now();
+      await this.db.run(this.tenantId, write);
+      this.heldUntil = askedAt + holdMs;
+    });
     this.lastWrite = written.catch(() => undefined);
     return written;
   }
