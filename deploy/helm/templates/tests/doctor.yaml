@@ -1,7 +1,7 @@
 {{- /* A port-forward's address leads nowhere from a pod. */}}
 {{- $skip := ternary "" " --skip address" (not (not (or .Values.publicUrl .Values.ingress.enabled))) }}
 {{- $script := print `node -e "$0" && workmate doctor` $skip }}
-{{- $ask := printf "fetch('%s/readyz').then(({ ok }) => ok, () => false).then((ok) => { if (!ok) { console.error('The API is not ready. If it has just been installed, wait for its pods and test again. Otherwise read their logs.'); process.exit(1); } })" (include "workmate.apiUrl" .) }}
+{{- $ask := printf "fetch('%s/readyz').then(({ ok, status }) => { if (!ok) throw new Error('it answered ' + status); }).catch((error) => { console.error('The API is not ready: ' + (error.cause ?? error).message + '. If it has just been installed, wait for its pods and test again. Otherwise read their logs.'); process.exit(1); })" (include "workmate.apiUrl" .) }}
 {{- $pod := dict "root" . "component" "test" "makesSandboxes" true "command" (list "sh" "-c" $script $ask) }}
 apiVersion: v1
 kind: Pod
