@@ -3,7 +3,8 @@ import { parseArgs } from 'node:util';
 
 export const { values: options } = parseArgs({
   options: {
-    triggers: { type: 'string', default: '2000' },
+    // Enough for 2,000 turns, though one person's messages can join into one.
+    triggers: { type: 'string', default: '2300' },
     commits: { type: 'string', default: '60' },
     only: { type: 'string' },
     sandbox: { type: 'string' },

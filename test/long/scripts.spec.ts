@@ -19,10 +19,10 @@ it('npm run demo shows a scripted model doing the main job, and stops on a signa
   await expect(fetch(url)).rejects.toThrow('fetch failed');
 });
 
-it('npm run faults loses and doubles nothing', async () => {
+it('npm run faults loses and doubles nothing in over 2,000 turns', async () => {
   // On a failure its output says more than its exit status.
   const { stdout } = await promisify(execFile)('npm', ['run', '--silent', 'faults'], options).catch((error) => error);
   expect(stdout.trim()).toMatch(
-    /^\d+ turns .* 2000 triggers .*\nMishaps: \d+ agent, .* worker\n.*\n0 lost, 0 doubled, 0 misbooked, 0 unexplained, 0 left over$/,
+    /^2\d{3} turns .*\nMishaps: \d+ agent, .* worker\n.*\n0 lost, 0 doubled, 0 misbooked, 0 unexplained, 0 left over$/,
   );
 });
