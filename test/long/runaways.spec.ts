@@ -36,7 +36,11 @@ async function open() {
 }
 
 let neighbour: Awaited<ReturnType<typeof open>>;
-beforeAll(async () => (neighbour = await open()));
+beforeAll(async () => {
+  // Linux counts a uid's processes across the host, so the bomb would starve the agents of suites that run beside this.
+  await world.installation.sql('alter table conversation alter uid restart with 3000000');
+  neighbour = await open();
+});
 
 async function expectWorking({ run }: typeof neighbour) {
   const turn = await run('date +%N >docs/alive.txt; seq 3 | wc -l');
